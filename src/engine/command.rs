@@ -1,0 +1,124 @@
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::words::{LONGEST_COMMAND, Words};
+use super::{Color, Control, ControlError, Outcome};
+
+/// Something that a player or an arbiter tells the clock.
+///
+/// ```
+/// use flagfall::{Color, Command};
+///
+/// assert_eq!("press white".parse(), Ok(Command::Press(Color::White)));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// `control SPEC`: sets up a new game.
+    Control(Control),
+    /// `start`: starts White's time, or resumes.
+    Start,
+    /// `pause`.
+    Pause,
+    /// `press white`: ends that player's move.
+    Press(Color),
+    /// `set white 4m30s`: corrects a time.
+    Set(Color, Duration),
+    /// `add white 30s`: gives a player time.
+    Add(Color, Duration),
+    /// `add white -30s`: takes time from a player.
+    Deduct(Color, Duration),
+    /// `reload`: gives the side to move a fresh Canadian block.
+    Reload,
+    /// `result 1-0` ends the game; `result none` reopens it.
+    Result(Option<Outcome>),
+    /// `reset`: abandons the game and sets its control up again.
+    Reset,
+}
+
+/// Why a text is not a command.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum CommandError {
+    #[error("unknown command {0:?}; `flagfall ctl --help` lists the commands")]
+    Unknown(String),
+    #[error("expected {what}, found {}", quoted_or_nothing(found))]
+    Expected { what: &'static str, found: String },
+    #[error("a command may be {LONGEST_COMMAND} bytes long at most")]
+    TooLong,
+    #[error(transparent)]
+    Control(#[from] ControlError),
+}
+
+pub(super) fn quoted_or_nothing(found: &str) -> String {
+    if found.is_empty() { "nothing".to_owned() } else { format!("{found:?}") }
+}
+
+impl FromStr for Command {
+    type Err = CommandError;
+
+    fn from_str(text: &str) -> Result<Self, CommandError> {
+        let mut words = Words::new(text)?;
+        let command = match words.word().as_str() {
+            "control" => Self::Control(words.control()?),
+            "start" => Self::Start,
+            "pause" => Self::Pause,
+            "press" => Self::Press(words.color()?),
+            "set" => Self::Set(words.color()?, words.time()?),
+            "add" => match (words.color()?, words.minus(), words.time()?) {
+                (color, false, time) => Self::Add(color, time),
+                (color, true, time) => Self::Deduct(color, time),
+            },
+            "reload" => Self::Reload,
+            "result" => Self::Result(result(&mut words)?),
+            "reset" => Self::Reset,
+            "" => return Err(CommandError::Expected { what: "a command", found: String::new() }),
+            other => return Err(CommandError::Unknown(other.to_owned())),
+        };
+        words.finish(command)
+    }
+}
+
+fn result(words: &mut Words) -> Result<Option<Outcome>, CommandError> {
+    words.read("1-0, 0-1, 1/2, +/-, -/+, -/- or none", |found| match found {
+        "none" => Some(None),
+        "1/2-1/2" | "½-½" | "½" => Some(Some(Outcome::Draw)),
+        _ => Outcome::ALL.into_iter().find(|outcome| outcome.word() == found).map(Some),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_any_letter_case_and_spacing() {
+        let seconds = Duration::from_secs;
+        for (text, command) in [
+            (" Press\tBLACK ", Command::Press(Color::Black)),
+            ("set white 4m 30s", Command::Set(Color::White, seconds(270))),
+            ("add black +1m", Command::Add(Color::Black, seconds(60))),
+            ("add black -30s", Command::Deduct(Color::Black, seconds(30))),
+            ("result 1/2-1/2", Command::Result(Some(Outcome::Draw))),
+            ("result -/+", Command::Result(Some(Outcome::WinByForfeit(Color::Black)))),
+            ("result none", Command::Result(None)),
+        ] {
+            assert_eq!(text.parse(), Ok(command));
+        }
+    }
+
+    #[test]
+    fn errors_say_what_was_expected() {
+        for (text, message) in [
+            ("press", "expected white or black, found nothing"),
+            ("press red", "expected white or black, found \"red\""),
+            ("set white 30", "expected a time with units, such as 4m30s, found \"30\""),
+            ("set white -1s", "expected a time with units, such as 4m30s, found \"-1s\""),
+            ("start now", "expected the end of the command, found \"now\""),
+            (&"x".repeat(2000), "a command may be 1024 bytes long at most"),
+        ] {
+            assert_eq!(text.parse::<Command>().unwrap_err().to_string(), message);
+        }
+    }
+}

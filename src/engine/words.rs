@@ -1,0 +1,91 @@
+//! Reads a command a word at a time, with errors that say what was expected.
+
+use std::time::Duration;
+
+use winnow::Parser;
+
+use super::span::span;
+use super::{Color, CommandError, Control};
+
+/// The longest command, in bytes.
+pub const LONGEST_COMMAND: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a str) -> Result<Self, CommandError> {
+        if text.len() > LONGEST_COMMAND {
+            return Err(CommandError::TooLong);
+        }
+        Ok(Self { rest: text.trim() })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// The next word in lower case, or an empty string at the end.
+    pub fn word(&mut self) -> String {
+        let (word, rest) = self.rest.split_once(char::is_whitespace).unwrap_or((self.rest, ""));
+        self.rest = rest.trim_start();
+        word.to_lowercase()
+    }
+
+    /// The next word, which `read` must recognise as `what`.
+    pub fn read<T>(
+        &mut self,
+        what: &'static str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, CommandError> {
+        let found = self.word();
+        read(&found).ok_or(CommandError::Expected { what, found })
+    }
+
+    /// The one of `choices` that the next word names.
+    pub fn one_of<T: Copy>(
+        &mut self,
+        what: &'static str,
+        choices: &[T],
+        name: fn(T) -> &'static str,
+    ) -> Result<T, CommandError> {
+        self.read(what, |found| choices.iter().copied().find(|&choice| name(choice) == found))
+    }
+
+    pub fn color(&mut self) -> Result<Color, CommandError> {
+        self.one_of("white or black", &Color::ALL, Color::word)
+    }
+
+    /// Takes a leading sign, and tells whether it was a minus.
+    pub fn minus(&mut self) -> bool {
+        let minus = self.rest.starts_with(['-', '−', '–']);
+        self.rest = self.rest.strip_prefix(['+', '-', '−', '–']).unwrap_or(self.rest);
+        minus
+    }
+
+    /// All that is left, as a time. Only zero may go without a unit.
+    pub fn time(&mut self) -> Result<Duration, CommandError> {
+        match std::mem::take(&mut self.rest) {
+            "0" => Ok(Duration::ZERO),
+            found => span.parse(found).map_err(|_| CommandError::Expected {
+                what: "a time with units, such as 4m30s",
+                found: found.to_owned(),
+            }),
+        }
+    }
+
+    /// All that is left, as a control.
+    pub fn control(&mut self) -> Result<Control, CommandError> {
+        Ok(std::mem::take(&mut self.rest).parse()?)
+    }
+
+    /// Passes `value` on if nothing is left over.
+    pub fn finish<T>(self, value: T) -> Result<T, CommandError> {
+        if self.is_empty() {
+            return Ok(value);
+        }
+        Err(CommandError::Expected { what: "the end of the command", found: self.rest.to_owned() })
+    }
+}
