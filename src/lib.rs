@@ -1,5 +1,25 @@
-//! x
+//! A tournament chess clock for the Raspberry Pi and other Linux boards.
+//!
+//! This crate is the `flagfall` program. As a library it offers the timing rules alone: parse a
+//! [`Control`], make a [`Game`] of it, and apply each [`Command`] at its [`Moment`].
+
+mod ble;
+mod cli;
+mod config;
+mod daemon;
 mod engine;
+mod hardware;
+mod panel;
+mod script;
+mod text_file;
+mod web;
+mod wire;
+
 #[cfg(test)]
 mod testing;
-pub use engine::{Color, Command, CommandError, Control, ControlError, Game, Moment, Outcome, Phase, Reading, Refusal};
+
+#[doc(hidden)]
+pub use cli::main;
+pub use engine::{
+    Color, Command, CommandError, Control, ControlError, Game, Moment, Outcome, Phase, Reading, Refusal,
+};

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `flagfall` program.
+
+fn main() -> std::process::ExitCode {
+    flagfall::main()
+}

@@ -71,7 +71,10 @@ fn command() -> impl Strategy<Value = Command> {
 
 /// Thinking times, down to the nanosecond.
 fn gap() -> impl Strategy<Value = Duration> {
-    prop_oneof![(0..4_u64).prop_map(Duration::from_secs), (0..9_000_000_000_u64).prop_map(Duration::from_nanos)]
+    prop_oneof![
+        (0..4_u64).prop_map(Duration::from_secs),
+        (0..9_000_000_000_u64).prop_map(Duration::from_nanos)
+    ]
 }
 
 fn started(control: &str) -> Game {

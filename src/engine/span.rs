@@ -97,7 +97,11 @@ impl fmt::Display for Span {
 pub fn parts(time: Duration) -> (u64, u64, Number) {
     let minutes = time.as_secs() / 60;
     let seconds = Number(time.as_secs() % 60 * 1000 + u64::from(time.subsec_millis()));
-    if minutes >= 100 || minutes == 60 { (minutes / 60, minutes % 60, seconds) } else { (0, minutes, seconds) }
+    if minutes >= 100 || minutes == 60 {
+        (minutes / 60, minutes % 60, seconds)
+    } else {
+        (0, minutes, seconds)
+    }
 }
 
 /// How many `unit`s it takes to cover `time`. Rounding up means that only a true zero reads as zero.

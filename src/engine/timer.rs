@@ -140,7 +140,8 @@ impl Timer {
         let old = schedule.period(self.period);
         self.period = self.period.saturating_add(1);
         let new = schedule.period(self.period);
-        let credit = |bonus: Bonus| bonus.credit() + if a_move_ahead { bonus.increment() } else { Duration::ZERO };
+        let credit =
+            |bonus: Bonus| bonus.credit() + if a_move_ahead { bonus.increment() } else { Duration::ZERO };
         self.gain(new.time + credit(new.bonus));
         self.remaining = self.remaining.saturating_sub(credit(old.bonus));
         self.counted_from = old.moves.map_or(self.moves, |moves| self.counted_from.saturating_add(moves));

@@ -15,7 +15,9 @@ pub enum ControlError {
     NoTime,
     #[error("a period that repeats cannot be of zero length")]
     EmptyRepeat,
-    #[error("both sides must have the same periods up to the last that ends at zero, and share an hourglass or gong")]
+    #[error(
+        "both sides must have the same periods up to the last that ends at zero, and share an hourglass or gong"
+    )]
     SidesDiffer,
     #[error("byo-yomi, Canadian and upcount must follow a period with no move count, increment or delay")]
     OvertimeAfterBonus,

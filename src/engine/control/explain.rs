@@ -52,7 +52,9 @@ fn period(period: Period, more: &str) -> String {
     let bonus = match period.bonus {
         Bonus::None => String::new(),
         Bonus::Fischer(time) => format!(", with {} added for every move (Fischer)", spoken(time)),
-        Bonus::Bronstein(time) => format!(", with up to {} given back after every move (Bronstein)", spoken(time)),
+        Bonus::Bronstein(time) => {
+            format!(", with up to {} given back after every move (Bronstein)", spoken(time))
+        }
         Bonus::Delay(time) => format!(", with a delay of {} before it runs on every move", spoken(time)),
     };
     format!("{time}{moves}{bonus}")
@@ -75,7 +77,9 @@ fn ending(ending: Ending) -> Option<String> {
         }
         Ending::Upcount => "At zero that player's clock counts up.".to_owned(),
         Ending::Hourglass => "What the player to move loses, the opponent gains.".to_owned(),
-        Ending::Gong => "At zero the gong sounds and the other player's time runs. Presses do nothing.".to_owned(),
+        Ending::Gong => {
+            "At zero the gong sounds and the other player's time runs. Presses do nothing.".to_owned()
+        }
     })
 }
 

@@ -92,15 +92,17 @@ impl Schedule {
 
     /// Whether reaching zero in this period takes both players into another.
     pub fn turns_over_at_zero(&self, index: usize) -> bool {
-        self.period(index).moves.is_none() && (index < self.periods.len() - 1 || self.ending == Ending::Repeat)
+        self.period(index).moves.is_none()
+            && (index < self.periods.len() - 1 || self.ending == Ending::Repeat)
     }
 
     /// Whatever changes both players at once must be the same for both.
     pub(super) fn keeps_step_with(&self, other: &Self) -> bool {
         let shared = |ending| matches!(ending, Ending::Hourglass | Ending::Gong).then_some(ending);
-        let last_shared_change =
-            (0..=MOST_PERIODS).rfind(|&index| self.turns_over_at_zero(index) || other.turns_over_at_zero(index));
-        let shape = |schedule: &Self, index| (schedule.period(index).moves, schedule.turns_over_at_zero(index));
+        let last_shared_change = (0..=MOST_PERIODS)
+            .rfind(|&index| self.turns_over_at_zero(index) || other.turns_over_at_zero(index));
+        let shape =
+            |schedule: &Self, index| (schedule.period(index).moves, schedule.turns_over_at_zero(index));
         shared(self.ending) == shared(other.ending)
             && last_shared_change.is_none_or(|last| (0..=last).all(|i| shape(self, i) == shape(other, i)))
     }
@@ -161,5 +163,9 @@ impl Schedule {
 }
 
 fn check_moves(moves: Option<u32>) -> Result<(), ControlError> {
-    if moves.is_none_or(|moves| (1..=MOST_MOVES).contains(&moves)) { Ok(()) } else { Err(ControlError::MoveCount) }
+    if moves.is_none_or(|moves| (1..=MOST_MOVES).contains(&moves)) {
+        Ok(())
+    } else {
+        Err(ControlError::MoveCount)
+    }
 }

@@ -1,0 +1,94 @@
+//! The command line.
+
+mod ctl;
+mod inspect;
+mod replay;
+mod run;
+mod state_dir;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A tournament chess clock. With no command, runs a simulated one.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Run the clock
+    Run(run::Arguments),
+    /// Send a command to a running clock, and print its state
+    #[command(after_help = include_str!("commands.txt"))]
+    Ctl(ctl::Arguments),
+    /// Print a time control's canonical spelling, and explain it
+    Control {
+        /// Such as 3+2, "25m delay 5s" or "40/90m+30s, 30m+30s"
+        #[arg(required = true)]
+        spec: Vec<String>,
+    },
+    /// Run a script on virtual time
+    ///
+    /// Each line is SECONDS COMMAND, and # starts a comment. `show` prints the state as a line of JSON.
+    #[command(after_help = include_str!("commands.txt"))]
+    Replay {
+        /// The script, or - for standard input
+        file: PathBuf,
+    },
+    /// Check a config file without touching any hardware
+    CheckConfig {
+        /// The config file
+        #[arg(default_value = "/etc/flagfall/flagfall.toml")]
+        file: PathBuf,
+    },
+}
+
+/// Why the program ends unhappily, which decides its exit status.
+enum Failure {
+    /// The clock refused, or something outside went wrong.
+    Failed(anyhow::Error),
+    /// The user's text or file is wrong.
+    BadInput(anyhow::Error),
+}
+
+impl Failure {
+    fn bad_input(error: impl Into<anyhow::Error>) -> Self {
+        Self::BadInput(error.into())
+    }
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+/// Runs the `flagfall` program on the process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = match Arguments::parse().task.unwrap_or_else(|| Task::Run(run::Arguments::default())) {
+        Task::Run(arguments) => run::run(arguments),
+        Task::Ctl(arguments) => ctl::run(&arguments),
+        Task::Control { spec } => inspect::control(&spec.join(" ")),
+        Task::Replay { file } => replay::run(&file),
+        Task::CheckConfig { file } => inspect::config(&file),
+    };
+    let (status, error) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        // Whoever reads the output, such as `head`, has seen enough.
+        Err(Failure::Failed(error)) if is_broken_pipe(&error) => return ExitCode::SUCCESS,
+        Err(Failure::Failed(error)) => (1, error),
+        Err(Failure::BadInput(error)) => (2, error),
+    };
+    writeln!(io::stderr(), "flagfall: {error:#}").ok();
+    ExitCode::from(status)
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,39 @@
+//! `flagfall replay`.
+
+use std::fs::File;
+use std::io::{BufWriter, Write, stderr, stdin, stdout};
+use std::path::Path;
+
+use anyhow::Context;
+
+use super::Failure;
+use crate::panel::Panel;
+use crate::script::{self, Line};
+use crate::{text_file, wire};
+
+const LIMIT_KIB: u64 = 16 * 1024;
+
+pub fn run(path: &Path) -> Result<(), Failure> {
+    let (name, text) = if path == "-" {
+        ("standard input".to_owned(), text_file::read(stdin(), LIMIT_KIB))
+    } else {
+        (path.display().to_string(), File::open(path).and_then(|file| text_file::read(file, LIMIT_KIB)))
+    };
+    let text = text.with_context(|| format!("cannot read {name}")).map_err(Failure::BadInput)?;
+
+    let mut panel = Panel::default();
+    let mut out = BufWriter::new(stdout().lock());
+    for line in script::lines(&text) {
+        let Line { number, at, action } = line.with_context(|| name.clone()).map_err(Failure::BadInput)?;
+        panel.advance(at);
+        match action.map(|action| panel.act(at, action)) {
+            None => writeln!(out, "{}", serde_json::to_string(&wire::State::of(&panel))?)?,
+            Some(Ok(())) => {}
+            Some(Err(refusal)) => {
+                out.flush()?;
+                writeln!(stderr(), "flagfall: {name}: line {number}: refused: {refusal}")?;
+            }
+        }
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,167 @@
+//! `flagfall run`: wires the owner to its inputs and outputs.
+
+use std::io::{IsTerminal, Write, stderr, stdout};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+
+use super::{Failure, state_dir};
+use crate::config::Config;
+use crate::daemon::{Handle, NoInputs, Owner};
+use crate::engine::Control;
+use crate::hardware::{Displays, GpioInputs};
+use crate::panel::{Debouncer, Fault, Lever, LeverKind, Panel, Style};
+use crate::web::Token;
+use crate::{ble, web};
+
+const RETRY_LISTENING_AFTER: Duration = Duration::from_secs(2);
+const BLANKING_TIMEOUT: Duration = Duration::from_secs(2);
+const QUEUED_LOG_LINES: usize = 256;
+
+#[derive(Default, clap::Args)]
+pub struct Arguments {
+    /// The config file. Without one, the clock is simulated
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Leave the config's lever, keys and displays alone, and use the page's
+    #[arg(long)]
+    simulate: bool,
+    /// Do not use Bluetooth
+    #[arg(long)]
+    no_ble: bool,
+    /// Where to serve the page and the API [default: 127.0.0.1:8064]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<SocketAddr>,
+    /// Where to keep the token [default: ~/.local/state/flagfall]
+    #[arg(long, value_name = "DIR")]
+    state_dir: Option<PathBuf>,
+    /// The time control to set up, such as 3+2
+    #[arg(long, value_name = "SPEC")]
+    control: Option<Control>,
+}
+
+impl Arguments {
+    fn into_config(self) -> Result<Config> {
+        let file = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
+        Ok(Config {
+            control: self.control.or(file.control),
+            state_dir: self.state_dir.or(file.state_dir),
+            listen: self.listen.unwrap_or(file.listen),
+            bluetooth: file.bluetooth.filter(|_| !self.no_ble),
+            hardware: file.hardware.filter(|_| !self.simulate),
+        })
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let config = arguments.into_config().map_err(Failure::BadInput)?;
+    let _log = start_logging();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(serve(config));
+    // A stalled disk must not keep the process alive.
+    runtime.shutdown_background();
+    Ok(outcome?)
+}
+
+/// Lines are dropped rather than waited for, so a stalled log stalls nothing else.
+fn start_logging() -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LOG_LINES).finish(stderr());
+    tracing_subscriber::fmt().with_writer(writer).with_ansi(stderr().is_terminal()).with_target(false).init();
+    guard
+}
+
+async fn serve(config: Config) -> Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (owner, clock) = start_owner(&config)?;
+    let wiring = config.hardware.as_ref().and_then(|hardware| hardware.display.as_ref());
+    let blanked = wiring.map(|wiring| Displays::open(wiring)?.follow(clock.clone())).transpose()?;
+    if let Some(settings) = config.bluetooth {
+        tokio::spawn(ble::serve(clock.clone(), settings));
+    }
+    tokio::spawn(log_input_faults(clock.clone()));
+    let state_dir = config.state_dir.unwrap_or_else(state_dir::default);
+
+    let outcome = tokio::select! {
+        Err(error) = serve_http(&clock, config.listen, &state_dir) => Err(error),
+        () = clock.stopped() => Err(anyhow::anyhow!("the clock's own thread has failed")),
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+    };
+    drop(owner);
+    if let Some(blanked) = blanked {
+        tokio::time::timeout(BLANKING_TIMEOUT, blanked).await.ok();
+    }
+    outcome
+}
+
+fn start_owner(config: &Config) -> Result<(Owner, Handle)> {
+    let panel = |kind, debouncer: &Debouncer| {
+        Panel::new(
+            config.control.clone().unwrap_or_default(),
+            Lever::new(kind, debouncer.lever_down()),
+            Style::default(),
+        )
+    };
+    Ok(if let Some(hardware) = &config.hardware {
+        let inputs = GpioInputs::open(hardware.inputs.clone())?;
+        let debouncer = Debouncer::new(hardware.lever, hardware.settle, &inputs.levels());
+        Owner::start(panel(hardware.lever, &debouncer), debouncer, inputs)?
+    } else {
+        let debouncer = Debouncer::new(LeverKind::Simulated, Duration::ZERO, &[]);
+        Owner::start(panel(LeverKind::Simulated, &debouncer), debouncer, NoInputs)?
+    })
+}
+
+/// The owner never logs, so this does it on its behalf.
+async fn log_input_faults(clock: Handle) {
+    let (mut changes, mut failing) = (clock.changes(), false);
+    while let Some(panel) = changes.next().await {
+        let was_failing =
+            std::mem::replace(&mut failing, panel.faults().iter().any(|fault| fault == Fault::Input));
+        match (was_failing, failing) {
+            (false, true) => tracing::error!("the lever and keys cannot be read"),
+            (true, false) => tracing::info!("the lever and keys can be read again"),
+            _ => {}
+        }
+    }
+}
+
+async fn serve_http(clock: &Handle, address: SocketAddr, state_dir: &Path) -> Result<()> {
+    let token = token(clock, state_dir.to_owned()).await?;
+    let listener = listen(clock, address).await?;
+    let kind = if clock.is_simulated() { "A simulated clock" } else { "The clock" };
+    writeln!(stdout(), "{kind} is running. Its page is at http://{}/", listener.local_addr()?).ok();
+    web::serve(listener, clock.clone(), token).await;
+    Ok(())
+}
+
+/// Without a disk the clock still runs, with a token that nobody knows.
+async fn token(clock: &Handle, state_dir: PathBuf) -> Result<Token> {
+    tokio::task::spawn_blocking(move || Token::load_or_create(&state_dir)).await?.or_else(|error| {
+        clock.report(Fault::Disk, true);
+        tracing::error!("commands that need the token will be refused: {error:#}");
+        Token::generate()
+    })
+}
+
+/// A real clock plays on without its network. A simulated one is nothing without its page.
+async fn listen(clock: &Handle, address: SocketAddr) -> Result<TcpListener> {
+    loop {
+        match TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}")) {
+            Ok(listener) => {
+                clock.report(Fault::Network, false);
+                return Ok(listener);
+            }
+            Err(error) if clock.is_simulated() => bail!("{error:#}; choose another address with --listen"),
+            Err(error) if clock.report(Fault::Network, true) => tracing::error!("{error:#}; trying again"),
+            Err(_) => {}
+        }
+        tokio::time::sleep(RETRY_LISTENING_AFTER).await;
+    }
+}

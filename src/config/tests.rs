@@ -1,0 +1,50 @@
+use super::*;
+use crate::hardware::Pull;
+
+const LEVER: &str = "[lever]\nkind = 'buttons'\nleft = 17\nright = 27\n";
+
+#[test]
+fn an_empty_file_is_the_default_simulated_clock() {
+    assert_eq!(Config::parse("").unwrap(), Config::default());
+}
+
+#[test]
+fn a_pin_takes_the_defaults_unless_it_has_its_own() {
+    let text =
+        format!("[gpio]\nchip = 'a'\n{LEVER}[keys]\nok = {{ line = 17, chip = 'b', active = 'high' }}");
+    let pins = Config::parse(&text).unwrap().hardware.unwrap().inputs.pins;
+    let found: Vec<_> =
+        pins.iter().map(|pin| (pin.chip.as_deref().unwrap(), pin.line, pin.active_low, pin.pull)).collect();
+    assert_eq!(found, [("a", 17, true, Pull::Up), ("a", 27, true, Pull::Up), ("b", 17, false, Pull::Down)]);
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line() {
+    for (text, expected) in [
+        ("\ncontrl = '5m'".to_owned(), "line 2: unknown key `contrl`"),
+        ("\ncontrol = '180+2'".to_owned(), "line 2: 180 could be minutes or seconds"),
+        ("novelty = 1\nversion = 2".to_owned(), "line 2: this flagfall reads only version 1"),
+        ("[http]\nlisten = 'everywhere'".to_owned(), "line 2: invalid socket address"),
+        (
+            "[bluetooth]\nname = 'far too long for a scan response'".to_owned(),
+            "line 2: the name must be 1 to 20",
+        ),
+        ("\n[keys]\nok = 5".to_owned(), "line 2: a clock with hardware needs a [lever]"),
+        ("[lever]\nkind = 'seesaw'".to_owned(), "line 2: unknown value `seesaw`"),
+        ("[lever]\nkind = 'buttons'\nleft = 1".to_owned(), "line 2: this kind of lever needs two pins"),
+        (LEVER.replace("buttons", "one-sensor"), "line 2: one sensor needs one pin"),
+        (format!("{LEVER}[keys]\nok = 27"), "line 6: pin 27 is used twice: for lever.right and for keys.ok"),
+        (format!("{LEVER}[keys]\nok = -1"), "line 6: invalid value: integer `-1`, expected a line number"),
+        (format!("{LEVER}[keys]\nok = {{ line = 1, pul = 'up' }}"), "line 6: unknown key `pul`"),
+        (format!("{LEVER}[gpio]\nsettle_ms = 0"), "line 6: expected a number from 1 to 50"),
+        (format!("{LEVER}[gpio]\nbackend = 'rppal'\nchip = 'a'"), "line 3: rppal drives only"),
+        (format!("{LEVER}[display]\nkind = 'ht16k33'\nleft = 70"), "line 7: an HT16K33's address"),
+        (
+            format!("{LEVER}[display]\nkind = 'ht16k33'\nleft = 0x71"),
+            "line 7: the two displays need different",
+        ),
+    ] {
+        let message = Config::parse(&text).unwrap_err().describe(&text);
+        assert!(message.starts_with(expected), "{message}");
+    }
+}

@@ -1,0 +1,129 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+
+use tokio::sync::{broadcast, mpsc, oneshot, watch};
+
+use super::sequencer::Request;
+use super::{Bell, Snapshot, now};
+use crate::engine::Refusal;
+use crate::panel::{Action, Fault, Input, Panel};
+
+/// What other threads leave for the owner without waiting.
+#[derive(Debug)]
+pub(super) struct Mailbox {
+    pub bell: Arc<Bell>,
+    pub faults: AtomicU8,
+    pub stop: AtomicBool,
+}
+
+impl Mailbox {
+    /// Returns whether this is news.
+    pub fn report(&self, fault: Fault, present: bool) -> bool {
+        let before = if present {
+            self.faults.fetch_or(fault.bit(), Ordering::Relaxed)
+        } else {
+            self.faults.fetch_and(!fault.bit(), Ordering::Relaxed)
+        };
+        (before & fault.bit() != 0) != present
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("this clock has a real lever, which a command cannot move")]
+    RealLever,
+    #[error("the clock is shutting down")]
+    Stopped,
+}
+
+/// Reads the clock and sends it commands.
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub(super) mailbox: Arc<Mailbox>,
+    pub(super) requests: mpsc::Sender<Request>,
+    pub(super) frames: watch::Receiver<Arc<Snapshot>>,
+    pub(super) changes: broadcast::WeakSender<Arc<Snapshot>>,
+}
+
+impl Handle {
+    /// Acts at this instant, and returns the state just after.
+    pub async fn act(&self, action: Action) -> Result<Arc<Snapshot>, Rejection> {
+        let at = now();
+        if matches!(action, Action::Input(Input::Lever(_))) && !self.is_simulated() {
+            return Err(Rejection::RealLever);
+        }
+        let (reply, verdict) = oneshot::channel();
+        self.requests.send(Request { at, action, reply }).await.map_err(|_| Rejection::Stopped)?;
+        self.mailbox.bell.ring();
+        Ok(verdict.await.map_err(|_| Rejection::Stopped)??)
+    }
+
+    /// The state at this instant. Reading never involves the owner.
+    pub fn current(&self) -> Panel {
+        let latest = self.frames.borrow().clone();
+        latest.counted_to(now())
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.frames.borrow().panel.lever().is_simulated()
+    }
+
+    /// The latest snapshot, renewed whenever the state or the face changes. Clone it out of the
+    /// borrow at once: the owner needs the same lock.
+    pub fn frames(&self) -> watch::Receiver<Arc<Snapshot>> {
+        let mut frames = self.frames.clone();
+        frames.mark_changed();
+        frames
+    }
+
+    /// The state now and after every change.
+    pub fn changes(&self) -> Changes {
+        let receiver =
+            self.changes.upgrade().map_or_else(|| broadcast::channel(1).1, |sender| sender.subscribe());
+        Changes { handle: self.clone(), receiver, delivered: None }
+    }
+
+    /// Shows or clears a fault. Returns whether this is news, so that it can be logged once.
+    pub fn report(&self, fault: Fault, present: bool) -> bool {
+        let news = self.mailbox.report(fault, present);
+        if news {
+            self.mailbox.bell.ring();
+        }
+        news
+    }
+
+    /// Completes when the owner has ended.
+    pub async fn stopped(&self) {
+        self.requests.closed().await;
+    }
+}
+
+pub struct Changes {
+    handle: Handle,
+    receiver: broadcast::Receiver<Arc<Snapshot>>,
+    delivered: Option<u64>,
+}
+
+impl Changes {
+    /// The next state, or `None` when the owner has ended. A subscriber that has fallen behind gets
+    /// the current one. Cancel safe.
+    pub async fn next(&mut self) -> Option<Panel> {
+        let panel = loop {
+            let Some(delivered) = self.delivered else { break self.handle.current() };
+            match self.receiver.recv().await {
+                Ok(change) if change.panel.revision() <= delivered => {}
+                // Counting on a state that has been overtaken would charge the wrong player.
+                Ok(change) if change.panel.revision() < self.handle.frames.borrow().panel.revision() => {
+                    break change.panel.clone();
+                }
+                Ok(change) => break change.counted_to(now()),
+                Err(broadcast::error::RecvError::Lagged(_)) => self.delivered = None,
+                Err(broadcast::error::RecvError::Closed) => return None,
+            }
+        };
+        self.delivered = Some(panel.revision());
+        Some(panel)
+    }
+}

@@ -1,0 +1,202 @@
+//! Puts edges, commands and deadlines into the order of their timestamps, however they were delivered.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::oneshot;
+
+use super::Snapshot;
+use crate::engine::{Moment, Refusal};
+use crate::panel::{Action, Debouncer, Edge, Faults, Panel};
+
+/// The kernel stamps an edge in the interrupt but queues it from a thread, a little later. Deadlines
+/// wait this long for such an edge.
+const KERNEL_LAG: Duration = Duration::from_millis(2);
+
+pub type Verdict = Result<Arc<Snapshot>, Refusal>;
+
+#[derive(Debug)]
+pub struct Request {
+    pub at: Moment,
+    pub action: Action,
+    pub reply: oneshot::Sender<Verdict>,
+}
+
+/// What one step has to tell the world.
+#[derive(Default)]
+pub struct News {
+    pub changes: Vec<Arc<Snapshot>>,
+    pub replies: Vec<(oneshot::Sender<Verdict>, Verdict)>,
+}
+
+pub struct Sequencer {
+    panel: Panel,
+    debouncer: Debouncer,
+    requests: VecDeque<Request>,
+    announced: u64,
+    news: News,
+}
+
+impl Sequencer {
+    pub fn new(panel: Panel, debouncer: Debouncer) -> Self {
+        Self {
+            announced: panel.revision(),
+            panel,
+            debouncer,
+            requests: VecDeque::new(),
+            news: News::default(),
+        }
+    }
+
+    pub fn panel(&self) -> &Panel {
+        &self.panel
+    }
+
+    pub fn edge(&mut self, edge: Edge) {
+        self.debouncer.edge(edge);
+    }
+
+    pub fn request(&mut self, request: Request) {
+        let place = self.requests.partition_point(|queued| queued.at <= request.at);
+        self.requests.insert(place, request);
+    }
+
+    /// Carries out all that is certain, given that every edge up to `now` has been handed in.
+    pub fn step(&mut self, now: Moment, faults: Faults) -> News {
+        for (at, input) in self.debouncer.advance(now) {
+            self.answer_requests_until(at);
+            self.act(at, Action::Input(input)).ok();
+        }
+        let horizon = self.debouncer.horizon();
+        self.answer_requests_until(horizon);
+        self.panel.advance(horizon.min(now.earlier_by(KERNEL_LAG)));
+        self.panel.set_faults(faults);
+        self.announce();
+        std::mem::take(&mut self.news)
+    }
+
+    /// When the next step is due, if no edge or request comes first.
+    pub fn due(&self, now: Moment) -> Option<Moment> {
+        if self.debouncer.horizon() < now {
+            // Nothing can move until the contact has settled.
+            return self.debouncer.due();
+        }
+        let timers =
+            [self.panel.deadline(), self.panel.next_frame()].map(|due| due.map(|due| due + KERNEL_LAG));
+        let request = self.requests.front().map(|request| request.at);
+        timers.into_iter().chain([self.debouncer.due(), request]).flatten().min()
+    }
+
+    fn answer_requests_until(&mut self, limit: Moment) {
+        while let Some(request) = self.requests.pop_front_if(|request| request.at <= limit) {
+            let verdict = self.act(request.at, request.action);
+            self.news.replies.push((request.reply, verdict));
+        }
+    }
+
+    fn act(&mut self, at: Moment, action: Action) -> Verdict {
+        self.panel.advance(at);
+        self.announce();
+        self.panel.act(at, action)?;
+        Ok(self.announce().unwrap_or_else(|| Arc::new(Snapshot::of(&self.panel))))
+    }
+
+    /// Adds the state to the news if it has changed.
+    fn announce(&mut self) -> Option<Arc<Snapshot>> {
+        if std::mem::replace(&mut self.announced, self.panel.revision()) == self.panel.revision() {
+            return None;
+        }
+        self.news.changes.push(Arc::new(Snapshot::of(&self.panel)));
+        self.news.changes.last().cloned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Color, Phase};
+    use crate::panel::{Contact, LeverKind, Side};
+
+    const SENSOR: Contact = Contact::Lever(Side::Left);
+
+    fn ms(millis: u64) -> Moment {
+        Moment::from_millis(millis)
+    }
+
+    fn send(sequencer: &mut Sequencer, at: u64, command: &str) {
+        sequencer.request(Request {
+            at: ms(at),
+            action: command.parse().unwrap(),
+            reply: oneshot::channel().0,
+        });
+    }
+
+    /// White's deadline is at 3000 ms.
+    fn running() -> Sequencer {
+        let debouncer = Debouncer::new(LeverKind::OneSensor, Duration::from_millis(5), &[(SENSOR, false)]);
+        let mut sequencer = Sequencer::new(Panel::default(), debouncer);
+        send(&mut sequencer, 0, "control 1s+2s");
+        send(&mut sequencer, 0, "start");
+        step(&mut sequencer, 0);
+        sequencer
+    }
+
+    fn flip(sequencer: &mut Sequencer, at: u64, closed: bool) {
+        sequencer.edge(Edge { contact: SENSOR, closed, at: ms(at) });
+    }
+
+    /// The phase and White's milliseconds in each change announced.
+    fn step(sequencer: &mut Sequencer, now: u64) -> Vec<(Phase, u128)> {
+        let changes = sequencer.step(ms(now), Faults::default()).changes;
+        let games = changes.iter().map(|snapshot| snapshot.panel.game());
+        games.map(|game| (game.phase(), game.reading(Color::White).remaining.as_millis())).collect()
+    }
+
+    #[test]
+    fn a_press_handled_long_after_the_deadline_still_beats_the_flag() {
+        let mut sequencer = running();
+        flip(&mut sequencer, 2999, true);
+        assert_eq!(step(&mut sequencer, 3499), [(Phase::Running, 2001)]);
+    }
+
+    #[test]
+    fn a_flag_waits_for_a_press_that_is_still_settling() {
+        let mut sequencer = running();
+        flip(&mut sequencer, 2999, true);
+        assert_eq!(step(&mut sequencer, 3003), []);
+        assert_eq!(sequencer.due(ms(3003)), Some(ms(3004)));
+        assert_eq!(step(&mut sequencer, 3004), [(Phase::Running, 2001)]);
+    }
+
+    #[test]
+    fn a_flag_falls_once_the_press_has_proved_a_glitch() {
+        let mut sequencer = running();
+        flip(&mut sequencer, 2999, true);
+        flip(&mut sequencer, 3001, false);
+        assert_eq!(step(&mut sequencer, 3006), [(Phase::Frozen, 0)]);
+    }
+
+    #[test]
+    fn a_flag_waits_for_an_edge_that_the_kernel_has_stamped_but_not_queued() {
+        let mut sequencer = running();
+        assert_eq!(step(&mut sequencer, 3001), []);
+        flip(&mut sequencer, 2999, true);
+        assert_eq!(step(&mut sequencer, 3004), [(Phase::Running, 2001)]);
+    }
+
+    #[test]
+    fn a_command_waits_for_an_earlier_press() {
+        let mut sequencer = running();
+        flip(&mut sequencer, 1000, true);
+        send(&mut sequencer, 1002, "pause");
+        assert_eq!(step(&mut sequencer, 1002), []);
+        assert_eq!(step(&mut sequencer, 1005), [(Phase::Running, 4000), (Phase::Paused, 4000)]);
+    }
+
+    #[test]
+    fn a_reader_never_sees_a_flag_that_the_owner_has_not_committed() {
+        let panel = Snapshot::of(running().panel()).counted_to(ms(9000));
+        assert_eq!((panel.game().phase(), panel.game().first_flag()), (Phase::Running, None));
+    }
+}

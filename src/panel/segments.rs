@@ -1,0 +1,63 @@
+//! Text as seven-segment digits.
+
+pub const MIDDLE: u8 = 0x40;
+pub const BOTTOM: u8 = 0x08;
+pub const POINT: u8 = 0x80;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Digit {
+    /// Bits 0 to 6 are segments a to g: clockwise from the top, then the middle. Bit 7 is the point.
+    pub segments: u8,
+    /// Whether a colon follows.
+    pub colon: bool,
+}
+
+/// Sets `text` flush right in `width` digits. A point or colon belongs to the digit before it.
+pub fn digits(text: &str, width: usize) -> Vec<Digit> {
+    let mut digits = vec![Digit::default(); width];
+    for character in text.chars() {
+        match (character, digits.last_mut()) {
+            ('.', Some(digit)) => digit.segments |= POINT,
+            (':', Some(digit)) => digit.colon = true,
+            _ => digits.push(Digit { segments: glyph(character), colon: false }),
+        }
+    }
+    digits.split_off(digits.len() - width)
+}
+
+fn glyph(character: char) -> u8 {
+    let lit = match character {
+        '0' => "abcdef",
+        '1' => "bc",
+        '2' => "abdeg",
+        '3' => "abcdg",
+        '4' => "bcfg",
+        '5' => "acdfg",
+        '6' => "acdefg",
+        '7' => "abc",
+        '8' => "abcdefg",
+        '9' => "abcdfg",
+        '-' => "g",
+        _ => "",
+    };
+    lit.bytes().fold(0, |bits, segment| bits | 1 << (segment - b'a'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_have_the_usual_bit_patterns() {
+        let bits: Vec<u8> = digits("0123456789", 10).iter().map(|digit| digit.segments).collect();
+        assert_eq!(bits, [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f]);
+    }
+
+    #[test]
+    fn separators_take_no_digit_of_their_own() {
+        let set =
+            |text| digits(text, 4).iter().map(|digit| (digit.segments, digit.colon)).collect::<Vec<_>>();
+        assert_eq!(set("1:11"), [(0, false), (6, true), (6, false), (6, false)]);
+        assert_eq!(set("11.11"), [(6, false), (0x86, false), (6, false), (6, false)]);
+    }
+}

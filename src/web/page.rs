@@ -1,0 +1,147 @@
+//! The page's files, and the socket that carries its segments one way and its lever and keys the other.
+//!
+//! The socket is private to the page. Commands go over it because separate requests could overtake each
+//! other, and a key must come up after it went down.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{ConnectInfo, State};
+use axum::http::HeaderMap;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::response::Response;
+use axum::routing::get;
+use serde::{Deserialize, Serialize};
+
+use super::api::Failure;
+use super::{App, access, socket};
+use crate::panel::Face;
+use crate::wire;
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = &files![
+    "index.html",
+    "style.css",
+    "clock.css",
+    "icon.svg",
+    "main.js",
+    "link.js",
+    "dom.js",
+    "face.js",
+    "hands.js",
+    "setup.js",
+    "status.js"
+];
+
+/// No other site may frame the page, where it could lure a click onto the lever.
+const POLICY: &str = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+/// The page takes a longer silence to mean that its times are stale.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+
+pub fn routes() -> Router<App> {
+    FILES.iter().fold(Router::new().route("/panel", get(connect)), |routes, &(name, content)| {
+        let (path, kind) = match name.rsplit_once('.') {
+            Some((_, "html")) => ("", "text/html; charset=utf-8"),
+            Some((_, "css")) => (name, "text/css"),
+            Some((_, "svg")) => (name, "image/svg+xml"),
+            _ => (name, "text/javascript"),
+        };
+        let headers = [
+            (CONTENT_TYPE, kind),
+            (CONTENT_SECURITY_POLICY, POLICY),
+            (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            (CACHE_CONTROL, "no-cache"),
+        ];
+        routes.route(&format!("/{path}"), get(async move || (headers, content)))
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum FromPage {
+    Token(String),
+    Command(String),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum ToPage {
+    Frame(Box<Frame>),
+    /// One for each message, in order: why it was refused, or null.
+    Reply(Option<String>),
+}
+
+#[derive(Serialize)]
+struct Frame {
+    state: wire::State,
+    face: Face,
+    lever_down: &'static str,
+    simulated: bool,
+    unlocked: bool,
+}
+
+async fn connect(
+    State(app): State<App>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    // Trying the simulator takes no set-up. A real game is protected even from its own machine.
+    let unlocked = app.clock.is_simulated() && access::is_own_local_page(&headers, peer);
+    socket::limited(upgrade).on_upgrade(async move |socket| {
+        Visit { app, socket, unlocked }.run().await;
+    })
+}
+
+struct Visit {
+    app: App,
+    socket: WebSocket,
+    unlocked: bool,
+}
+
+impl Visit {
+    async fn run(mut self) -> Option<()> {
+        let mut frames = self.app.clock.frames();
+        loop {
+            tokio::select! {
+                changed = frames.changed() => changed.ok()?,
+                () = tokio::time::sleep(HEARTBEAT) => {}
+                received = self.socket.recv() => if let Message::Text(text) = received?.ok()? {
+                    let refusal = self.take(serde_json::from_str(&text).ok()?).await.err();
+                    socket::send(&mut self.socket, &ToPage::Reply(refusal)).await?;
+                },
+            }
+            let snapshot = frames.borrow_and_update().clone();
+            let frame = Frame {
+                state: wire::State::of(&snapshot.panel),
+                face: snapshot.face.clone(),
+                lever_down: snapshot.panel.lever().down().word(),
+                simulated: snapshot.panel.lever().is_simulated(),
+                unlocked: self.unlocked,
+            };
+            socket::send(&mut self.socket, &ToPage::Frame(frame.into())).await?;
+        }
+    }
+
+    async fn take(&mut self, message: FromPage) -> Result<(), String> {
+        match message {
+            FromPage::Token(offered) if self.app.token.matches(&offered) => self.unlocked = true,
+            FromPage::Token(_) => return Err("that is not this clock's token".to_owned()),
+            FromPage::Command(text) => self.command(&text).await.map_err(|failure| failure.to_string())?,
+        }
+        Ok(())
+    }
+
+    async fn command(&mut self, text: &str) -> Result<(), Failure> {
+        if !self.unlocked {
+            return Err(Failure::NoToken);
+        }
+        self.app.clock.act(text.parse()?).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+// The connection to the clock, which mends itself.
+
+/**
+ * @typedef {"left" | "right"} Side
+ * @typedef {"white" | "black"} Color
+ * @typedef {{ remaining_ms: number, moves: number, period: number, flag: boolean }} Player
+ * @typedef {object} State
+ * @property {"setup" | "ready" | "running" | "paused" | "frozen" | "over"} phase
+ * @property {Color} turn
+ * @property {Side} white_side
+ * @property {string} control
+ * @property {Color | null} first_flag
+ * @property {string | null} result
+ * @property {string | null} proposed_result
+ * @property {Player} white
+ * @property {Player} black
+ * @property {Record<Side, string>} display
+ * @property {string[]} faults
+ * @typedef {{ segments: number, colon: boolean }} Digit
+ * @typedef {object} Frame
+ * @property {State} state
+ * @property {Record<Side, { digits: Digit[], marks: Record<string, boolean> }>} face
+ * @property {Side} lever_down
+ * @property {boolean} simulated
+ * @property {boolean} unlocked
+ * @typedef {string | null} Refusal Null when the clock agreed.
+ */
+
+const RETRY_MS = 1000;
+/** The clock sends a frame at least every two seconds. */
+const SILENCE_MS = 5000;
+const OFFLINE = "the clock is not answering";
+const TOKEN_KEY = "flagfall-token";
+
+export class Link {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {((refusal: Refusal) => void)[]} */
+  #waiting = [];
+  #onFrame;
+
+  /** @param {(frame: Frame | null) => void} onFrame Gets null while the clock is out of reach. */
+  constructor(onFrame) {
+    this.#onFrame = onFrame;
+    this.#connect();
+  }
+
+  /** @param {string} command */
+  command(command) {
+    return this.#send({ command });
+  }
+
+  /** @param {string} token */
+  async unlock(token) {
+    const refusal = await this.#send({ token });
+    if (!refusal) localStorage.setItem(TOKEN_KEY, token);
+    return refusal;
+  }
+
+  /**
+   * Nothing is queued while offline: a press delivered later would be charged later.
+   * @param {{ command: string } | { token: string }} message
+   * @returns {Promise<Refusal>}
+   */
+  #send(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.resolve(OFFLINE);
+    this.#socket.send(JSON.stringify(message));
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  #connect() {
+    const socket = new WebSocket(new URL("panel", location.href.replace(/^http/, "ws")));
+    this.#socket = socket;
+    const lose = () => {
+      clearTimeout(silence);
+      socket.onclose = socket.onmessage = null;
+      socket.close();
+      for (const resolve of this.#waiting.splice(0)) resolve(OFFLINE);
+      this.#onFrame(null);
+      setTimeout(() => this.#connect(), RETRY_MS);
+    };
+    let silence = setTimeout(lose, SILENCE_MS);
+    socket.onclose = lose;
+    socket.onopen = () => {
+      const token = localStorage.getItem(TOKEN_KEY);
+      if (token) void this.#send({ token });
+    };
+    socket.onmessage = (event) => {
+      clearTimeout(silence);
+      silence = setTimeout(lose, SILENCE_MS);
+      /** @type {{ frame: Frame } | { reply: Refusal }} */
+      const message = JSON.parse(event.data);
+      if ("frame" in message) this.#onFrame(message.frame);
+      else this.#waiting.shift()?.(message.reply);
+    };
+  }
+}

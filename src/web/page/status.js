@@ -1,0 +1,58 @@
+// Says in words where the game stands and what is wrong.
+
+/** @import { Frame } from "./link.js" */
+import { capitalised, find, write } from "./dom.js";
+
+const NOTICE_MS = 6000;
+
+/** @type {Record<string, string>} */
+const FAULTS = {
+  input: "Lever and keys unreadable",
+  display: "Display not answering",
+  bluetooth: "No Bluetooth",
+  network: "No network",
+  disk: "Cannot write to disk",
+};
+
+/** @param {Frame} frame */
+function describe({ state, face }) {
+  const mover = capitalised(state.turn);
+  const flag = state.first_flag ? `${capitalised(state.first_flag)}’s flag has fallen. ` : "";
+  const proposal = state.proposed_result ? `Proposed result: ${state.proposed_result}. ` : "";
+  const lever = face.left.marks.mismatch || face.right.marks.mismatch ? " The lever is the wrong way round." : "";
+  switch (state.phase) {
+    case "ready": return `${state.control} is set. The raised end is White’s. Press start.`;
+    case "running": return `${flag}${proposal}${mover} to move.${lever}`;
+    case "paused": return `${flag}${proposal}Paused, with ${mover} to move.${lever}`;
+    case "frozen": return `${flag}${proposal}`.trim();
+    default: return `The game is over: ${state.result}.`;
+  }
+}
+
+/**
+ * @param {Frame | null} frame
+ * @returns {[text: string, alarm: boolean][]}
+ */
+function badges(frame) {
+  if (!frame) return [["Offline", true]];
+  /** @type {[string, boolean][]} */
+  const faults = frame.state.faults.map((fault) => [FAULTS[fault] ?? fault, !(frame.simulated && fault === "bluetooth")]);
+  return [[frame.simulated ? "Simulated" : "Live", false], ...faults];
+}
+
+/** @param {Frame | null} frame */
+export function showStatus(frame) {
+  const lost = "The clock is not answering, so these times are stale. Reconnecting…";
+  write(find("#status", HTMLElement), frame ? describe(frame) : lost);
+  find("#badges", HTMLElement).replaceChildren(...badges(frame).map(([text, alarm]) =>
+    Object.assign(document.createElement("li"), { textContent: text, className: alarm ? "alarm" : "" })));
+}
+
+let noticeTimer = 0;
+
+/** @param {string | null} refusal */
+export function showRefusal(refusal) {
+  write(find("#notice", HTMLElement), refusal ? `${capitalised(refusal)}.` : "");
+  clearTimeout(noticeTimer);
+  if (refusal) noticeTimer = setTimeout(() => showRefusal(null), NOTICE_MS);
+}

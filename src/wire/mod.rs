@@ -1,0 +1,38 @@
+//! The state as other programs receive it. Everything here is a promise: add, but never change or remove.
+
+pub mod bluetooth;
+mod json;
+
+pub use json::State;
+
+use std::time::Duration;
+
+use crate::engine::span::units_up;
+use crate::engine::{Ending, Game};
+
+const MILLISECOND: Duration = Duration::from_millis(1);
+
+/// Rounded up, so that a client sees zero only when the time is really gone.
+fn millis_left(time: Duration) -> u64 {
+    units_up(time, MILLISECOND)
+}
+
+/// What a client must do with the times between two messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Counting {
+    Down = 0,
+    Hourglass = 1,
+    Upcount = 2,
+}
+
+impl Counting {
+    fn of(game: &Game) -> Self {
+        let schedule = game.control().side(game.turn());
+        match schedule.ending {
+            Ending::Hourglass => Self::Hourglass,
+            Ending::Upcount if game.reading(game.turn()).period >= schedule.periods.len() => Self::Upcount,
+            _ => Self::Down,
+        }
+    }
+}
