@@ -1,0 +1,65 @@
+//! The commands that read a text or a file and end.
+
+use crate::support::run;
+
+#[test]
+fn control_prints_the_canonical_spelling_and_then_words() {
+    let ran = run(&["control", "25m", "delay", "5"], "");
+    assert!(ran.out.starts_with("25m delay 5s\nEach player has 25 minutes, with a delay of 5 seconds"));
+    let refused = run(&["control", "180+2"], "");
+    assert_eq!((refused.status, refused.out.as_str()), (2, ""));
+    assert!(refused.err.contains("write 3m+2s or 180m+2s"));
+}
+
+#[test]
+fn replay_reports_a_refusal_and_goes_on() {
+    let ran = run(&["replay", "-"], "0 start\n1 press black\n2 show");
+    assert_eq!((ran.status, ran.states().len()), (0, 1));
+    assert_eq!(ran.err, "flagfall: standard input: line 2: refused: it is not Black's move\n");
+}
+
+#[test]
+fn replay_stops_at_a_malformed_line() {
+    for (line, cause) in [
+        ("2 jump", "unknown command \"jump\""),
+        ("2", "expected a command"),
+        ("start", "a line starts with seconds"),
+        ("2,5 start", "a line starts with seconds"),
+        ("-2 start", "a line starts with seconds"),
+        ("99999999999999999999 show", "a line starts with seconds"),
+        ("0.5 show", "the time is earlier"),
+        ("2 control 0+0", "the control gives a player no time"),
+    ] {
+        let ran = run(&["replay", "-"], format!("1 show\n\n{line}\n9 show"));
+        assert_eq!((ran.status, ran.states().len()), (2, 1), "{line}");
+        assert!(ran.err.contains(&format!("line 3: {cause}")), "{}", ran.err);
+    }
+}
+
+#[test]
+fn a_script_saved_on_windows_reads_like_a_clean_one() {
+    let clean = run(&["replay", "-"], "0 control 3+2\n0 start\n5 press white\n6 show\n");
+    let saved = "\u{feff}# Runde 1\r\n0\tCONTROL 3+2 \r\n\r\n 0 Start\r\n5.0  press White # e4\r\n6 SHOW";
+    assert_eq!(clean.states()[0]["white"]["remaining_ms"], 179_000);
+    assert_eq!(run(&["replay", "-"], saved).out, clean.out);
+}
+
+#[test]
+fn every_example_config_is_valid() {
+    let examples: Vec<_> = std::fs::read_dir("config").unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let ran = run(&["check-config", example.to_str().unwrap()], "");
+        assert!(ran.out.ends_with("is valid: a clock on GPIO\n"), "{}", ran.err);
+    }
+}
+
+#[test]
+fn run_and_check_config_name_the_same_line() {
+    let config = "\u{feff}[lever]\r\nkind = \"buttons\"\r\nleft = 4\r\nright = 4\r\n";
+    for arguments in [&["check-config", "/dev/stdin"][..], &["run", "--config", "/dev/stdin"]] {
+        let ran = run(arguments, config);
+        let message = "line 4: pin 4 is used twice: for lever.left and for lever.right\n    right = 4\n";
+        assert_eq!((ran.status, ran.err), (2, format!("flagfall: /dev/stdin, {message}")));
+    }
+}

@@ -1,0 +1,136 @@
+//! A running clock, through HTTP and `ctl`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tungstenite::Message;
+
+use crate::support::{Clock, run};
+
+fn post(clock: &Clock, authorization: &str, body: &[u8]) -> (u16, Value) {
+    let agent: ureq::Agent =
+        ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
+    let request = agent.post(format!("{}api/v1/command", clock.url)).header("Authorization", authorization);
+    let mut response = request.send(body).unwrap();
+    (
+        response.status().as_u16(),
+        serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap(),
+    )
+}
+
+fn bearer(clock: &Clock) -> String {
+    format!("Bearer {}", fs::read_to_string(clock.token_file()).unwrap().trim())
+}
+
+#[test]
+fn ctl_shows_the_same_object_as_a_script() {
+    let clock = Clock::start(&["--no-ble", "--control", "5m"]);
+    for command in ["add black -30s", "result -/+"] {
+        assert_eq!(clock.ctl(command).status, 0);
+    }
+    let script = "0 add black -30s\n0 result -/+\n0 show";
+    assert_eq!(clock.state(), run(&["replay", "-"], script).states()[0]);
+    assert_eq!(clock.state()["black"]["remaining_ms"], 270_000);
+}
+
+#[test]
+fn ctl_fails_with_the_reason() {
+    let clock = Clock::start(&["--no-ble", "--control", "5m"]);
+    let refused = clock.ctl("pause");
+    assert_eq!((refused.status, refused.err.as_str()), (1, "flagfall: refused: the clock is not running\n"));
+    assert_eq!(clock.ctl("press purple").status, 2);
+    let impostor =
+        run(&["ctl", "--to", &clock.url, "--token-file", "/dev/stdin", "start"], "0123456789abcdef");
+    assert!(impostor.status == 1 && impostor.err.contains("not this clock's token"));
+}
+
+#[test]
+fn each_kind_of_bad_command_has_its_status_and_changes_nothing() {
+    let clock = Clock::start(&["--no-ble", "--control", "5m"]);
+    let token = bearer(&clock);
+    for (authorization, body, status) in [
+        ("", &b"start"[..], 401),
+        ("Bearer ", b"start", 401),
+        (&token[..token.len() - 1], b"start", 401),
+        (&token, b"leap", 400),
+        (&token, b"\xff", 400),
+        (&token, &[b' '; 2000], 413),
+        (&token, b"pause", 409),
+    ] {
+        let (found, reply) = post(&clock, authorization, body);
+        assert!(found == status && reply["error"].is_string(), "{found} {reply}");
+    }
+    assert_eq!(clock.state()["seq"], 0);
+    assert_eq!(post(&clock, &token, b"start\n").1["phase"], "running");
+}
+
+#[test]
+fn the_socket_sends_the_state_on_connecting_and_on_every_change() {
+    let clock = Clock::start(&["--no-ble", "--control", "0.2s, 0.2s freeze"]);
+    let mut states = clock.subscribe();
+    assert_eq!(states.next(), clock.state());
+    states.0.send(Message::text("result 1-0")).unwrap();
+    clock.ctl("start");
+    let changes =
+        [(); 3].map(|()| states.next()).map(|s| json!([s["seq"], s["phase"], s["white"]["period"]]));
+    assert_eq!(json!(changes), json!([[1, "running", 1], [2, "running", 2], [3, "frozen", 2]]));
+}
+
+#[test]
+fn a_subscriber_that_does_not_read_holds_nobody_up_and_ends_on_the_current_state() {
+    let clock = Clock::start(&["--no-ble", "--control", "5m"]);
+    let (mut idle, token) = (clock.subscribe(), bearer(&clock));
+    for _ in 0..300 {
+        assert_eq!(post(&clock, &token, b"add white 1s").0, 200);
+    }
+    let last = std::iter::repeat_with(|| idle.next()).find(|state| state["seq"] == 300).unwrap();
+    assert_eq!(last["white"]["remaining_ms"], 600_000);
+}
+
+#[test]
+fn the_token_is_private_and_outlives_a_restart() {
+    let mut clock = Clock::start(&["--no-ble"]);
+    let mode = |clock: &Clock| fs::metadata(clock.token_file()).unwrap().permissions().mode() & 0o777;
+    let token = bearer(&clock);
+    assert_eq!((mode(&clock), token.len()), (0o600, "Bearer ".len() + 32));
+    kill(Pid::from_raw(clock.child.id().cast_signed()), Signal::SIGTERM).unwrap();
+    assert!(clock.child.wait().unwrap().success());
+
+    fs::set_permissions(clock.token_file(), fs::Permissions::from_mode(0o644)).unwrap();
+    let again = Clock::start_in(std::mem::replace(&mut clock.dir, TempDir::new().unwrap()), &["--no-ble"]);
+    assert_eq!((mode(&again), bearer(&again)), (0o600, token));
+}
+
+#[test]
+fn with_no_disk_and_no_bluetooth_the_clock_runs_and_shows_both_faults() {
+    let dir = TempDir::new().unwrap();
+    fs::write(dir.path().join("state"), "a file where the directory should be").unwrap();
+    let clock = Clock::start_in(dir, &[]);
+    let mut states = clock.subscribe();
+    while states.next()["faults"] != json!(["bluetooth", "disk"]) {}
+    assert_eq!(post(&clock, "Bearer ", b"start").0, 401);
+}
+
+#[test]
+fn missing_hardware_is_an_error_unless_asked_to_simulate() {
+    let dir = TempDir::new().unwrap();
+    let config = dir.path().join("clock.toml").display().to_string();
+    fs::write(&config, "[gpio]\nchip = 'no such chip'\n[lever]\nkind = 'one-sensor'\nleft = 1").unwrap();
+    let ran = run(&["run", "--no-ble", "--config", &config], "");
+    assert_eq!((ran.status, ran.out.as_str()), (1, ""));
+    assert!(ran.err.contains("there is no GPIO chip \"no such chip\""), "{}", ran.err);
+    assert_eq!(Clock::start(&["--no-ble", "--config", &config, "--simulate"]).ctl("lever left").status, 0);
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let clock = Clock::start(&["--no-ble"]);
+    let address = clock.url.trim_start_matches("http://").trim_end_matches('/');
+    let ran =
+        run(&["run", "--no-ble", "--listen", address, "--state-dir", clock.dir.path().to_str().unwrap()], "");
+    assert!(ran.status == 1 && ran.err.contains(&format!("cannot listen on {address}")), "{}", ran.err);
+}
