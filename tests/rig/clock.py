@@ -1,0 +1,100 @@
+"""The daemon in the guest, and the hands and eyes of its players."""
+
+from pathlib import Path
+
+from machine import wait_for
+
+PI = "pinctrl-bcm2835"
+OTHER_BOARD = "other-board"
+PINS = {"left": 17, "right": 27, "minus": 5, "plus": 6, "start": 13, "ok": 19, "power": 26}
+OTHER = {"left": "right", "right": "left"}
+ADDRESSES = {"left": 0x70, "right": 0x71}
+GLYPHS = dict(zip([0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F], "0123456789", strict=True))
+CLOSED, OPEN = 0, 1
+SHIPPED_CONFIG = (Path(__file__).parents[2] / "config/flagfall.toml").read_text()
+
+
+def bounce(at, name, level):
+    """Five edges in 4 ms that end at `level`."""
+    return [(at + edge * 0.001, PINS[name], level ^ edge % 2) for edge in range(5)]
+
+
+def key(at, name, held=0.1):
+    return bounce(at, name, CLOSED) + bounce(at + held, name, OPEN)
+
+
+def rock(at, side):
+    """A two-sensor lever arrives on `side` at `at`. The sensor that it left closes again as it does."""
+    left_behind = PINS[OTHER[side]]
+    leaving = [*bounce(at - 0.02, OTHER[side], OPEN), (at + 0.03, left_behind, CLOSED), (at + 0.09, left_behind, OPEN)]
+    return leaving + bounce(at, side, CLOSED)
+
+
+def millis_between(earlier, later):
+    """The least and the most time between two steps that `Clock.play` has timed."""
+    return (later[0] - earlier[1]) * 1000, (later[1] - earlier[0]) * 1000
+
+
+class Clock:
+    def __init__(self, machine, chip):
+        self.machine, self.chip, self.pid = machine, chip, 0
+
+    def configure(self, *replacements, closed=("right",)):
+        """Writes the shipped config with `replacements`, and sets every contact."""
+        config = SHIPPED_CONFIG.replace("/dev/i2c-1", "/dev/i2c-0")
+        if self.chip != PI:
+            # A pull asked of gpio-sim would move the simulated switch.
+            config = config.replace("[gpio]", f'[gpio]\nchip = "{self.chip}"\npull = "none"')
+        for old, new in replacements:
+            assert old in config
+            config = config.replace(old, new)
+        self.machine.call("write", "/run/flagfall.toml", config)
+        self.play([(0, line, CLOSED if name in closed else OPEN) for name, line in PINS.items()])
+
+    def start(self, control=None, bluetooth=False):
+        options = ("" if bluetooth else " --no-ble") + (f" --control '{control}'" if control else "")
+        self.machine.sh(
+            "systemd-run -q --collect -u flagfall -p StateDirectory=flagfall"
+            " -p StandardError=truncate:/run/flagfall.log"
+            f" flagfall run --config /run/flagfall.toml{options}"
+        )
+        self.until()
+        self.pid = int(self.machine.sh("systemctl show -P MainPID flagfall"))
+
+    def stop(self):
+        self.machine.sh("systemctl stop flagfall || true")
+
+    def log(self):
+        return self.machine.sh("cat /run/flagfall.log || true")
+
+    def ctl(self, command):
+        return self.machine.sh(f"flagfall ctl {command}")
+
+    def play(self, steps):
+        """Returns the guest's times just before and after each step, by the second that it was meant for."""
+        steps = sorted(steps, key=lambda step: step[0])
+        times = self.machine.call("play", self.chip, self.pid, steps)
+        return {round(step[0], 6): around for step, around in zip(steps, times, strict=True)}
+
+    def until(self, **wanted):
+        """Waits for a state with these fields, and returns it."""
+
+        def probe():
+            state = self.machine.call("state")
+            return state if state and all(state[name] == value for name, value in wanted.items()) else None
+
+        return wait_for(f"a state with {wanted}", probe)
+
+    def memory(self, side):
+        return self.machine.call("i2c_read", ADDRESSES[side], 10)
+
+    def digits(self, side):
+        """What a player reads on that display, leaving out the marks."""
+        first, _, second, _, colon, _, third, _, fourth, _ = self.memory(side)
+        hours, minutes, tens, units = (GLYPHS.get(digit & 0x7F, "") for digit in (first, second, third, fourth))
+        return f"{hours}{minutes}{':' if colon & 2 else '.' if second & 0x80 else ''}{tens}{units}"
+
+    def until_shown(self, left, right):
+        wait_for(
+            f"{left} and {right} on the displays", lambda: (self.digits("left"), self.digits("right")) == (left, right)
+        )

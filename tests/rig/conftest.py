@@ -1,0 +1,90 @@
+"""One guest serves every test; each test gets a daemon of its own."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from clock import OTHER_BOARD, PI, Clock
+from machine import Machine, wait_for
+from radio import Central, Radio
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("rig")
+
+
+@pytest.fixture(scope="session")
+def radio(scratch):
+    return Radio(scratch / "hci")
+
+
+@pytest.fixture(scope="session")
+def machine(scratch, radio):
+    (scratch / "share").mkdir()
+    for file in (HERE / "guest/agent.py", os.environ["RIG_BINARY"]):
+        shutil.copy(file, scratch / "share")
+    machine = Machine(Path(os.environ["RIG_GUEST"]), scratch)
+    try:
+        machine.wait_until_booted()
+        # What rppal takes for a Raspberry Pi 3: its revision, its registers and its chip, which must be the first.
+        machine.call("write", "/run/cpuinfo", "Hardware\t: BCM2835\nRevision\t: a02082\n")
+        machine.sh("mount --bind /run/cpuinfo /proc/cpuinfo && truncate -s 4096 /dev/gpiomem")
+        machine.call("add_chip", PI)
+        machine.call("add_chip", OTHER_BOARD)
+        machine.sh("cp /rig/flagfall /usr/bin/")
+        yield machine
+    finally:
+        machine.close()
+
+
+def configured_clock(machine, chip):
+    clock = Clock(machine, chip)
+    clock.configure()
+    yield clock
+    clock.stop()
+    print(clock.log())
+
+
+@pytest.fixture(params=[PI, OTHER_BOARD], ids=["rppal", "gpiocdev"])
+def clock(machine, request):
+    """A clock on each GPIO back end in turn, configured but not started."""
+    yield from configured_clock(machine, request.param)
+
+
+@pytest.fixture
+def any_clock(machine):
+    yield from configured_clock(machine, OTHER_BOARD)
+
+
+class Adapter:
+    """The guest's Bluetooth adapter, on a serial port as a Pi's is."""
+
+    def __init__(self, machine, radio):
+        self.machine, self.radio, self.centrals = machine, radio, []
+
+    def plug_in(self):
+        self.machine.sh(
+            "systemctl is-active btattach || systemd-run -q --collect -u btattach btattach -B /dev/ttyS1 -P h4"
+        )
+        wait_for("the adapter", lambda: "hci" in self.machine.sh("ls /sys/class/bluetooth"))
+
+    def unplug(self):
+        self.machine.sh("systemctl stop btattach || true")
+
+    def connect(self, mtu=247):
+        self.centrals.append(Central(self.radio, mtu))
+        return self.centrals[-1]
+
+
+@pytest.fixture
+def adapter(machine, radio):
+    adapter = Adapter(machine, radio)
+    adapter.plug_in()
+    yield adapter
+    for central in adapter.centrals:
+        central.disconnect()

@@ -1,0 +1,126 @@
+"""Runs in the guest and carries out the host's requests: one JSON array a line, `[name, arguments...]`.
+
+It has real-time priority, so the daemon cannot run between the edges of a bounce, and it reports when
+each edge really happened.
+"""
+
+import ctypes
+import fcntl
+import json
+import mmap
+import os
+import signal
+import subprocess
+import time
+import traceback
+import urllib.request
+from pathlib import Path
+
+SIM = Path("/sys/kernel/config/gpio-sim")
+PI_LABEL = "pinctrl-bcm2835"
+PI_LEVELS = 0x34
+
+
+def now():
+    return time.clock_gettime(time.CLOCK_MONOTONIC_RAW)
+
+
+def sh(command):
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, check=False, timeout=60)
+    return done.returncode, done.stdout, done.stderr
+
+
+def add_chip(label):
+    bank = SIM / label / "bank0"
+    if not bank.exists():
+        bank.mkdir(parents=True)
+        (bank / "label").write_text(label)
+        (bank / "num_lines").write_text("54")
+    if (SIM / label / "live").read_text().strip() == "0":
+        (SIM / label / "live").write_text("1")
+
+
+def remove_chip(label):
+    (SIM / label / "live").write_text("0")
+
+
+def line_file(label, line, name):
+    chip = (SIM / label / "bank0" / "chip_name").read_text().strip()
+    return f"/sys/bus/gpio/devices/{chip}/sim_gpio{line}/{name}"
+
+
+def pi_registers():
+    with open("/dev/gpiomem", "r+b") as file:
+        return memoryview(mmap.mmap(file.fileno(), 4096)).cast("I")
+
+
+def play(label, pid, steps):
+    """Takes `[seconds, line, level]` and `[seconds, signal, null]`. Returns the times around each step."""
+    lines = {what for _, what, level in steps if level is not None}
+    pulls = {line: os.open(line_file(label, line, "pull"), os.O_WRONLY) for line in lines}
+    # rppal takes its edges from the chip but its levels from the registers.
+    registers = pi_registers() if label == PI_LABEL else [0] * 16
+    times, start = [], now()
+    for seconds, what, level in steps:
+        if (wait := start + seconds - now()) > 0:
+            time.sleep(wait)
+        if level is not None:
+            registers[PI_LEVELS // 4] = registers[PI_LEVELS // 4] & ~(1 << what) | level << what
+        before = now()
+        if level is None:
+            os.kill(pid, signal.Signals[what])
+        else:
+            os.pwrite(pulls[what], b"pull-up" if level else b"pull-down", 0)
+        times.append((before, now()))
+    for pull in pulls.values():
+        os.close(pull)
+    return times
+
+
+class SmbusRequest(ctypes.Structure):
+    _fields_ = (
+        ("read", ctypes.c_uint8),
+        ("register", ctypes.c_uint8),
+        ("kind", ctypes.c_uint32),
+        ("data", ctypes.c_void_p),
+    )
+
+
+def i2c_read(address, length):
+    select, transfer, block = 0x0703, 0x0720, 8
+    data = (ctypes.c_uint8 * 34)(length)
+    with open("/dev/i2c-0", "rb", buffering=0) as bus:
+        fcntl.ioctl(bus, select, address)
+        fcntl.ioctl(bus, transfer, SmbusRequest(1, 0, block, ctypes.addressof(data)))
+    return data[1 : length + 1]
+
+
+def state():
+    try:
+        with urllib.request.urlopen("http://127.0.0.1:8064/api/v1/state", timeout=20) as response:
+            return json.load(response)
+    except OSError:
+        return None
+
+
+def write(path, text):
+    Path(path).write_text(text)
+
+
+def main():
+    os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(10))
+    requests = {f.__name__: f for f in (sh, add_chip, remove_chip, play, i2c_read, state, write)}
+    with open("/dev/virtio-ports/rig", "r+b", buffering=0) as port, open(port.fileno(), closefd=False) as lines:
+        port.write(b'{"value": "ready"}\n')
+        for line in lines:
+            name, *arguments = json.loads(line)
+            try:
+                reply = {"value": requests[name](*arguments)}
+            except Exception:
+                reply = {"error": traceback.format_exc()}
+            unsent = json.dumps(reply).encode() + b"\n"
+            while unsent:
+                unsent = unsent[port.write(unsent) :]
+
+
+main()

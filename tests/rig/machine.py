@@ -1,0 +1,67 @@
+"""The QEMU guest, and the agent inside it."""
+
+import json
+import socket
+import subprocess
+import time
+
+PATIENCE = 60
+
+
+def wait_for(what, probe, patience=PATIENCE):
+    """Returns the first true value of `probe`."""
+    deadline = time.monotonic() + patience
+    while not (value := probe()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+class Machine:
+    def __init__(self, images, scratch):
+        """`scratch` holds the folder `share`, and the socket `hci` of a Bluetooth controller."""
+        kernel_options = "console=ttyS0 quiet mitigations=off cryptomgr.notests panic=-1"
+        with socket.create_server(str(scratch / "agent"), family=socket.AF_UNIX) as server:
+            self.qemu = subprocess.Popen(
+                [
+                    "qemu-system-x86_64",
+                    *("-accel", "tcg", "-cpu", "qemu64", "-smp", "1", "-m", "768"),
+                    # The guest's time follows its own instructions, so a busy host cannot stretch a bounce.
+                    *("-icount", "shift=1"),
+                    *("-nic", "none", "-nodefaults", "-display", "none", "-no-reboot"),
+                    *("-kernel", images / "vmlinuz", "-initrd", images / "initrd.gz", "-append", kernel_options),
+                    *("-drive", f"file={images / 'root.img'},format=raw,if=virtio,snapshot=on"),
+                    *("-virtfs", f"local,path={scratch / 'share'},mount_tag=rig,security_model=none,readonly=on"),
+                    *("-serial", f"file:{images.parent / 'console.log'}", "-serial", f"unix:{scratch / 'hci'}"),
+                    *("-device", "virtio-serial", "-chardev", f"socket,id=agent,path={scratch / 'agent'}"),
+                    *("-device", "virtserialport,chardev=agent,name=rig"),
+                ],
+                stdin=subprocess.DEVNULL,
+            )
+            server.settimeout(PATIENCE)
+            self.connection, _ = server.accept()
+        self.connection.settimeout(5 * PATIENCE)
+        self.port = self.connection.makefile("rw")
+
+    def wait_until_booted(self):
+        assert self._reply() == "ready"
+        self.sh("systemctl is-system-running --wait || true")
+
+    def _reply(self):
+        reply = json.loads(self.port.readline())
+        assert "error" not in reply, reply["error"]
+        return reply["value"]
+
+    def call(self, name, *arguments):
+        print(json.dumps([name, *arguments]), file=self.port, flush=True)
+        return self._reply()
+
+    def sh(self, command):
+        status, out, err = self.call("sh", command)
+        assert status == 0, f"{command}: {out}{err}"
+        return out
+
+    def close(self):
+        self.qemu.kill()
+        self.qemu.wait()
+        self.connection.close()
