@@ -62,16 +62,18 @@ def test_the_displays_are_set_up_and_blanked_on_exit(any_clock):
 
 def test_a_failing_display_shows_a_fault_and_the_game_goes_on(any_clock):
     any_clock.start("5m")
-    functions = "/sys/module/i2c_stub/parameters/functionality"
-    working = any_clock.machine.sh(f"cat {functions}")
-    any_clock.machine.call("write", functions, "0")
-    try:
-        any_clock.play(key(0, "start") + rock(1.5, "left") + key(1.8, "start"))
-        any_clock.until(faults=["display"], turn="black", phase="paused")
-    finally:
-        any_clock.machine.call("write", functions, working)
+    any_clock.until_shown("5.00", "5.00")
+    any_clock.machine.call("readdress_right_display", any_clock.pid, 0x77)
+    any_clock.ctl("start")
+    any_clock.ctl("press white")
+    any_clock.ctl("pause")
+    any_clock.ctl("set white 4m")
+    any_clock.ctl("set black 3m")
+    any_clock.until(faults=["display"], turn="black")
+    any_clock.until_shown("4.00", "5.00")
+    any_clock.machine.call("readdress_right_display", any_clock.pid, 0x71)
     any_clock.until(faults=[])
-    any_clock.until_shown("4.59", "5.00")
+    any_clock.until_shown("4.00", "3.00")
 
 
 def test_a_gpio_chip_that_goes_and_returns(any_clock):

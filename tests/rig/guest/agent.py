@@ -95,6 +95,17 @@ def i2c_read(address, length):
     return data[1 : length + 1]
 
 
+def readdress_right_display(pid, address):
+    """i2c-stub cannot lose a chip, so the daemon's own file is pointed at an address where there is none."""
+    pidfd_getfd, select = 438, 0x0703
+    buses = [int(file.name) for file in Path(f"/proc/{pid}/fd").iterdir() if file.resolve().name == "i2c-0"]
+    daemon = os.pidfd_open(pid)
+    bus = ctypes.CDLL(None).syscall(pidfd_getfd, daemon, max(buses), 0)
+    fcntl.ioctl(bus, select, address)
+    os.close(bus)
+    os.close(daemon)
+
+
 def state():
     try:
         with urllib.request.urlopen("http://127.0.0.1:8064/api/v1/state", timeout=20) as response:
@@ -109,7 +120,7 @@ def write(path, text):
 
 def main():
     os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(10))
-    requests = {f.__name__: f for f in (sh, add_chip, remove_chip, play, i2c_read, state, write)}
+    requests = {f.__name__: f for f in (sh, add_chip, remove_chip, play, i2c_read, readdress_right_display, state, write)}
     with open("/dev/virtio-ports/rig", "r+b", buffering=0) as port, open(port.fileno(), closefd=False) as lines:
         port.write(b'{"value": "ready"}\n')
         for line in lines:
