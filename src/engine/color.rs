@@ -50,6 +50,10 @@ pub(crate) struct ByColor<T> {
 }
 
 impl<T> ByColor<T> {
+    pub fn swap(&mut self) {
+        std::mem::swap(&mut self.white, &mut self.black);
+    }
+
     pub fn from_fn(mut value: impl FnMut(Color) -> T) -> Self {
         Self { white: value(Color::White), black: value(Color::Black) }
     }

@@ -4,6 +4,8 @@ use std::time::Duration;
 use super::words::{LONGEST_COMMAND, Words};
 use super::{Color, Control, ControlError, Outcome};
 
+pub(super) const MOST_MOVES: u32 = 9999;
+
 /// Something that a player or an arbiter tells the clock.
 ///
 /// ```
@@ -34,6 +36,24 @@ pub enum Command {
     Result(Option<Outcome>),
     /// `reset`: abandons the game and sets its control up again.
     Reset,
+    /// `moves white 39`: corrects the count, and the periods that depend on it.
+    Moves(Color, u32),
+    /// `undo`: takes back the last press, and pauses.
+    Undo,
+    /// `amend SPEC`: makes the times what they would be under the right control.
+    Amend(Control),
+    /// `illegal white`: time for the opponent, or for a second offence the proposed loss.
+    Illegal(Color),
+    /// `berserk white`: gives up the increment and half the time.
+    Berserk(Color),
+    /// `default-time 15m` or `default-time off`: how long an absent player is waited for.
+    DefaultTime(Option<Duration>),
+    /// `arrive black`: that player is at the board.
+    Arrive(Color),
+    /// `first-move 30s` or `first-move off`: how long a first move may take.
+    FirstMove(Option<Duration>),
+    /// `dismiss`: drops the proposed result.
+    Dismiss,
 }
 
 /// Why a text is not a command.
@@ -73,11 +93,29 @@ impl FromStr for Command {
             "reload" => Self::Reload,
             "result" => Self::Result(result(&mut words)?),
             "reset" => Self::Reset,
+            "moves" => Self::Moves(words.color()?, words.read("a count from 0 to 9999", count)?),
+            "undo" => Self::Undo,
+            "amend" => Self::Amend(words.control()?),
+            "illegal" => Self::Illegal(words.color()?),
+            "berserk" => Self::Berserk(words.color()?),
+            "default-time" => Self::DefaultTime(words.time_or_off()?),
+            "arrive" => Self::Arrive(words.color()?),
+            "first-move" => Self::FirstMove(words.time_or_off()?),
+            "dismiss" => Self::Dismiss,
             "" => return Err(CommandError::Expected { what: "a command", found: String::new() }),
+            word @ ("state" | "show") => {
+                let what =
+                    "a command that changes the clock (to read it, scripts have `show` and ctl has `state`)";
+                return Err(CommandError::Expected { what, found: word.to_owned() });
+            }
             other => return Err(CommandError::Unknown(other.to_owned())),
         };
         words.finish(command)
     }
+}
+
+fn count(word: &str) -> Option<u32> {
+    word.parse().ok().filter(|&count| count <= MOST_MOVES)
 }
 
 fn result(words: &mut Words) -> Result<Option<Outcome>, CommandError> {

@@ -1,9 +1,13 @@
 use std::time::Duration;
 
-use super::control::{Bonus, Ending};
+use super::command::MOST_MOVES;
+use super::history::{Event, History};
 use super::position::Position;
-use super::span::LONGEST;
-use super::{Color, Command, Control, Moment, Outcome, Reading, Refusal};
+use super::referee::Referee;
+use super::span::{times, units_up};
+use super::{
+    Bonus, Color, Command, Conduct, Control, Ending, Grounds, Moment, Outcome, Reading, Refusal, Rules,
+};
 
 /// Where a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,17 +44,33 @@ pub enum Phase {
 pub struct Game {
     control: Control,
     position: Position,
+    history: History,
+    referee: Referee,
     now: Moment,
     started: bool,
     running: bool,
     result: Option<Outcome>,
+    alarm: Option<Moment>,
 }
 
 impl Game {
     /// A game that is ready to start.
     pub fn new(control: Control) -> Self {
-        let position = Position::new(&control);
-        Self { control, position, now: Moment::ZERO, started: false, running: false, result: None }
+        Self::with_rules(control, Rules::default())
+    }
+
+    pub(crate) fn with_rules(control: Control, rules: Rules) -> Self {
+        Self {
+            position: Position::new(&control),
+            control,
+            history: History::default(),
+            referee: Referee::new(rules),
+            now: Moment::ZERO,
+            started: false,
+            running: false,
+            result: None,
+            alarm: None,
+        }
     }
 
     /// The control being played.
@@ -93,27 +113,30 @@ impl Game {
         self.result
     }
 
-    /// The result that the times suggest. A clock cannot see the board, so it never enters one itself.
+    /// The result that the rules suggest. A clock cannot see the board, so it never enters one itself.
     pub fn proposed_result(&self) -> Option<Outcome> {
-        self.first_flag().filter(|_| self.result.is_none()).map(|loser| Outcome::Win(!loser))
+        self.proposal().map(|(outcome, _)| outcome)
     }
 
     /// When the game will next change by itself, if nobody acts before.
     pub fn deadline(&self) -> Option<Moment> {
-        self.position.until_zero(&self.control).filter(|_| self.running).map(|due| self.now + due)
+        let due = self.position.until_zero(&self.control).into_iter().chain(self.until_call()).min();
+        due.filter(|_| self.running).map(|due| self.now + due)
     }
 
     /// Lets time pass until `now`; an earlier moment than the latest changes nothing. Returns whether
     /// a deadline was reached.
     pub fn advance(&mut self, now: Moment) -> bool {
-        let passed = now.since(self.now);
-        self.now = self.now.max(now);
-        if !self.running {
-            return false;
+        let mut changed = false;
+        while self.running {
+            let left = now.since(self.now);
+            changed |= self.run(self.until_call().map_or(left, |due| due.min(left)));
+            if self.now >= now {
+                break;
+            }
         }
-        let reached_zero = self.position.run(&self.control, passed);
-        self.running = !self.position.is_frozen(&self.control);
-        reached_zero
+        self.now = self.now.max(now);
+        changed
     }
 
     /// Advances to `at` and carries out `command` there.
@@ -130,16 +153,26 @@ impl Game {
             Command::Reset => self.set_up(self.control.clone()),
             Command::Result(None) if self.result.is_none() => return Err(Refusal::NoResult),
             Command::Result(result) => (self.result, self.running) = (result, false),
+            Command::DefaultTime(time) => self.referee.set_default_time(time),
+            Command::FirstMove(time) => self.referee.set_first_move(time),
             _ if self.result.is_some() => return Err(Refusal::Over),
             Command::Start => self.start()?,
             Command::Pause if !self.running => return Err(Refusal::NotRunning),
             Command::Pause => self.running = false,
             Command::Press(color) => self.press(color)?,
-            Command::Set(color, time) => self.set(color, time)?,
-            Command::Add(color, time) => self.add(color, time)?,
-            Command::Deduct(color, time) => self.deduct(color, time)?,
-            Command::Reload => self.reload()?,
+            Command::Set(color, time) => self.record(color, Event::Set(time))?,
+            Command::Add(color, time) => self.record(color, Event::Add(time))?,
+            Command::Deduct(color, time) => self.record(color, Event::Deduct(time))?,
+            Command::Reload => self.record(self.turn(), Event::Reload)?,
+            Command::Berserk(color) => self.record(color, Event::Berserk)?,
+            Command::Moves(color, moves) => self.correct_moves(color, moves)?,
+            Command::Undo => self.undo()?,
+            Command::Amend(control) => self.amend(control)?,
+            Command::Illegal(color) => self.illegal(color)?,
+            Command::Arrive(color) => self.referee.players[color].present = true,
+            Command::Dismiss => drop(self.referee.proposal.take().ok_or(Refusal::NoProposal)?),
         }
+        self.note_flags();
         // The command may have left the side to move with no time.
         self.advance(at);
         Ok(())
@@ -169,15 +202,92 @@ impl Game {
         timer.bonus(schedule) != Bonus::None || timer.overtime && schedule.ending != Ending::Upcount
     }
 
+    /// How long the side to move has until zero or, in byo-yomi, until a period is lost.
+    pub(crate) fn countdown(&self) -> Option<Duration> {
+        let left = self.position.until_zero(&self.control).filter(|_| self.running)?;
+        Some(match self.control.side(self.turn()).ending {
+            Ending::Byoyomi { time, .. } if self.reading(self.turn()).overtime => {
+                left.saturating_sub(times(time, units_up(left, time).saturating_sub(1)))
+            }
+            _ => left,
+        })
+    }
+
+    /// When a flag last fell or the gong last sounded.
+    pub(crate) fn alarm(&self) -> Option<Moment> {
+        self.alarm
+    }
+
+    pub(crate) fn proposal(&self) -> Option<(Outcome, Grounds)> {
+        self.referee.proposal.filter(|_| self.result.is_none())
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.referee.rules
+    }
+
+    pub(crate) fn conduct(&self, color: Color) -> Conduct {
+        self.referee.players[color]
+    }
+
     /// Gives `color` the move during a pause, with no increment and no count.
     pub(crate) fn hand_over(&mut self, color: Color) {
-        if self.phase() == Phase::Paused {
-            self.position.turn = color;
+        if self.phase() == Phase::Paused && color != self.turn() {
+            self.record(color, Event::TakeTurn).ok();
         }
     }
 
+    /// Before the start, gives each color what was set for the other: its `control`, and the `players`'
+    /// own corrections and arrivals. Changes nothing if the corrections would then not fit.
+    pub(crate) fn swap_colors(&mut self, control: bool, players: bool) {
+        let mut swapped = self.clone();
+        if control {
+            swapped.control.swap_colors();
+        }
+        if players {
+            swapped.history.swap_colors();
+            swapped.referee.players.swap();
+        }
+        if let Ok(position) = swapped.history.replay(&swapped.control, self.rules().penalties, Duration::ZERO)
+        {
+            *self = Self { position, ..swapped };
+        }
+    }
+
+    /// Whose press is awaited. With a gong, nobody's.
+    fn mover(&self) -> Option<Color> {
+        Some(self.turn()).filter(|_| !self.control.has_gong())
+    }
+
+    fn until_call(&self) -> Option<Duration> {
+        self.referee.until_call(self.played(), self.mover())
+    }
+
+    /// Runs for `time`, within which the referee has nothing to call.
+    fn run(&mut self, time: Duration) -> bool {
+        let (played, alarm) = (self.played(), self.position.alarm);
+        let reached_zero = self.position.run(&self.control, time);
+        if self.position.alarm != alarm {
+            self.alarm = self.position.alarm.map(|at| self.now + at.saturating_sub(played));
+        }
+        self.now = self.now + time;
+        self.note_flags();
+        self.referee.run(self.played().saturating_sub(played), self.played(), self.mover()) || reached_zero
+    }
+
+    fn note_flags(&mut self) {
+        self.running &= !self.position.is_frozen(&self.control);
+        self.referee.note_first_flag(self.first_flag());
+    }
+
     fn set_up(&mut self, control: Control) {
-        *self = Self { now: self.now, ..Self::new(control) };
+        *self = Self { now: self.now, ..Self::with_rules(control, self.rules()) };
+    }
+
+    fn record(&mut self, color: Color, event: Event) -> Result<(), Refusal> {
+        self.position.apply(&self.control, self.referee.rules.penalties, color, event)?;
+        self.history.record(self.played(), self.running, color, event);
+        Ok(())
     }
 
     fn start(&mut self) -> Result<(), Refusal> {
@@ -186,60 +296,60 @@ impl Game {
             Phase::Frozen => Err(Refusal::Frozen),
             _ => {
                 (self.started, self.running) = (true, true);
-                Ok(())
+                self.record(self.turn(), Event::Start)
             }
         }
     }
 
     fn press(&mut self, color: Color) -> Result<(), Refusal> {
         match self.phase() {
-            Phase::Running if self.control.side(color).ending == Ending::Gong => Err(Refusal::Gong),
+            Phase::Running if self.control.has_gong() => Err(Refusal::Gong),
             Phase::Running if color != self.turn() => Err(Refusal::OutOfTurn(color)),
             Phase::Running => {
-                self.position.press(&self.control);
-                Ok(())
+                self.referee.note_move(color);
+                self.record(color, Event::Press)
             }
             Phase::Frozen => Err(Refusal::Frozen),
             _ => Err(Refusal::NotRunning),
         }
     }
 
-    fn set(&mut self, color: Color, time: Duration) -> Result<(), Refusal> {
-        check_limit(time)?;
-        self.position.timers[color].set(self.control.side(color), time);
-        Ok(())
-    }
-
-    fn add(&mut self, color: Color, time: Duration) -> Result<(), Refusal> {
-        check_limit(self.reading(color).remaining.saturating_add(time))?;
-        self.position.timers[color].add(self.control.side(color), time);
-        Ok(())
-    }
-
-    fn deduct(&mut self, color: Color, time: Duration) -> Result<(), Refusal> {
-        check_limit(time)?;
-        let (schedule, left) = (self.control.side(color), self.reading(color).remaining);
-        if time > left && schedule.ending != Ending::Upcount {
-            return Err(Refusal::NotEnoughTime(color, left));
+    fn correct_moves(&mut self, color: Color, moves: u32) -> Result<(), Refusal> {
+        if moves > MOST_MOVES {
+            return Err(Refusal::TooManyMoves);
         }
-        self.position.timers[color].deduct(schedule, time);
+        self.record(color, Event::CorrectMoves(i64::from(moves) - i64::from(self.reading(color).moves)))?;
+        if moves > 0 {
+            self.referee.note_move(color);
+        }
         Ok(())
     }
 
-    fn reload(&mut self) -> Result<(), Refusal> {
-        let color = self.turn();
-        let (timer, schedule) = (&mut self.position.timers[color], self.control.side(color));
-        if !(timer.overtime && matches!(schedule.ending, Ending::Canadian { moves: None, .. })) {
-            return Err(Refusal::NothingToReload(color));
-        }
-        if timer.flag.is_some() {
-            return Err(Refusal::Flagged(color));
-        }
-        timer.start_block(schedule);
+    fn undo(&mut self) -> Result<(), Refusal> {
+        let (history, played) = self.history.without_last_press()?;
+        self.position = history.replay(&self.control, self.rules().penalties, played)?;
+        self.referee.note_undone_turn(!self.turn());
+        (self.history, self.running) = (history, false);
         Ok(())
     }
-}
 
-fn check_limit(time: Duration) -> Result<(), Refusal> {
-    if time > LONGEST { Err(Refusal::TooMuchTime) } else { Ok(()) }
+    fn amend(&mut self, control: Control) -> Result<(), Refusal> {
+        if self.started && control.has_gong() != self.control.has_gong() {
+            return Err(Refusal::AmendGong);
+        }
+        self.position = self.history.replay(&control, self.rules().penalties, self.played())?;
+        self.control = control;
+        Ok(())
+    }
+
+    fn illegal(&mut self, color: Color) -> Result<(), Refusal> {
+        if !self.started {
+            return Err(Refusal::NotStarted);
+        }
+        if self.conduct(color).illegal_moves == 0 {
+            self.record(!color, Event::Compensate)?;
+        }
+        self.referee.note_illegal_move(color);
+        Ok(())
+    }
 }

@@ -15,6 +15,8 @@ pub(super) struct Position {
     pub played: Duration,
     /// Who brought on the latest period by reaching zero.
     pub first_to_zero: Option<Color>,
+    /// The playing time of the latest flag or gong.
+    pub alarm: Option<Duration>,
     latest_flag: Color,
 }
 
@@ -25,6 +27,7 @@ impl Position {
             turn: Color::White,
             played: Duration::ZERO,
             first_to_zero: None,
+            alarm: None,
             latest_flag: Color::White,
         }
     }
@@ -48,12 +51,25 @@ impl Position {
     pub fn press(&mut self, control: &Control) {
         self.timers[self.turn].press(control.side(self.turn));
         self.turn = !self.turn;
+        self.timers[self.turn].begin_move();
     }
 
-    /// Lets `time` pass, dealing with each zero at its own instant. Returns whether there was one.
-    pub fn run(&mut self, control: &Control, mut time: Duration) -> bool {
+    /// Lets `time` pass, or less if a flag freezes the clocks. Returns whether a zero was reached.
+    pub fn run(&mut self, control: &Control, time: Duration) -> bool {
+        self.run_while(control, time, |position| !position.is_frozen(control))
+    }
+
+    /// Runs on to the playing time `played`, whatever flags fall on the way.
+    pub fn catch_up(&mut self, control: &Control, played: Duration) {
+        if played > self.played {
+            self.run_while(control, played.saturating_sub(self.played), |_| true);
+        }
+    }
+
+    /// Deals with each zero at its own instant.
+    fn run_while(&mut self, control: &Control, mut time: Duration, goes_on: impl Fn(&Self) -> bool) -> bool {
         let mut reached_zero = false;
-        while !self.is_frozen(control) {
+        while goes_on(self) {
             let Some(due) = self.until_zero(control).filter(|&due| due <= time) else {
                 self.charge(control, time);
                 break;
@@ -86,11 +102,13 @@ impl Position {
         } else if schedule.ending == Ending::Gong {
             timer.remaining = schedule.last().time;
             self.turn = !mover;
+            self.alarm = Some(self.played);
         } else if schedule.ending.overtime().is_some() && !timer.overtime && !in_counted_period {
             timer.start_block(schedule);
         } else {
             timer.flag = Some(self.played);
             self.latest_flag = mover;
+            self.alarm = Some(self.played);
         }
     }
 
@@ -129,6 +147,10 @@ impl Position {
             Duration::ZERO
         };
         self.played = self.played.saturating_add(skipped);
+        self.timers[self.turn].use_delay(schedule, skipped);
+        if schedule.ending == Ending::Gong {
+            self.alarm = Some(self.played);
+        }
         skipped
     }
 }

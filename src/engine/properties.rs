@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::control::{Bonus, Ending, Period, Schedule};
-use super::{ByColor, Color, Command, Control, Game, Moment, Outcome, Phase};
+use super::{ByColor, Color, Command, Control, Game, Moment, Outcome, Phase, Reading};
 use crate::testing::seeded;
 
 fn time() -> impl Strategy<Value = Duration> + Clone {
@@ -62,6 +62,15 @@ fn command() -> impl Strategy<Value = Command> {
         1 => Just(Command::Pause),
         1 => Just(Command::Reload),
         1 => Just(Command::Reset),
+        1 => Just(Command::Undo),
+        1 => Just(Command::Dismiss),
+        1 => control().prop_map(Command::Amend),
+        1 => color().prop_map(Command::Illegal),
+        1 => color().prop_map(Command::Berserk),
+        1 => color().prop_map(Command::Arrive),
+        1 => (color(), 0..12_u32).prop_map(|(color, moves)| Command::Moves(color, moves)),
+        1 => proptest::option::of(time()).prop_map(Command::DefaultTime),
+        1 => proptest::option::of(time()).prop_map(Command::FirstMove),
         1 => (color(), time()).prop_map(|(color, time)| Command::Set(color, time)),
         1 => (color(), time()).prop_map(|(color, time)| Command::Add(color, time)),
         1 => (color(), time()).prop_map(|(color, time)| Command::Deduct(color, time)),
@@ -81,6 +90,10 @@ fn started(control: &str) -> Game {
     let mut game = Game::new(control.parse().unwrap());
     game.apply(Moment::ZERO, Command::Start).unwrap();
     game
+}
+
+fn clocks(game: &Game) -> ([Reading; 2], Color) {
+    (Color::ALL.map(|color| game.reading(color)), game.turn())
 }
 
 /// Waits for `gap` and presses for the side to move, unless a flag has frozen the game.
@@ -128,6 +141,51 @@ proptest! {
     }
 
     #[test]
+    fn amending_to_the_same_control_changes_nothing(control in control(), steps in vec((gap(), command()), 1..60)) {
+        let mut game = Game::new(control);
+        for (gap, command) in steps {
+            game.apply(game.now() + gap, command).ok();
+            let mut amended = game.clone();
+            if game.phase() != Phase::Over {
+                prop_assert_eq!(amended.apply(game.now(), Command::Amend(game.control().clone())), Ok(()));
+                prop_assert_eq!(clocks(&amended), clocks(&game));
+            }
+        }
+    }
+
+    #[test]
+    fn amending_gives_the_times_of_the_right_control(wrong in control(), right in control(), gaps in vec(gap(), 1..20)) {
+        let [mut amended, mut expected] = [&wrong, &right].map(|control| started(&control.to_string()));
+        for &gap in &gaps {
+            for game in [&mut amended, &mut expected] {
+                game.apply(game.now() + gap, Command::Press(game.turn())).ok();
+            }
+        }
+        let both_played_on = amended.phase() == Phase::Running && expected.phase() == Phase::Running;
+        if both_played_on && !wrong.has_gong() && !right.has_gong() {
+            amended.apply(amended.now(), Command::Amend(right)).unwrap();
+            prop_assert_eq!(clocks(&amended), clocks(&expected));
+        }
+    }
+
+    #[test]
+    fn undo_returns_to_the_instant_before_the_press(
+        control in control(),
+        steps in vec((gap(), command()), 0..40),
+        wait in gap(),
+    ) {
+        let mut game = started(&control.to_string());
+        for (gap, command) in steps {
+            game.apply(game.now() + gap, command).ok();
+        }
+        let before = clocks(&game);
+        if game.apply(game.now(), Command::Press(game.turn())).is_ok() {
+            game.apply(game.now() + wait, Command::Undo).unwrap();
+            prop_assert_eq!((clocks(&game), game.phase()), (before, Phase::Paused));
+        }
+    }
+
+    #[test]
     fn the_hourglass_conserves_time(white in 1..30_u64, black in 1..30_u64, gaps in vec(gap(), 1..60)) {
         let mut game = started(&format!("hourglass {white}s vs hourglass {black}s"));
         for gap in gaps {
@@ -168,7 +226,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_makes_the_parsers_panic(text in "(control |set white )?([0-9]{1,22}|[hms+/,.x é]|vs|delay|byoyomi){0,12}") {
+    fn no_text_makes_the_parsers_panic(text in "(control |set white )?([0-9]{1,3}|[0-9]{22}|[hms+/,.:*'x é]|vs|delay|byoyomi| min | sec |moves|from move |sd/|g/|rest){0,14}") {
         if let Ok(Command::Control(control)) = text.parse() {
             prop_assert_eq!(control.to_string().parse(), Ok(control));
         }

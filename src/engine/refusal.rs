@@ -34,4 +34,24 @@ pub enum Refusal {
     Flagged(Color),
     #[error("{0} is not in a Canadian block that is reloaded by hand")]
     NothingToReload(Color),
+    #[error("a move count may be 9999 at most")]
+    TooManyMoves,
+    #[error("the game has not started")]
+    NotStarted,
+    #[error("there is no press to take back")]
+    NoPress,
+    #[error("no result is proposed")]
+    NoProposal,
+    #[error("that count takes a period's time back, and {0} would have none left: correct the time first")]
+    PeriodSpent(Color),
+    #[error("there is no berserk with a gong, an hourglass or no main time")]
+    NoBerserk,
+    #[error("{0} has already moved or gone berserk")]
+    BerserkTooLate(Color),
+    #[error("a gong counts no presses, so a started game cannot be amended to or from one")]
+    AmendGong,
+    #[error("the game has had too many presses and corrections to be worked out again")]
+    HistoryFull,
+    #[error("the clock is in its menu: choose an option there, or send `control`")]
+    InMenu,
 }

@@ -27,6 +27,10 @@ impl Number {
         Self(value * 1000)
     }
 
+    pub fn as_count(self) -> Option<u32> {
+        (self.0 / 1000).try_into().ok().filter(|_| self.0.is_multiple_of(1000))
+    }
+
     /// This many of `unit`. Absurd amounts saturate, for the caller's limit to refuse.
     pub fn of(self, unit: Duration) -> Duration {
         Duration::from_millis(self.0.saturating_mul(unit.as_secs()))
@@ -63,8 +67,21 @@ pub fn word(expected: &'static str) -> impl FnMut(&mut &str) -> Parsed<()> {
     }
 }
 
-/// Hours, minutes and seconds in that order, at least one of them, each with its unit.
+/// `1:30:00`. With one colon it could be hours or minutes, so both are needed.
+pub fn clock_time(input: &mut &str) -> Parsed<Duration> {
+    let sixtieths = || {
+        preceded(':', number.with_taken())
+            .verify(|&(n, text): &(_, &str)| n < Number::whole(60) && text.len() > 1)
+    };
+    let (hours, (minutes, _), (seconds, _)) = (number, sixtieths(), sixtieths()).parse_next(input)?;
+    Ok(hours.of(HOUR) + minutes.of(MINUTE) + seconds.of(SECOND))
+}
+
+/// Hours, minutes and seconds in that order, at least one of them, each with its unit; or `1:30:00`.
 pub fn span(input: &mut &str) -> Parsed<Duration> {
+    if let Some(time) = opt(clock_time).parse_next(input)? {
+        return Ok(time);
+    }
     let mut total = None;
     for (letter, unit) in [("h", HOUR), ("m", MINUTE), ("s", SECOND)] {
         if let Some(amount) = opt(preceded(space0, terminated(number, word(letter)))).parse_next(input)? {
@@ -133,6 +150,7 @@ mod tests {
             ("1.5M", 90_000, "1m30s"),
             ("60m", 3_600_000, "1h"),
             ("1h 30m", 5_400_000, "90m"),
+            ("0:04:30.5", 270_500, "4m30.5s"),
             ("115m", 6_900_000, "1h55m"),
             ("2h0.001s", 7_200_001, "2h0.001s"),
         ] {
@@ -143,7 +161,7 @@ mod tests {
 
     #[test]
     fn refuses_what_it_would_have_to_guess_or_round() {
-        for typed in ["", "5", "30s1m", "1m1m", "0.0001s", "5ms", "-1s"] {
+        for typed in ["", "5", "30s1m", "1m1m", "0.0001s", "5ms", "4:30", "1:60:00", "-1s"] {
             assert!(span.parse(typed).is_err(), "{typed}");
         }
     }

@@ -19,6 +19,10 @@ impl Moment {
         self.0.saturating_sub(earlier.0)
     }
 
+    pub(crate) fn checked_earlier_by(self, span: Duration) -> Option<Self> {
+        self.0.checked_sub(span).map(Self)
+    }
+
     pub(crate) fn earlier_by(self, span: Duration) -> Self {
         Self(self.0.saturating_sub(span))
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::control::{Bonus, Ending, Schedule};
+use super::control::{Bonus, Ending, Period, Schedule};
 use super::span::{times, units_up};
 
 /// What one player's clock reads.
@@ -21,6 +21,8 @@ pub struct Reading {
     pub period: usize,
     /// Whether main time has given way to byo-yomi, a Canadian block or counting up.
     pub overtime: bool,
+    /// Whether the player has given up the increment and half the time.
+    pub berserk: bool,
     /// The playing time at which the flag fell.
     pub flag: Option<Duration>,
 }
@@ -33,6 +35,7 @@ pub(super) struct Timer {
     /// Counted from 0.
     pub period: usize,
     pub overtime: bool,
+    pub berserk: bool,
     pub flag: Option<Duration>,
     /// The move count at which the current period or Canadian block began.
     counted_from: u32,
@@ -58,12 +61,22 @@ impl Timer {
             moves: self.moves,
             period: self.period.saturating_add(1),
             overtime: self.overtime,
+            berserk: self.berserk,
             flag: self.flag,
         }
     }
 
     pub fn bonus(&self, schedule: &Schedule) -> Bonus {
-        schedule.period(self.period).bonus
+        self.current(schedule).bonus
+    }
+
+    fn current(&self, schedule: &Schedule) -> Period {
+        let period = schedule.period(self.period);
+        if self.berserk { Period { bonus: Bonus::None, ..period } } else { period }
+    }
+
+    pub fn reloads_by_hand(&self, schedule: &Schedule) -> bool {
+        self.overtime && matches!(schedule.ending, Ending::Canadian { moves: None, .. })
     }
 
     fn delay_left(&self, schedule: &Schedule) -> Duration {
@@ -90,8 +103,12 @@ impl Timer {
         }
         let taken = time.saturating_sub(self.delay_left(schedule)).min(self.remaining);
         self.remaining -= taken;
-        self.delay_used = self.delay_used.saturating_add(time).min(self.bonus(schedule).delay());
+        self.use_delay(schedule, time);
         taken
+    }
+
+    pub fn use_delay(&mut self, schedule: &Schedule, time: Duration) {
+        self.delay_used = self.delay_used.saturating_add(time).min(self.bonus(schedule).delay());
     }
 
     /// Adds time, except to a flagged side, which stays at zero.
@@ -124,6 +141,11 @@ impl Timer {
         }
     }
 
+    /// Renews a delay that a move handed over in a pause had left used.
+    pub fn begin_move(&mut self) {
+        self.delay_used = Duration::ZERO;
+    }
+
     fn has_made(&self, moves: u32) -> bool {
         self.moves.saturating_sub(self.counted_from) >= moves
     }
@@ -137,14 +159,43 @@ impl Timer {
     /// Adds the next period's time and swaps the old per-move credit for the new. A player who is
     /// `a_move_ahead` of the one who ran out swaps the increment of that move as well.
     pub fn next_period(&mut self, schedule: &Schedule, a_move_ahead: bool) {
-        let old = schedule.period(self.period);
+        let old = self.current(schedule);
         self.period = self.period.saturating_add(1);
-        let new = schedule.period(self.period);
+        let new = self.current(schedule);
         let credit =
             |bonus: Bonus| bonus.credit() + if a_move_ahead { bonus.increment() } else { Duration::ZERO };
         self.gain(new.time + credit(new.bonus));
         self.remaining = self.remaining.saturating_sub(credit(old.bonus));
         self.counted_from = old.moves.map_or(self.moves, |moves| self.counted_from.saturating_add(moves));
+    }
+
+    /// Corrects the count, granting or taking back the periods that it crosses. `None`, with the timer
+    /// spoilt, if that would leave no time.
+    pub fn set_moves(&mut self, schedule: &Schedule, moves: u32) -> Option<()> {
+        let raised = moves > std::mem::replace(&mut self.moves, moves);
+        let flag = self.flag;
+        if raised {
+            // A flag that fell for want of the period's time is lifted by it.
+            self.flag = None;
+            self.pass_move_counts(schedule);
+            self.flag = flag.filter(|_| self.remaining.is_zero());
+        }
+        while moves < self.counted_from && !self.overtime {
+            let Some(count) = self.period.checked_sub(1).and_then(|before| schedule.period(before).moves)
+            else {
+                break;
+            };
+            let granted = self.current(schedule);
+            self.period -= 1;
+            let with_old_credit = self.remaining.saturating_add(self.bonus(schedule).credit());
+            self.remaining = with_old_credit.saturating_sub(granted.time + granted.bonus.credit());
+            self.counted_from = self.counted_from.saturating_sub(count);
+            if self.remaining.is_zero() || flag.is_some() {
+                return None;
+            }
+        }
+        self.counted_from = self.counted_from.min(moves);
+        Some(())
     }
 
     /// Enters overtime, or refills a Canadian block.

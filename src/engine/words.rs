@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use winnow::Parser;
 
-use super::span::span;
+use super::span::{LONGEST, span};
 use super::{Color, CommandError, Control};
 
 /// The longest command, in bytes.
@@ -73,6 +73,20 @@ impl<'a> Words<'a> {
                 what: "a time with units, such as 4m30s",
                 found: found.to_owned(),
             }),
+        }
+    }
+
+    pub fn time_or_off(&mut self) -> Result<Option<Duration>, CommandError> {
+        if ["off", "none"].iter().any(|off| self.rest.eq_ignore_ascii_case(off)) {
+            self.rest = "";
+            return Ok(None);
+        }
+        let found = self.rest.to_owned();
+        let time = self.time()?;
+        if time > LONGEST {
+            Err(CommandError::Expected { what: "99 hours at most", found })
+        } else {
+            Ok(Some(time))
         }
     }
 

@@ -11,6 +11,10 @@ pub enum ControlError {
     Expected { what: &'static str, column: usize, found: String },
     #[error("{number} could be minutes or seconds: write {as_seconds} or {as_minutes}")]
     AmbiguousUnit { number: String, as_seconds: String, as_minutes: String },
+    #[error("{0:?} is not a word or sign that is known in a control")]
+    UnknownWord(String),
+    #[error("{0}")]
+    Unclear(String),
     #[error("the control gives a player no time to start with")]
     NoTime,
     #[error("a period that repeats cannot be of zero length")]

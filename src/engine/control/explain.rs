@@ -25,6 +25,11 @@ impl Control {
                 "After a flag the opponent's time still runs; the second flag stops the clock."
             }));
         }
+        lines.push(format!(
+            "This is {}: {} for 60 moves.",
+            self.pace().word(),
+            spoken(self.time_for_sixty_moves())
+        ));
         lines
     }
 }
@@ -42,6 +47,14 @@ fn describe(who: impl Display, schedule: &Schedule, lines: &mut Vec<String>) {
             None => "When either player reaches zero, both get",
         };
         lines.push(format!("{when} {}.", period(pair[1], " more")));
+        if let Some(lost) =
+            pair[0].bonus.credit().checked_sub(pair[1].bonus.credit()).filter(|lost| !lost.is_zero())
+        {
+            lines.push(format!(
+                "The clock then takes back {} that it had given for the next move.",
+                spoken(lost)
+            ));
+        }
     }
     lines.extend(ending(schedule.ending));
 }

@@ -2,14 +2,17 @@
 
 mod error;
 mod explain;
-mod parse;
+mod notation;
+mod pace;
 mod print;
 mod schedule;
+mod spelling;
 
 #[cfg(test)]
 mod tests;
 
 pub use error::ControlError;
+pub(crate) use pace::Pace;
 pub(crate) use schedule::{Bonus, Ending, Period, Schedule};
 
 use super::{ByColor, Color};
@@ -49,6 +52,20 @@ impl Control {
 
     pub(crate) fn side(&self, color: Color) -> &Schedule {
         &self.sides[color]
+    }
+
+    pub(crate) fn swap_colors(&mut self) {
+        self.sides.swap();
+    }
+
+    pub(crate) fn has_gong(&self) -> bool {
+        self.sides.white.ending == Ending::Gong
+    }
+
+    pub(crate) fn counts_moves(&self) -> bool {
+        Color::ALL
+            .into_iter()
+            .any(|color| self.sides[color].periods.iter().any(|period| period.moves.is_some()))
     }
 
     /// Whether the first flag stops both clocks.

@@ -81,7 +81,10 @@ fn unplayable_controls_are_refused() {
 fn errors_name_the_place_and_the_way_out() {
     for (text, message) in [
         ("180+2", "180 could be minutes or seconds: write 3m+2s or 180m+2s"),
-        ("5m+", "expected a time per move such as 30s at character 4 of the control, found nothing"),
+        ("1h byoyomi 30s", "expected periods such as 3x30s at character 12 of the control, found \"30s\""),
+        ("5 fortnights", "\"fortnights\" is not a word or sign that is known in a control"),
+        ("1:30+30", "1:30 could be hours or minutes: write 1h30m or 1m30s"),
+        ("3 min 2 sec", "the seconds could be an increment: write 3m2s or 3m+2s"),
     ] {
         assert_eq!(read(text).unwrap_err().to_string(), message);
     }
@@ -98,4 +101,40 @@ fn explains_each_period() {
             "A flag stops both clocks.",
         ]
     );
+}
+
+#[test]
+fn pace_follows_the_time_for_sixty_moves() {
+    for (text, pace) in [
+        ("10m", Pace::Blitz),
+        ("5+5", Pace::Blitz),
+        ("10m1s", Pace::Rapid),
+        ("5m delay 6s", Pace::Rapid),
+        ("29m59s+30s", Pace::Rapid),
+        ("30+30", Pace::Standard),
+        ("40/45m, 15m", Pace::Standard),
+        ("60/45m, 15m", Pace::Rapid),
+        ("20/20m", Pace::Standard),
+        ("2h vs 5m", Pace::Blitz),
+        ("gong 10s", Pace::Blitz),
+    ] {
+        assert_eq!(text.parse::<Control>().unwrap().pace(), pace, "{text}");
+    }
+}
+
+/// Each line is `typed => meant`, or `typed => refused`.
+#[test]
+fn controls_as_people_type_them() {
+    let files = [
+        include_str!("../../../tests/cases/spellings.txt"),
+        include_str!("../../../tests/cases/more-spellings.txt"),
+    ];
+    let cases =
+        files.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#') && !line.is_empty());
+    let wrong: Vec<_> = cases
+        .map(|line| line.split_once(" => ").unwrap())
+        .filter(|&(typed, meant)| read(typed).ok() != (meant != "refused").then(|| read(meant).unwrap()))
+        .map(|(typed, _)| format!("{typed}: {:?}", read(typed)))
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }

@@ -7,7 +7,7 @@
 //! ending   = "repeat" | "upcount" | "byoyomi" count "x" time | "canadian" [count "/"] time
 //! ```
 
-use std::str::FromStr;
+use std::fmt;
 use std::time::Duration;
 
 use winnow::ascii::{digit1, space0};
@@ -15,31 +15,38 @@ use winnow::combinator::{alt, eof, opt, preceded, terminated};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 
-use super::{Bonus, Control, ControlError, Ending, LONGEST_SPELLING, Period, Schedule};
+use super::{Bonus, Control, ControlError, Ending, Period, Schedule};
 use crate::engine::ByColor;
 use crate::engine::span::{MINUTE, Number, Parsed, SECOND, Span, number, span, word};
 
-impl FromStr for Control {
-    type Err = ControlError;
-
-    fn from_str(text: &str) -> Result<Self, ControlError> {
-        if text.len() > LONGEST_SPELLING {
-            return Err(ControlError::TooLong);
-        }
-        let text = text.trim();
-        Reader { text, rest: text }.control()
-    }
+pub fn read(text: &str) -> Result<Control, ControlError> {
+    Reader { text, rest: text }.control()
 }
 
 /// A time as it was written.
-#[derive(Clone, Copy)]
-enum Amount {
+#[derive(Clone, Copy, Debug)]
+pub enum Amount {
     WithUnits(Duration),
     Bare(Number),
 }
 
+impl Default for Amount {
+    fn default() -> Self {
+        Self::WithUnits(Duration::ZERO)
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::WithUnits(time) => Span(time).fmt(f),
+            Self::Bare(number) => number.fmt(f),
+        }
+    }
+}
+
 impl Amount {
-    fn or_seconds(self) -> Duration {
+    pub fn or_seconds(self) -> Duration {
         match self {
             Self::WithUnits(time) => time,
             Self::Bare(number) => number.of(SECOND),
@@ -47,15 +54,22 @@ impl Amount {
     }
 
     /// Players write main time in minutes and PGN in seconds, and some numbers are plausible as either.
-    fn main_time(self, bonus: Bonus) -> Result<Duration, ControlError> {
-        match self {
-            Self::Bare(number) if number <= Number::whole(150) => Ok(number.of(MINUTE)),
-            Self::Bare(number) if number <= Number::whole(600) => Err(ControlError::AmbiguousUnit {
+    pub fn main_time(self, moves: Option<u32>, bonus: Bonus) -> Result<Duration, ControlError> {
+        let Self::Bare(number) = self else { return Ok(self.or_seconds()) };
+        match (moves, number.as_count()) {
+            (Some(moves @ 20..), Some(1 | 2)) => Err(ControlError::Unclear(format!(
+                "{moves}/{number} could be hours or minutes: write {moves}/{number}h or {moves}/{number}m"
+            ))),
+            (Some(moves @ 61..), Some(20..=60)) => Err(ControlError::Unclear(format!(
+                "{moves}/{number} could be either way round: write {number}/{moves}m or {moves}/{number}m"
+            ))),
+            _ if number <= Number::whole(150) => Ok(number.of(MINUTE)),
+            _ if number <= Number::whole(600) => Err(ControlError::AmbiguousUnit {
                 number: number.to_string(),
                 as_seconds: format!("{}{bonus}", Span(number.of(SECOND))),
                 as_minutes: format!("{number}m{bonus}"),
             }),
-            _ => Ok(self.or_seconds()),
+            _ => Ok(number.of(SECOND)),
         }
     }
 }
@@ -68,7 +82,7 @@ fn count(input: &mut &str) -> Parsed<u32> {
     digit1.map(|digits: &str| digits.parse().unwrap_or(u32::MAX)).parse_next(input)
 }
 
-fn move_count(input: &mut &str) -> Parsed<u32> {
+pub fn move_count(input: &mut &str) -> Parsed<u32> {
     terminated(count, (space0, '/')).parse_next(input)
 }
 
@@ -123,7 +137,7 @@ impl<'a> Reader<'a> {
         let moves = self.accept(move_count);
         let time = self.expect("a time such as 5m or 1h30m", amount)?;
         let bonus = self.bonus()?;
-        Ok(Period { moves, time: time.main_time(bonus)?, bonus })
+        Ok(Period { moves, time: time.main_time(moves, bonus)?, bonus })
     }
 
     fn bonus(&mut self) -> Result<Bonus, ControlError> {
