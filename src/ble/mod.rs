@@ -2,11 +2,13 @@
 
 mod gatt;
 
+use std::convert::Infallible;
 use std::pin::pin;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use bluer::adv::Advertisement;
+use bluer::adv::{Advertisement, AdvertisementHandle};
+use bluer::gatt::local::ApplicationHandle;
 use bluer::{Adapter, Address, Session, SessionEvent};
 use futures_util::StreamExt;
 
@@ -18,6 +20,7 @@ const NAME_PREFIX: &str = "Flagfall ";
 /// What a scan response leaves for the rest of the name, in bytes.
 pub const LONGEST_NAME: usize = 29 - NAME_PREFIX.len();
 const RETRY_AFTER: Duration = Duration::from_secs(2);
+const LONGEST_PATIENCE: Duration = Duration::from_mins(5);
 /// Slow enough for a hundred clocks to share a room.
 const ADVERTISING_INTERVAL: Duration = Duration::from_millis(320);
 
@@ -32,10 +35,59 @@ pub struct Settings {
 /// Runs until dropped. A failure is logged once and shown as a fault; the clock goes on.
 pub async fn serve(clock: Handle, settings: Settings) {
     loop {
-        // A failed registration leaves objects published. They go with their session.
-        if let Err(error) = run_session(&clock, &settings).await {
-            unavailable(&clock, &error);
-            tokio::time::sleep(RETRY_AFTER).await;
+        let Err(error) = use_bus(&clock, &settings).await;
+        unavailable(&clock, &error);
+        tokio::time::sleep(RETRY_AFTER).await;
+    }
+}
+
+/// Keeps one session for as long as the bus lives, because bluer never closes a session's connection.
+async fn use_bus(clock: &Handle, settings: &Settings) -> Result<Infallible> {
+    // Nor does it tell when the bus has gone, so a connection of our own keeps watch.
+    let (lost, _watcher) = dbus_tokio::connection::new_system_sync().context("no system D-Bus")?;
+    let session = Session::new().await.context("no system D-Bus")?;
+    tokio::select! {
+        error = lost => Err(anyhow!("the system D-Bus has gone: {error}")),
+        failure = follow_adapters(clock, settings, &session) => failure,
+    }
+}
+
+async fn follow_adapters(clock: &Handle, settings: &Settings, session: &Session) -> Result<Infallible> {
+    let mut events = pin!(session.events().await?);
+    let mut patience = RETRY_AFTER;
+    loop {
+        let adapter = match find_adapter(session, settings).await {
+            Ok(adapter) => adapter,
+            Err(why) => {
+                unavailable(clock, &why);
+                events.next().await.context("bluer has stopped")?;
+                continue;
+            }
+        };
+        match publish(clock, settings, &adapter).await {
+            Ok(_registered) => {
+                patience = RETRY_AFTER;
+                clock.report(Fault::Bluetooth, false);
+                // bluetoothd signals nothing when it dies, and only that the adapter is added when it is back.
+                loop {
+                    match events.next().await.context("bluer has stopped")? {
+                        SessionEvent::AdapterAdded(name) | SessionEvent::AdapterRemoved(name)
+                            if name == adapter.name() =>
+                        {
+                            break;
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            Err(why) => {
+                unavailable(clock, &why);
+                tokio::time::timeout(patience, events.next()).await.ok();
+                // bluer leaves a little behind with each failed registration, so they grow rarer.
+                if adapter.is_powered().await.unwrap_or(false) {
+                    patience = (patience * 2).min(LONGEST_PATIENCE);
+                }
+            }
         }
     }
 }
@@ -46,17 +98,12 @@ fn unavailable(clock: &Handle, why: &anyhow::Error) {
     }
 }
 
-/// Returns when it is time to register everything again.
-async fn run_session(clock: &Handle, settings: &Settings) -> Result<()> {
-    let session = Session::new().await.context("no system D-Bus")?;
-    let mut events = pin!(session.events().await?);
-    let adapter = loop {
-        match find_adapter(&session, settings).await {
-            Ok(adapter) => break adapter,
-            Err(why) => unavailable(clock, &why),
-        }
-        events.next().await.context("the system D-Bus has gone")?;
-    };
+/// The clock stays on the air until the handles are dropped.
+async fn publish(
+    clock: &Handle,
+    settings: &Settings,
+    adapter: &Adapter,
+) -> Result<(ApplicationHandle, AdvertisementHandle)> {
     if !adapter.is_powered().await? {
         // A simulated clock is a guest on somebody's computer.
         if clock.is_simulated() {
@@ -66,22 +113,10 @@ async fn run_session(clock: &Handle, settings: &Settings) -> Result<()> {
     }
     let address = adapter.address().await?;
     let name = full_name(settings, address);
-    let _application = adapter.serve_gatt_application(gatt::application(clock, address)).await?;
-    let _advertisement = adapter.advertise(advertisement(&name)).await.context("cannot advertise")?;
-    clock.report(Fault::Bluetooth, false);
+    let application = adapter.serve_gatt_application(gatt::application(clock, address)).await?;
+    let advertisement = adapter.advertise(advertisement(&name)).await.context("cannot advertise")?;
     tracing::info!("on Bluetooth as {name:?} ({}, {address})", adapter.name());
-
-    loop {
-        match events.next().await.context("the system D-Bus has gone")? {
-            // bluetoothd signals nothing when it dies, and only this when it is back.
-            SessionEvent::AdapterAdded(added) if added == adapter.name() => return Ok(()),
-            SessionEvent::AdapterRemoved(removed) if removed == adapter.name() => {
-                unavailable(clock, &anyhow!("{removed} has gone"));
-                return Ok(());
-            }
-            _ => {}
-        }
-    }
+    Ok((application, advertisement))
 }
 
 async fn find_adapter(session: &Session, settings: &Settings) -> Result<Adapter> {

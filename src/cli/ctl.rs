@@ -35,6 +35,11 @@ fn address(text: &str) -> anyhow::Result<Uri> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if let Some(option) = arguments.command.iter().find(|word| word.starts_with("--")) {
+        return Err(Failure::BadInput(anyhow!(
+            "options go before the command: flagfall ctl {option} … COMMAND"
+        )));
+    }
     let command = arguments.command.join(" ");
     let api = format!("{}/api/v1", arguments.to.to_string().trim_end_matches('/'));
     // No proxy and no redirects: the token goes to the clock alone.

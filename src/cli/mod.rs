@@ -2,6 +2,7 @@
 
 mod ctl;
 mod inspect;
+mod options;
 mod replay;
 mod run;
 mod state_dir;
@@ -29,10 +30,12 @@ enum Task {
     Ctl(ctl::Arguments),
     /// Print a time control's canonical spelling, and explain it
     Control {
-        /// Such as 3+2, "25m delay 5s" or "40/90m+30s, 30m+30s"
+        /// Such as 3+2, "G/25 d5" or "90 min/40 moves + 30 min + 30 sec/move"
         #[arg(required = true)]
         spec: Vec<String>,
     },
+    /// List the numbered options, or make a label of them
+    Options(options::Arguments),
     /// Run a script on virtual time
     ///
     /// Each line is SECONDS COMMAND, and # starts a comment. `show` prints the state as a line of JSON.
@@ -40,6 +43,9 @@ enum Task {
     Replay {
         /// The script, or - for standard input
         file: PathBuf,
+        /// A config whose options and rules apply. Its hardware is left alone
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
     },
     /// Check a config file without touching any hardware
     CheckConfig {
@@ -75,7 +81,8 @@ pub fn main() -> ExitCode {
         Task::Run(arguments) => run::run(arguments),
         Task::Ctl(arguments) => ctl::run(&arguments),
         Task::Control { spec } => inspect::control(&spec.join(" ")),
-        Task::Replay { file } => replay::run(&file),
+        Task::Options(arguments) => options::run(&arguments),
+        Task::Replay { file, config } => replay::run(&file, config.as_deref()),
         Task::CheckConfig { file } => inspect::config(&file),
     };
     let (status, error) = match outcome {

@@ -7,13 +7,14 @@ use std::path::Path;
 use anyhow::Context;
 
 use super::Failure;
+use crate::config::Config;
 use crate::panel::Panel;
 use crate::script::{self, Line};
 use crate::{text_file, wire};
 
 const LIMIT_KIB: u64 = 16 * 1024;
 
-pub fn run(path: &Path) -> Result<(), Failure> {
+pub fn run(path: &Path, config: Option<&Path>) -> Result<(), Failure> {
     let (name, text) = if path == "-" {
         ("standard input".to_owned(), text_file::read(stdin(), LIMIT_KIB))
     } else {
@@ -21,7 +22,8 @@ pub fn run(path: &Path) -> Result<(), Failure> {
     };
     let text = text.with_context(|| format!("cannot read {name}")).map_err(Failure::BadInput)?;
 
-    let mut panel = Panel::default();
+    let config = Config::load_or_default(config).map_err(Failure::BadInput)?;
+    let mut panel = Panel::simulated(config.panel);
     let mut out = BufWriter::new(stdout().lock());
     for line in script::lines(&text) {
         let Line { number, at, action } = line.with_context(|| name.clone()).map_err(Failure::BadInput)?;

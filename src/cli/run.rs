@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use futures_util::future::join_all;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::oneshot;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
 use super::{Failure, state_dir};
-use crate::config::Config;
+use crate::config::{Config, Hardware};
 use crate::daemon::{Handle, NoInputs, Owner};
 use crate::engine::Control;
-use crate::hardware::{Displays, GpioInputs};
-use crate::panel::{Debouncer, Fault, Lever, LeverKind, Panel, Style};
+use crate::hardware::{Battery, GpioInputs, Output};
+use crate::panel::{Debouncer, Fault, Faults, Lever, LeverKind, Panel, Settings};
 use crate::web::Token;
 use crate::{ble, web};
 
@@ -47,9 +49,9 @@ pub struct Arguments {
 
 impl Arguments {
     fn into_config(self) -> Result<Config> {
-        let file = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
+        let file = Config::load_or_default(self.config.as_deref())?;
         Ok(Config {
-            control: self.control.or(file.control),
+            panel: Settings { control: self.control.or(file.panel.control), ..file.panel },
             state_dir: self.state_dir.or(file.state_dir),
             listen: self.listen.unwrap_or(file.listen),
             bluetooth: file.bluetooth.filter(|_| !self.no_ble),
@@ -79,8 +81,7 @@ fn start_logging() -> WorkerGuard {
 async fn serve(config: Config) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let (owner, clock) = start_owner(&config)?;
-    let wiring = config.hardware.as_ref().and_then(|hardware| hardware.display.as_ref());
-    let blanked = wiring.map(|wiring| Displays::open(wiring)?.follow(clock.clone())).transpose()?;
+    let blanked = config.hardware.as_ref().map(|hardware| start_devices(hardware, &clock)).transpose()?;
     if let Some(settings) = config.bluetooth {
         tokio::spawn(ble::serve(clock.clone(), settings));
     }
@@ -94,40 +95,58 @@ async fn serve(config: Config) -> Result<()> {
         _ = interrupt.recv() => Ok(()),
     };
     drop(owner);
-    if let Some(blanked) = blanked {
-        tokio::time::timeout(BLANKING_TIMEOUT, blanked).await.ok();
-    }
+    tokio::time::timeout(BLANKING_TIMEOUT, join_all(blanked.unwrap_or_default())).await.ok();
     outcome
 }
 
 fn start_owner(config: &Config) -> Result<(Owner, Handle)> {
-    let panel = |kind, debouncer: &Debouncer| {
-        Panel::new(
-            config.control.clone().unwrap_or_default(),
-            Lever::new(kind, debouncer.lever_down()),
-            Style::default(),
-        )
-    };
+    let settings = config.panel.clone();
     Ok(if let Some(hardware) = &config.hardware {
         let inputs = GpioInputs::open(hardware.inputs.clone())?;
         let debouncer = Debouncer::new(hardware.lever, hardware.settle, &inputs.levels());
-        Owner::start(panel(hardware.lever, &debouncer), debouncer, inputs)?
+        Owner::start(
+            Panel::new(Lever::new(hardware.lever, debouncer.lever_down()), settings),
+            debouncer,
+            inputs,
+        )?
     } else {
-        let debouncer = Debouncer::new(LeverKind::Simulated, Duration::ZERO, &[]);
-        Owner::start(panel(LeverKind::Simulated, &debouncer), debouncer, NoInputs)?
+        Owner::start(
+            Panel::simulated(settings),
+            Debouncer::new(LeverKind::Simulated, Duration::ZERO, &[]),
+            NoInputs,
+        )?
     })
+}
+
+/// Returns a channel for each output, which closes once it has been blanked.
+fn start_devices(hardware: &Hardware, clock: &Handle) -> Result<Vec<oneshot::Receiver<()>>> {
+    // All are opened before any is lit, so that an error leaves no digits behind.
+    let battery = hardware.battery.as_ref().map(Battery::open).transpose()?;
+    let outputs =
+        [hardware.display.as_ref().map(Output::displays), hardware.signals.as_ref().map(Output::signals)];
+    let outputs = outputs.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    battery.map(|battery| battery.watch(clock.clone())).transpose()?;
+    outputs.into_iter().map(|output| output.follow(clock.clone())).collect()
 }
 
 /// The owner never logs, so this does it on its behalf.
 async fn log_input_faults(clock: Handle) {
-    let (mut changes, mut failing) = (clock.changes(), false);
+    let (mut changes, mut known) = (clock.changes(), Faults::default());
     while let Some(panel) = changes.next().await {
-        let was_failing =
-            std::mem::replace(&mut failing, panel.faults().iter().any(|fault| fault == Fault::Input));
-        match (was_failing, failing) {
-            (false, true) => tracing::error!("the lever and keys cannot be read"),
-            (true, false) => tracing::info!("the lever and keys can be read again"),
-            _ => {}
+        let before = std::mem::replace(&mut known, panel.faults());
+        for (fault, failed, mended) in [
+            (Fault::Input, "the lever and keys cannot be read", "the lever and keys can be read again"),
+            (
+                Fault::Lever,
+                "the lever is between its sensors, or one has failed",
+                "the lever is on one sensor again",
+            ),
+        ] {
+            match (before.has(fault), known.has(fault)) {
+                (false, true) => tracing::error!("{failed}"),
+                (true, false) => tracing::info!("{mended}"),
+                _ => {}
+            }
         }
     }
 }

@@ -1,16 +1,22 @@
 //! The config as it is written. Unknown keys are refused, so that a misspelt one is not just ignored.
 
+use std::fmt::Display;
 use std::net::SocketAddr;
+use std::ops::Range;
 use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{Error, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::display;
 use super::pins::{Active, Pin};
-use crate::engine::{Control, ControlError};
+use crate::engine::words::Words;
+use crate::engine::{CommandError, Control};
 use crate::hardware::{Backend, Pull};
-use crate::panel::Key;
+use crate::panel::{Key, Sound};
 
 pub type OptionalPin = Option<Spanned<Pin>>;
 
@@ -24,8 +30,13 @@ pub struct Versioned {
 pub struct File {
     #[serde(rename = "version")]
     _version: Option<IgnoredAny>,
-    pub control: Option<Spelled>,
-    pub state_dir: Option<PathBuf>,
+    pub control: Option<Spelled<Control>>,
+    #[serde(default)]
+    pub sound: Sound,
+    pub state_dir: Option<Spanned<PathBuf>>,
+    pub options: Option<Spanned<Options>>,
+    #[serde(default)]
+    pub rules: Rules,
     #[serde(default)]
     pub http: Http,
     #[serde(default)]
@@ -33,7 +44,40 @@ pub struct File {
     pub gpio: Option<Spanned<Gpio>>,
     pub lever: Option<Spanned<Lever>>,
     pub keys: Option<Spanned<Keys>>,
-    pub display: Option<Spanned<Display>>,
+    pub display: Option<Spanned<display::Section>>,
+    pub signals: Option<Spanned<Signals>>,
+    pub battery: Option<Spanned<Battery>>,
+}
+
+impl File {
+    pub fn first_hardware_section(&self) -> Option<Range<usize>> {
+        let spans = [
+            self.gpio.as_ref().map(Spanned::span),
+            self.keys.as_ref().map(Spanned::span),
+            self.display.as_ref().map(Spanned::span),
+            self.signals.as_ref().map(Spanned::span),
+            self.battery.as_ref().map(Spanned::span),
+        ];
+        spans.into_iter().flatten().min_by_key(|span| span.start)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Options {
+    pub list: Option<Spanned<String>>,
+    #[serde(default)]
+    pub own: Vec<Spanned<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    pub default_time: Option<Spelled<Time>>,
+    pub first_move: Option<Spelled<Time>>,
+    pub penalty_standard: Option<Spelled<Time>>,
+    pub penalty_rapid: Option<Spelled<Time>>,
+    pub penalty_blitz: Option<Spelled<Time>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -101,29 +145,39 @@ impl Keys {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Display {
-    pub kind: DisplayKind,
-    pub bus: Option<PathBuf>,
-    pub left: Option<Spanned<u16>>,
-    pub right: Option<Spanned<u16>>,
-    pub brightness: Option<Within<1, 16>>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DisplayKind {
-    Ht16k33,
+pub struct Signals {
+    pub left_lamp: OptionalPin,
+    pub right_lamp: OptionalPin,
+    pub buzzer: OptionalPin,
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "String")]
-pub struct Spelled(pub Control);
+#[serde(deny_unknown_fields)]
+pub struct Battery {
+    pub supply: Option<PathBuf>,
+    pub low_percent: Option<Within<1, 90>>,
+    pub pin: OptionalPin,
+}
 
-impl TryFrom<String> for Spelled {
-    type Error = ControlError;
+/// A string that is read as it would be in a command.
+#[derive(Clone, Copy)]
+pub struct Spelled<T>(pub T);
 
-    fn try_from(text: String) -> Result<Self, ControlError> {
-        text.parse().map(Self)
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// `None` is `off`.
+#[derive(Clone, Copy)]
+pub struct Time(pub Option<Duration>);
+
+impl FromStr for Time {
+    type Err = CommandError;
+
+    fn from_str(text: &str) -> Result<Self, CommandError> {
+        Words::new(text)?.time_or_off().map(Self)
     }
 }
 

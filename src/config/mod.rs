@@ -1,6 +1,8 @@
 //! The config file: read, checked and turned into each part's settings. `docs/config.md` lists the keys.
 
+mod display;
 mod file;
+mod hardware;
 mod pins;
 
 #[cfg(test)]
@@ -10,15 +12,13 @@ use std::fs::File;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use toml::Spanned;
 
-use self::pins::PinBoard;
-use crate::engine::Control;
-use crate::hardware::{DisplayWiring, InputWiring};
-use crate::panel::{BySide, Contact, LeverKind, Side};
+pub use self::hardware::Hardware;
+use crate::engine::{Penalties, Rules};
+use crate::panel::{MOST_OPTIONS, Model, OptionList, Settings};
 use crate::{ble, text_file};
 
 pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
@@ -27,7 +27,7 @@ const LIMIT_KIB: u64 = 256;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Config {
-    pub control: Option<Control>,
+    pub panel: Settings,
     pub state_dir: Option<PathBuf>,
     pub listen: SocketAddr,
     /// `None` when switched off.
@@ -36,18 +36,16 @@ pub struct Config {
     pub hardware: Option<Hardware>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct Hardware {
-    pub lever: LeverKind,
-    pub settle: Duration,
-    pub inputs: InputWiring,
-    pub display: Option<DisplayWiring>,
-}
-
 impl Default for Config {
     fn default() -> Self {
         let bluetooth = Some(ble::Settings::default());
-        Self { control: None, state_dir: None, listen: DEFAULT_LISTEN, bluetooth, hardware: None }
+        Self {
+            panel: Settings::default(),
+            state_dir: None,
+            listen: DEFAULT_LISTEN,
+            bluetooth,
+            hardware: None,
+        }
     }
 }
 
@@ -79,6 +77,10 @@ impl Config {
         Self::parse(&text).map_err(|problem| anyhow!("{}, {}", path.display(), problem.describe(&text)))
     }
 
+    pub fn load_or_default(path: Option<&Path>) -> anyhow::Result<Self> {
+        path.map_or_else(|| Ok(Self::default()), Self::load)
+    }
+
     fn parse(text: &str) -> Result<Self, Problem> {
         // The version comes first: a newer file's keys would only give misleading errors.
         if let Some(version) =
@@ -90,11 +92,21 @@ impl Config {
             ));
         }
         let file: file::File = from_toml(text)?;
+        let (hardware, style) = hardware::read(&file)?;
+        if let Some(dir) = file.state_dir.as_ref().filter(|dir| dir.get_ref().starts_with("~")) {
+            return Err(Problem::at(dir, "write the path in full: ~ means nothing here"));
+        }
         Ok(Self {
-            hardware: hardware(&file)?,
+            hardware,
             bluetooth: bluetooth(file.bluetooth)?,
-            control: file.control.map(|control| control.0),
-            state_dir: file.state_dir,
+            panel: Settings {
+                control: file.control.map(|control| control.0),
+                options: file.options.as_ref().map(options).transpose()?.unwrap_or_default(),
+                rules: rules(&file.rules),
+                style,
+                sound: file.sound,
+            },
+            state_dir: file.state_dir.map(Spanned::into_inner),
             listen: file.http.listen.unwrap_or(DEFAULT_LISTEN),
         })
     }
@@ -124,62 +136,33 @@ fn bluetooth(section: file::Bluetooth) -> Result<Option<ble::Settings>, Problem>
     Ok(section.enabled.unwrap_or(true).then_some(settings))
 }
 
-fn hardware(file: &file::File) -> Result<Option<Hardware>, Problem> {
-    let Some(lever) = &file.lever else {
-        let others = [file.gpio.as_ref().map(Spanned::span), file.keys.as_ref().map(Spanned::span)];
-        return match others.into_iter().flatten().chain(file.display.as_ref().map(Spanned::span)).next() {
-            Some(span) => {
-                Err(Problem { span, message: "a clock with hardware needs a [lever] section".into() })
-            }
-            None => Ok(None),
-        };
+fn options(section: &Spanned<file::Options>) -> Result<OptionList, Problem> {
+    let file::Options { list, own } = section.get_ref();
+    let model = match list {
+        None => Some(Model::Dgt2010),
+        Some(name) if name.get_ref().eq_ignore_ascii_case("none") => None,
+        Some(name) => Some(
+            Model::named(name.get_ref())
+                .ok_or_else(|| Problem::at(name, "expected dgt2010, dgt2000 or none"))?,
+        ),
     };
-    let gpio = file.gpio.as_ref().map(|gpio| gpio.get_ref().clone()).unwrap_or_default();
-    let sensors = BySide { left: &lever.get_ref().left, right: &lever.get_ref().right };
-    let kind = lever_kind(&lever.get_ref().kind, sensors.left.is_some(), sensors.right.is_some())?;
-    let keys =
-        file.keys.iter().flat_map(|keys| keys.get_ref().pins()).map(|(key, pin)| (Contact::Key(key), pin));
-    let contacts = Side::ALL.map(|side| (Contact::Lever(side), sensors[side])).into_iter().chain(keys);
-
-    let mut board = PinBoard::new(&gpio);
-    let pins = contacts.filter_map(|(contact, pin)| Some(board.input(contact, pin.as_ref()?)));
-    Ok(Some(Hardware {
-        lever: kind,
-        settle: Duration::from_millis(gpio.settle_ms.map_or(5, |millis| millis.0.into())),
-        inputs: InputWiring { backend: gpio.backend, pins: pins.collect::<Result<_, _>>()? },
-        display: file.display.as_ref().map(|section| display(section.get_ref())).transpose()?,
-    }))
+    let own =
+        own.iter().map(|text| text.get_ref().parse().map_err(|reason: String| Problem::at(text, reason)));
+    OptionList::new(model, &own.collect::<Result<Vec<_>, _>>()?)
+        .ok_or_else(|| Problem::at(section, format!("there must be from 1 to {MOST_OPTIONS} options in all")))
 }
 
-fn lever_kind(kind: &Spanned<file::LeverKind>, left: bool, right: bool) -> Result<LeverKind, Problem> {
-    match kind.get_ref() {
-        file::LeverKind::OneSensor if left != right => Ok(LeverKind::OneSensor),
-        file::LeverKind::OneSensor => Err(Problem::at(kind, "one sensor needs one pin: `left` or `right`")),
-        _ if !(left && right) => {
-            Err(Problem::at(kind, "this kind of lever needs two pins: `left` and `right`"))
-        }
-        file::LeverKind::TwoSensors => Ok(LeverKind::TwoSensors),
-        file::LeverKind::Buttons => Ok(LeverKind::Buttons),
+fn rules(section: &file::Rules) -> Rules {
+    let time = |given: Option<file::Spelled<file::Time>>| given.map(|spelled| spelled.0.0);
+    let penalty = |given, usual| time(given).map_or(usual, Option::unwrap_or_default);
+    let usual = Penalties::default();
+    Rules {
+        default_time: time(section.default_time).flatten(),
+        first_move: time(section.first_move).flatten(),
+        penalties: Penalties {
+            standard: penalty(section.penalty_standard, usual.standard),
+            rapid: penalty(section.penalty_rapid, usual.rapid),
+            blitz: penalty(section.penalty_blitz, usual.blitz),
+        },
     }
-}
-
-fn display(section: &file::Display) -> Result<DisplayWiring, Problem> {
-    let file::DisplayKind::Ht16k33 = section.kind;
-    let address = |given: &Option<Spanned<u16>>, default| match given {
-        Some(address) if !(0x70..=0x77).contains(address.get_ref()) => {
-            Err(Problem::at(address, "an HT16K33's address is from 0x70 to 0x77"))
-        }
-        _ => Ok(given.as_ref().map_or(default, |address| *address.get_ref())),
-    };
-    let addresses = BySide { left: address(&section.left, 0x70)?, right: address(&section.right, 0x71)? };
-    if let Some(given) =
-        section.right.as_ref().or(section.left.as_ref()).filter(|_| addresses.left == addresses.right)
-    {
-        return Err(Problem::at(given, "the two displays need different addresses"));
-    }
-    Ok(DisplayWiring {
-        bus: section.bus.clone().unwrap_or_else(|| "/dev/i2c-1".into()),
-        addresses,
-        brightness: section.brightness.map_or(12, |level| level.0),
-    })
 }

@@ -8,8 +8,9 @@ use toml::Spanned;
 
 use super::Problem;
 use super::file::Gpio;
-use crate::hardware::{Backend, InputPin, Pull};
-use crate::panel::Contact;
+use crate::hardware::{Backend, PI_LABELS, Pull, WiredPin};
+
+const PI_LINES: u32 = 54;
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -66,22 +67,32 @@ impl<'a> PinBoard<'a> {
         Self { defaults, taken: Vec::new() }
     }
 
-    pub fn input(&mut self, contact: Contact, pin: &Spanned<Pin>) -> Result<InputPin, Problem> {
-        let table = &pin.get_ref().0;
-        let active_low = table.active.or(self.defaults.active) != Some(Active::High);
-        let idle = if active_low { Pull::Up } else { Pull::Down };
-        let pull = table.pull.or(self.defaults.pull).unwrap_or(idle);
-        Ok(InputPin {
-            contact,
-            chip: self.take(contact.config_key(), pin)?,
-            line: table.line,
-            active_low,
-            pull,
-        })
+    pub fn backend(&self) -> Backend {
+        self.defaults.backend
     }
 
-    /// Returns the pin's chip.
-    fn take(&mut self, key: String, pin: &Spanned<Pin>) -> Result<Option<String>, Problem> {
+    pub fn reserve_on_pi(&mut self, lines: &[u32], user: &str) {
+        self.taken.extend(lines.iter().map(|&line| (None, line, user.to_owned())));
+    }
+
+    pub fn input(&mut self, key: String, pin: &Spanned<Pin>) -> Result<WiredPin, Problem> {
+        let active_low = pin.get_ref().0.active.or(self.defaults.active) != Some(Active::High);
+        let idle = if active_low { Pull::Up } else { Pull::Down };
+        self.take(key, pin, active_low, self.defaults.pull.unwrap_or(idle))
+    }
+
+    /// Outputs are active high, whatever the switches are.
+    pub fn output(&mut self, key: String, pin: &Spanned<Pin>) -> Result<WiredPin, Problem> {
+        self.take(key, pin, pin.get_ref().0.active == Some(Active::Low), Pull::Up)
+    }
+
+    fn take(
+        &mut self,
+        key: String,
+        pin: &Spanned<Pin>,
+        active_low: bool,
+        pull: Pull,
+    ) -> Result<WiredPin, Problem> {
         let table = &pin.get_ref().0;
         let (chip, line) = (table.chip.clone().or_else(|| self.defaults.chip.clone()), table.line);
         if chip.is_some() && self.defaults.backend == Backend::Rppal {
@@ -90,10 +101,20 @@ impl<'a> PinBoard<'a> {
                 "rppal drives only the Pi's own header: name no chip, or use gpiocdev",
             ));
         }
-        if let Some((.., user)) = self.taken.iter().find(|taken| (&taken.0, taken.1) == (&chip, line)) {
+        if chip.is_none() && line >= PI_LINES {
+            return Err(Problem::at(
+                pin,
+                format!("a Raspberry Pi has no pin {line}; on another board, set gpio.chip"),
+            ));
+        }
+        let identity = chip
+            .as_deref()
+            .filter(|chip| !PI_LABELS.contains(chip))
+            .map(|chip| chip.trim_start_matches("/dev/").to_owned());
+        if let Some((.., user)) = self.taken.iter().find(|taken| (&taken.0, taken.1) == (&identity, line)) {
             return Err(Problem::at(pin, format!("pin {line} is used twice: for {user} and for {key}")));
         }
-        self.taken.push((chip.clone(), line, key));
-        Ok(chip)
+        self.taken.push((identity, line, key.clone()));
+        Ok(WiredPin { key, chip, line, active_low, pull: table.pull.unwrap_or(pull) })
     }
 }

@@ -43,6 +43,28 @@ fn a_mistake_is_named_with_its_line() {
             format!("{LEVER}[display]\nkind = 'ht16k33'\nleft = 0x71"),
             "line 7: the two displays need different",
         ),
+        (format!("{LEVER}[keys]\nok = 99"), "line 6: a Raspberry Pi has no pin 99"),
+        (
+            format!("{LEVER}[keys]\nok = {{ line = 17, chip = 'pinctrl-rp1' }}"),
+            "line 6: pin 17 is used twice",
+        ),
+        (
+            format!("{LEVER}[keys]\nok = 2\n[display]\nkind = 'ht16k33'"),
+            "line 6: pin 2 is used twice: for the displays'",
+        ),
+        (
+            format!("{LEVER}[signals]\nbuzzer = 17"),
+            "line 6: pin 17 is used twice: for lever.left and for signals.buzzer",
+        ),
+        (format!("{LEVER}[display]\nkind = 'tm1637'"), "line 6: TM1637 displays need `left_clk`"),
+        (format!("{LEVER}[display]\nkind = 'max7219'\nleft = 0x70"), "line 7: this key is for another kind"),
+        (format!("{LEVER}[display]\nkind = 'max7219'\ndigits = 6"), "line 7: a side has 4 digits"),
+        (format!("{LEVER}[battery]\nsupply = 'BAT0'\npin = 4"), "line 5: give either `supply`"),
+        ("\nstate_dir = '~/clock'".to_owned(), "line 2: write the path in full"),
+        ("[rules]\ndefault_time = '15'".to_owned(), "line 2: expected a time with units"),
+        ("[options]\nown = [\n'5m',\n'dgt2000 33']".to_owned(), "line 4: dgt2000 has options 1 to 32"),
+        ("[options]\nlist = 'none'".to_owned(), "line 1: there must be from 1 to 99 options"),
+        (format!("[options]\nown = [{}]", "'5m',".repeat(64)), "line 1: there must be from 1 to 99 options"),
     ] {
         let message = Config::parse(&text).unwrap_err().describe(&text);
         assert!(message.starts_with(expected), "{message}");

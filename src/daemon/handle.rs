@@ -1,18 +1,18 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
 use super::sequencer::Request;
 use super::{Bell, Snapshot, now};
 use crate::engine::Refusal;
-use crate::panel::{Action, Fault, Input, Panel};
+use crate::panel::{Action, Fault, Panel};
 
 /// What other threads leave for the owner without waiting.
 #[derive(Debug)]
 pub(super) struct Mailbox {
     pub bell: Arc<Bell>,
-    pub faults: AtomicU8,
+    pub faults: AtomicU16,
     pub stop: AtomicBool,
 }
 
@@ -32,7 +32,7 @@ impl Mailbox {
 pub enum Rejection {
     #[error(transparent)]
     Refused(#[from] Refusal),
-    #[error("this clock has a real lever, which a command cannot move")]
+    #[error("this clock has a real lever and keys, which a command cannot move or hold")]
     RealLever,
     #[error("the clock is shutting down")]
     Stopped,
@@ -51,7 +51,8 @@ impl Handle {
     /// Acts at this instant, and returns the state just after.
     pub async fn act(&self, action: Action) -> Result<Arc<Snapshot>, Rejection> {
         let at = now();
-        if matches!(action, Action::Input(Input::Lever(_))) && !self.is_simulated() {
+        // A key held from afar would stay down if the network failed.
+        if matches!(action, Action::Input(_)) && !self.is_simulated() {
             return Err(Rejection::RealLever);
         }
         let (reply, verdict) = oneshot::channel();

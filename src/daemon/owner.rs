@@ -1,7 +1,7 @@
 use std::io;
 use std::os::fd::AsFd;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -48,7 +48,7 @@ impl Owner {
     pub fn start(mut panel: Panel, debouncer: Debouncer, inputs: impl Inputs) -> io::Result<(Self, Handle)> {
         panel.advance(now());
         let bell = Arc::new(Bell::new()?);
-        let mailbox = Arc::new(Mailbox { bell, faults: AtomicU8::new(0), stop: AtomicBool::new(false) });
+        let mailbox = Arc::new(Mailbox { bell, faults: AtomicU16::new(0), stop: AtomicBool::new(false) });
         let (request_sender, requests) = mpsc::channel(QUEUED_REQUESTS);
         let frames = watch::Sender::new(Arc::new(Snapshot::of(&panel)));
         let changes = broadcast::Sender::new(QUEUED_CHANGES);

@@ -8,9 +8,9 @@ use tokio::sync::oneshot;
 
 use super::Snapshot;
 use crate::engine::{Moment, Refusal};
-use crate::panel::{Action, Debouncer, Edge, Faults, Panel};
+use crate::panel::{Action, Debouncer, Edge, Fault, Faults, Panel};
 
-/// The kernel stamps an edge in the interrupt but queues it from a thread, a little later. Deadlines
+/// The kernel stamps an edge in the interrupt but queues it from a thread, a little later. Deadlines and commands
 /// wait this long for such an edge.
 const KERNEL_LAG: Duration = Duration::from_millis(2);
 
@@ -68,10 +68,10 @@ impl Sequencer {
             self.answer_requests_until(at);
             self.act(at, Action::Input(input)).ok();
         }
-        let horizon = self.debouncer.horizon();
-        self.answer_requests_until(horizon);
-        self.panel.advance(horizon.min(now.earlier_by(KERNEL_LAG)));
-        self.panel.set_faults(faults);
+        let certain = self.debouncer.horizon().min(now.earlier_by(self.lag()));
+        self.answer_requests_until(certain);
+        self.panel.advance(certain);
+        self.panel.set_faults(faults.with(Fault::Lever, self.debouncer.lever_is_stuck()));
         self.announce();
         std::mem::take(&mut self.news)
     }
@@ -82,10 +82,13 @@ impl Sequencer {
             // Nothing can move until the contact has settled.
             return self.debouncer.due();
         }
-        let timers =
-            [self.panel.deadline(), self.panel.next_frame()].map(|due| due.map(|due| due + KERNEL_LAG));
         let request = self.requests.front().map(|request| request.at);
-        timers.into_iter().chain([self.debouncer.due(), request]).flatten().min()
+        let timers = [self.panel.deadline(), self.panel.next_frame(), request].into_iter().flatten();
+        timers.map(|due| due + self.lag()).chain(self.debouncer.due()).min()
+    }
+
+    fn lag(&self) -> Duration {
+        if self.panel.lever().is_simulated() { Duration::ZERO } else { KERNEL_LAG }
     }
 
     fn answer_requests_until(&mut self, limit: Moment) {
@@ -116,7 +119,7 @@ impl Sequencer {
 mod tests {
     use super::*;
     use crate::engine::{Color, Phase};
-    use crate::panel::{Contact, LeverKind, Side};
+    use crate::panel::{Contact, Lever, LeverKind, Settings, Side};
 
     const SENSOR: Contact = Contact::Lever(Side::Left);
 
@@ -135,10 +138,13 @@ mod tests {
     /// White's deadline is at 3000 ms.
     fn running() -> Sequencer {
         let debouncer = Debouncer::new(LeverKind::OneSensor, Duration::from_millis(5), &[(SENSOR, false)]);
-        let mut sequencer = Sequencer::new(Panel::default(), debouncer);
+        let mut sequencer = Sequencer::new(
+            Panel::new(Lever::new(LeverKind::OneSensor, Side::Right), Settings::default()),
+            debouncer,
+        );
         send(&mut sequencer, 0, "control 1s+2s");
         send(&mut sequencer, 0, "start");
-        step(&mut sequencer, 0);
+        step(&mut sequencer, 2);
         sequencer
     }
 
@@ -180,6 +186,7 @@ mod tests {
     #[test]
     fn a_flag_waits_for_an_edge_that_the_kernel_has_stamped_but_not_queued() {
         let mut sequencer = running();
+        send(&mut sequencer, 3001, "reload");
         assert_eq!(step(&mut sequencer, 3001), []);
         flip(&mut sequencer, 2999, true);
         assert_eq!(step(&mut sequencer, 3004), [(Phase::Running, 2001)]);

@@ -1,8 +1,13 @@
-//! GPIO and displays.
+//! GPIO, displays, lamps, the buzzer and the battery.
 
+mod battery;
 mod display;
 mod gpio;
-mod ht16k33;
+mod output;
+mod signals;
 
-pub use display::{DisplayWiring, Displays};
-pub use gpio::{Backend, GpioInputs, InputPin, InputWiring, Pull};
+pub use battery::{Battery, BatteryWiring};
+pub use display::{DisplayChips, DisplayWiring, TwoWire};
+pub use gpio::{Backend, GpioInputs, InputWiring, PI_LABELS, Pull, WiredPin};
+pub use output::Output;
+pub use signals::SignalWiring;

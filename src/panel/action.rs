@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Side;
+use super::{Model, Side, Sound};
 use crate::engine::words::Words;
 use crate::engine::{Command, CommandError};
 
@@ -39,6 +39,8 @@ pub enum Input {
     Lever(Side),
     Down(Key),
     Up(Key),
+    /// Whoever held the key has gone. It comes up, but that does nothing.
+    Lost(Key),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +49,9 @@ pub enum Action {
     Input(Input),
     /// A key pressed and released, so many times.
     Tap(Key, u8),
+    /// Opens the option list, changing to that model's if one is given.
+    Options(Option<Model>),
+    Sound(Sound),
 }
 
 impl FromStr for Action {
@@ -59,6 +64,9 @@ impl FromStr for Action {
             "down" => Self::Input(Input::Down(key(&mut words)?)),
             "up" => Self::Input(Input::Up(key(&mut words)?)),
             "tap" => Self::Tap(key(&mut words)?, taps(&mut words)?),
+            "options" if words.is_empty() => Self::Options(None),
+            "options" => Self::Options(Some(words.read("dgt2000 or dgt2010", Model::named)?)),
+            "sound" => Self::Sound(words.one_of("on, off or auto", &Sound::ALL, Sound::word)?),
             _ => return text.parse().map(Self::Command),
         };
         words.finish(action)

@@ -1,19 +1,22 @@
-//! What the segments and marks show.
+//! What the segments, marks, lamps and buzzer do.
 
 use std::time::Duration;
 
-use super::segments::{self, BOTTOM, Digit, MIDDLE, POINT};
-use super::{BySide, Fault, Key, Panel, Side, Style};
+use super::segments::{self, BOTTOM, Digit, MIDDLE, POINT, TOP};
+use super::{BySide, Fault, Panel, Side};
 use crate::engine::span::{times, units_down};
-use crate::engine::{Ending, Moment, Phase};
+use crate::engine::{Ending, Grounds, Moment, Phase};
 
 const BLINK: Duration = Duration::from_millis(500);
+/// While the clock is stopped, words take this many blinks out of twice as many from the times.
+const INTERLUDE_BLINKS: u64 = 4;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Window {
     /// Left to right, with the marks set into spare segments.
     pub digits: Vec<Digit>,
     pub marks: Marks,
+    pub lamp: bool,
 }
 
 /// What is true of one side, before any blinking.
@@ -26,82 +29,117 @@ pub struct Marks {
     pub flag_first: bool,
     /// The lever offers this side the move, but it is the other's.
     pub mismatch: bool,
+    /// A result is proposed for some other reason than a flag.
+    pub proposal: bool,
+    /// On the left a low battery, and on the right any other fault.
+    pub warning: bool,
 }
 
-pub type Face = BySide<Window>;
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Face {
+    pub windows: BySide<Window>,
+    pub buzzer: bool,
+}
 
 impl Panel {
     pub fn face(&self) -> Face {
-        let blink_on = units_down(self.game.now().since(Moment::ZERO), BLINK).is_multiple_of(2);
-        BySide::from_fn(|side| {
-            let marks = self.marks(side);
-            let mut digits = segments::digits(&self.text(side, self.style), self.style.digits);
-            self.set_marks(&mut digits, side, marks, blink_on);
-            Window { digits, marks }
-        })
+        let style = self.settings.style;
+        let (screen, blink_on) = (self.screen(style), self.blinks().is_multiple_of(2));
+        let windows = BySide::from_fn(|side| {
+            let (marks, shown) = (self.marks(side), &screen[side]);
+            let interlude = self.interlude(side).filter(|_| self.blinks() / INTERLUDE_BLINKS % 2 == 1);
+            let mut digits = segments::digits(interlude.unwrap_or(&shown.text), style.digits);
+            let lamp = marks.to_move && (blink_on || self.game.phase() == Phase::Running);
+            if let Some(cursor) = shown.cursor.filter(|_| !blink_on) {
+                digits[style.digits - 1 - cursor].segments &= POINT;
+            }
+            if !style.colon {
+                segments::replace_colon(&mut digits);
+            }
+            if self.shows_time_on(side) && interlude.is_none() {
+                set_marks(&mut digits, marks, lamp, blink_on);
+            }
+            Window { digits, marks, lamp }
+        });
+        Face { windows, buzzer: self.buzzes() }
     }
 
-    /// What that side reads on a display of the given style, without marks or blinking.
-    pub fn text(&self, side: Side, style: Style) -> String {
-        let reading = self.game.reading(self.color_on(side));
-        if self.keys.is_down(Key::Plus) { reading.moves.to_string() } else { style.write(&reading) }
+    /// Counted from the last key in a menu, so that a digit just changed is seen at once.
+    fn blinks(&self) -> u64 {
+        units_down(self.game.now().since(self.last_key), BLINK)
     }
 
-    fn marks(&self, side: Side) -> Marks {
-        let (game, color) = (&self.game, self.color_on(side));
-        let in_play = matches!(game.phase(), Phase::Ready | Phase::Running | Phase::Paused);
-        let ending = game.control().side(color).ending;
-        let lever_counts = self.lever.has_position() && ending != Ending::Gong;
-        Marks {
-            to_move: in_play && game.turn() == color,
-            time_per_move: game.has_time_per_move(color),
-            passed_first: game.first_to_zero() == Some(color)
-                || ending == Ending::Upcount && game.reading(color).overtime,
-            flag_first: game.first_flag() == Some(color),
-            mismatch: in_play && lever_counts && game.turn() != color && self.lever.down() != side,
+    /// What takes turns with that side's time before and after a game.
+    fn interlude(&self, side: Side) -> Option<&'static str> {
+        match self.game.phase() {
+            _ if !self.shows_time_on(side) => None,
+            Phase::Over => Some(self.score(self.game.result(), side)),
+            Phase::Ready if side == Side::Left && self.faults.has(Fault::LowBattery) => Some("bAt"),
+            _ => None,
         }
     }
 
-    fn set_marks(&self, digits: &mut [Digit], side: Side, marks: Marks, blink_on: bool) {
-        let [first, .., before_last, last] = digits else { return };
-        let dash =
-            if marks.flag_first { blink_on } else { marks.passed_first && self.game.first_flag().is_none() };
-        let lit = |segment, on| if on { segment } else { 0 };
-        // Bars beside a digit would turn it into another, so they need the first digit to be free.
-        first.segments |= if first.segments == 0 {
-            lit(MIDDLE, dash) | lit(BOTTOM, marks.time_per_move)
-        } else {
-            lit(POINT, dash)
+    fn marks(&self, side: Side) -> Marks {
+        let warning = match side {
+            Side::Left => self.faults.has(Fault::LowBattery),
+            Side::Right => self.has_other_fault(),
         };
-        before_last.segments |= lit(POINT, blink_on && side == Side::Right && self.shows_fault());
-        let running = self.game.phase() == Phase::Running;
-        last.segments |= lit(POINT, marks.to_move && (running || blink_on) || marks.mismatch && !blink_on);
+        if self.is_in_setup() {
+            return Marks { warning, ..Marks::default() };
+        }
+        let (game, color) = (&self.game, self.color_on(side));
+        let in_play = matches!(game.phase(), Phase::Ready | Phase::Running | Phase::Paused);
+        let lever_counts = self.lever.has_position() && !game.control().has_gong();
+        let counts_up = game.control().side(color).ending == Ending::Upcount && game.reading(color).overtime;
+        Marks {
+            to_move: in_play && game.turn() == color,
+            time_per_move: game.has_time_per_move(color),
+            passed_first: game.first_flag().is_none() && (game.first_to_zero() == Some(color) || counts_up),
+            flag_first: game.first_flag() == Some(color),
+            mismatch: in_play && lever_counts && game.turn() != color && self.lever.down() != side,
+            proposal: game.proposal().is_some_and(|(_, grounds)| grounds != Grounds::Flag),
+            warning,
+        }
     }
 
-    /// A simulated clock is usually on a computer with no Bluetooth, and that is no cause for alarm.
-    fn shows_fault(&self) -> bool {
-        self.faults.iter().any(|fault| fault != Fault::Bluetooth || !self.lever.is_simulated())
+    fn has_other_fault(&self) -> bool {
+        // A simulated clock is usually on a computer with no Bluetooth, and that is no cause for alarm.
+        let bluetooth = self.faults.has(Fault::Bluetooth) && !self.lever.is_simulated();
+        self.faults.with(Fault::LowBattery, false).with(Fault::Bluetooth, bluetooth).0 != 0
     }
 
     /// When the face may next differ, if nothing happens before.
     pub fn next_frame(&self) -> Option<Moment> {
-        let (game, now) = (&self.game, self.game.now());
+        let (game, now, style) = (&self.game, self.game.now(), self.settings.style);
         let running = game.phase() == Phase::Running;
-        let blinks = self.shows_fault()
-            || Side::ALL
-                .map(|side| self.marks(side))
-                .iter()
-                .any(|marks| marks.flag_first || marks.mismatch || marks.to_move && !running);
-        let blink = Moment::ZERO + times(BLINK, units_down(now.since(Moment::ZERO), BLINK) + 1);
+        let blinking = |marks: Marks| marks.flag_first || marks.mismatch || marks.proposal || marks.warning;
+        let blinks = !running || Side::ALL.into_iter().any(|side| blinking(self.marks(side)));
         let counts = running && game.reading(game.turn()).flag.is_none();
         let fills = counts && game.control().side(game.turn()).ending == Ending::Hourglass;
         [
-            blinks.then_some(blink),
-            counts.then(|| now + self.style.until_fall(&game.reading(game.turn()))),
-            fills.then(|| now + self.style.until_rise(&game.reading(!game.turn()))),
+            blinks.then(|| self.last_key + times(BLINK, self.blinks() + 1)),
+            counts.then(|| now + style.until_fall(&game.reading(game.turn()))),
+            fills.then(|| now + style.until_rise(&game.reading(!game.turn()))),
+            self.next_page(),
+            self.next_sound_change(),
         ]
         .into_iter()
         .flatten()
         .min()
     }
+}
+
+fn set_marks(digits: &mut [Digit], marks: Marks, lamp: bool, blink_on: bool) {
+    let [first, .., before_last, last] = digits else { return };
+    let lit = |segment, on| if on { segment } else { 0 };
+    let dash = marks.passed_first || marks.flag_first && blink_on;
+    let proposal = marks.proposal && blink_on;
+    // Bars beside a digit would turn it into another, so they need the first digit to be free.
+    first.segments |= if first.segments == 0 {
+        lit(TOP, proposal) | lit(MIDDLE, dash) | lit(BOTTOM, marks.time_per_move)
+    } else {
+        lit(POINT, dash || proposal)
+    };
+    before_last.segments |= lit(POINT, marks.warning && blink_on);
+    last.segments |= lit(POINT, lamp || marks.mismatch && !blink_on);
 }

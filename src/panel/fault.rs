@@ -1,9 +1,16 @@
-/// A part of the outside world that has failed. None of them stops the clock.
+/// A part of the outside world that needs attention. None of them stops the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The lever and keys cannot be read.
     Input,
+    /// The lever is between its two sensors, or one of them has failed.
+    Lever,
     Display,
+    /// The lamps or the buzzer cannot be driven.
+    Signals,
+    LowBattery,
+    /// The battery's level cannot be read.
+    Gauge,
     Bluetooth,
     /// HTTP cannot listen.
     Network,
@@ -11,31 +18,39 @@ pub enum Fault {
     Disk,
 }
 
+/// Each with its word in JSON.
+const FAULTS: [(Fault, &str); 9] = [
+    (Fault::Input, "input"),
+    (Fault::Lever, "lever"),
+    (Fault::Display, "display"),
+    (Fault::Signals, "signals"),
+    (Fault::LowBattery, "low-battery"),
+    (Fault::Gauge, "gauge"),
+    (Fault::Bluetooth, "bluetooth"),
+    (Fault::Network, "network"),
+    (Fault::Disk, "disk"),
+];
+
 impl Fault {
-    const ALL: [Self; 5] = [Self::Input, Self::Display, Self::Bluetooth, Self::Network, Self::Disk];
-
-    /// The word used in JSON.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Input => "input",
-            Self::Display => "display",
-            Self::Bluetooth => "bluetooth",
-            Self::Network => "network",
-            Self::Disk => "disk",
-        }
-    }
-
-    pub fn bit(self) -> u8 {
-        1 << self as u8
+    pub fn bit(self) -> u16 {
+        1 << self as u16
     }
 }
 
 /// A set of faults, one [`Fault::bit`] each, so that it fits an atomic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Faults(pub u8);
+pub struct Faults(pub u16);
 
 impl Faults {
-    pub fn iter(self) -> impl Iterator<Item = Fault> {
-        Fault::ALL.into_iter().filter(move |fault| self.0 & fault.bit() != 0)
+    pub fn has(self, fault: Fault) -> bool {
+        self.0 & fault.bit() != 0
+    }
+
+    pub fn with(self, fault: Fault, present: bool) -> Self {
+        Self(if present { self.0 | fault.bit() } else { self.0 & !fault.bit() })
+    }
+
+    pub fn words(self) -> Vec<&'static str> {
+        FAULTS.into_iter().filter(|&(fault, _)| self.has(fault)).map(|(_, word)| word).collect()
     }
 }

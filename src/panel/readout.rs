@@ -16,11 +16,13 @@ pub struct Style {
     pub digits: usize,
     /// Tenths of a second under 20 s.
     pub tenths: bool,
+    /// Whether the display has a colon as well as points.
+    pub colon: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { digits: 4, tenths: false }
+        Self { digits: 4, tenths: false, colon: true }
     }
 }
 
@@ -40,7 +42,7 @@ impl Style {
         self.tenths && !left.is_zero() && left <= TENTHS_UP_TO
     }
 
-    fn write_seconds(self, total: u64) -> String {
+    pub fn write_seconds(self, total: u64) -> String {
         let total = total.min(MOST_SECONDS);
         let (hours, minutes, seconds) = (total / 3600, total / 60 % 60, total % 60);
         match self.digits {
@@ -93,7 +95,7 @@ mod tests {
             (400_000_000, "99:59", "99:59.59", "99:59"),
         ] {
             let reading = Reading { remaining: Duration::from_millis(millis), ..Reading::default() };
-            let write = |digits, tenths| Style { digits, tenths }.write(&reading);
+            let write = |digits, tenths| Style { digits, tenths, colon: true }.write(&reading);
             assert_eq!([write(4, false), write(6, false), write(4, true)], [four, six, tenths]);
         }
     }

@@ -1,5 +1,6 @@
 //! Text as seven-segment digits.
 
+pub const TOP: u8 = 0x01;
 pub const MIDDLE: u8 = 0x40;
 pub const BOTTOM: u8 = 0x08;
 pub const POINT: u8 = 0x80;
@@ -25,19 +26,55 @@ pub fn digits(text: &str, width: usize) -> Vec<Digit> {
     digits.split_off(digits.len() - width)
 }
 
+/// For a display with one kind of separator. Four digits write hours as `1h45`, which would otherwise
+/// look like minutes and seconds.
+pub fn replace_colon(digits: &mut [Digit]) {
+    let lit = |segments| Digit { segments, colon: false };
+    match *digits {
+        [tens, hours, a, b] if hours.colon && tens.segments == 0 => {
+            digits.copy_from_slice(&[lit(hours.segments), lit(glyph('h')), a, b]);
+        }
+        [tens, hours, _, _] if hours.colon => {
+            digits.copy_from_slice(&[tens, lit(hours.segments), lit(glyph('h')), lit(0)]);
+        }
+        _ => {
+            for digit in digits.iter_mut().filter(|digit| digit.colon) {
+                *digit = lit(digit.segments | POINT);
+            }
+        }
+    }
+}
+
 fn glyph(character: char) -> u8 {
     let lit = match character {
-        '0' => "abcdef",
+        '0' | 'O' => "abcdef",
         '1' => "bc",
         '2' => "abdeg",
         '3' => "abcdg",
         '4' => "bcfg",
-        '5' => "acdfg",
+        '5' | 'S' => "acdfg",
         '6' => "acdefg",
         '7' => "abc",
         '8' => "abcdefg",
         '9' => "abcdfg",
         '-' => "g",
+        'A' => "abcefg",
+        'b' => "cdefg",
+        'C' => "adef",
+        'd' => "bcdeg",
+        'E' => "adefg",
+        'F' => "aefg",
+        'G' => "acdef",
+        'H' => "bcefg",
+        'h' => "cefg",
+        'L' => "def",
+        'n' => "ceg",
+        'o' => "cdeg",
+        'P' => "abefg",
+        'r' => "eg",
+        't' => "defg",
+        'U' => "bcdef",
+        'y' => "bcdfg",
         _ => "",
     };
     lit.bytes().fold(0, |bits, segment| bits | 1 << (segment - b'a'))
@@ -51,6 +88,17 @@ mod tests {
     fn digits_have_the_usual_bit_patterns() {
         let bits: Vec<u8> = digits("0123456789", 10).iter().map(|digit| digit.segments).collect();
         assert_eq!(bits, [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f]);
+    }
+
+    #[test]
+    fn without_a_colon_hours_still_differ_from_minutes() {
+        for (text, width, shown) in
+            [("1:45", 4, "1h45"), ("1.45", 4, "1.45"), ("12:45", 4, "12h "), ("1:45.30", 6, "1.45.30")]
+        {
+            let mut found = digits(text, width);
+            replace_colon(&mut found);
+            assert_eq!(found, digits(shown, width));
+        }
     }
 
     #[test]

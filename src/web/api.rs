@@ -80,7 +80,9 @@ struct Typed {
 async fn explain(query: Result<Query<Typed>, QueryRejection>) -> Result<impl IntoResponse, Failure> {
     let typed = query.map_err(|rejection| Failure::Unreadable(rejection.status(), rejection.body_text()))?;
     let control: Control = typed.spec.parse().map_err(CommandError::Control)?;
-    Ok(Json(json!({ "control": control.to_string(), "explanation": control.explanation() })))
+    Ok(Json(
+        json!({ "control": control.to_string(), "pace": control.pace().word(), "explanation": control.explanation() }),
+    ))
 }
 
 async fn subscribe(State(app): State<App>, upgrade: WebSocketUpgrade) -> Response {

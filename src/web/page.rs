@@ -3,6 +3,7 @@
 //! The socket is private to the page. Commands go over it because separate requests could overtake each
 //! other, and a key must come up after it went down.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use super::api::Failure;
 use super::{App, access, socket};
-use crate::panel::Face;
+use crate::panel::{Action, Face, Input, Key};
 use crate::wire;
 
 macro_rules! files {
@@ -28,6 +29,7 @@ const FILES: &[(&str, &str)] = &files![
     "index.html",
     "style.css",
     "clock.css",
+    "arbiter.css",
     "icon.svg",
     "main.js",
     "link.js",
@@ -35,13 +37,15 @@ const FILES: &[(&str, &str)] = &files![
     "face.js",
     "hands.js",
     "setup.js",
-    "status.js"
+    "status.js",
+    "arbiter.js",
+    "buzzer.js"
 ];
 
 /// No other site may frame the page, where it could lure a click onto the lever.
 const POLICY: &str = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 /// The page takes a longer silence to mean that its times are stale.
-const HEARTBEAT: Duration = Duration::from_secs(2);
+const HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub fn routes() -> Router<App> {
     FILES.iter().fold(Router::new().route("/panel", get(connect)), |routes, &(name, content)| {
@@ -80,6 +84,7 @@ enum ToPage {
 struct Frame {
     state: wire::State,
     face: Face,
+    prompt: Option<String>,
     lever_down: &'static str,
     simulated: bool,
     unlocked: bool,
@@ -94,7 +99,12 @@ async fn connect(
     // Trying the simulator takes no set-up. A real game is protected even from its own machine.
     let unlocked = app.clock.is_simulated() && access::is_own_local_page(&headers, peer);
     socket::limited(upgrade).on_upgrade(async move |socket| {
-        Visit { app, socket, unlocked }.run().await;
+        let mut visit = Visit { app, socket, unlocked, held: BTreeSet::new() };
+        visit.run().await;
+        // A key left down would go on to act as a long hold.
+        for key in visit.held {
+            visit.app.clock.act(Action::Input(Input::Lost(key))).await.ok();
+        }
     })
 }
 
@@ -102,10 +112,11 @@ struct Visit {
     app: App,
     socket: WebSocket,
     unlocked: bool,
+    held: BTreeSet<Key>,
 }
 
 impl Visit {
-    async fn run(mut self) -> Option<()> {
+    async fn run(&mut self) -> Option<()> {
         let mut frames = self.app.clock.frames();
         loop {
             tokio::select! {
@@ -118,8 +129,9 @@ impl Visit {
             }
             let snapshot = frames.borrow_and_update().clone();
             let frame = Frame {
-                state: wire::State::of(&snapshot.panel),
+                state: wire::State::of(&self.app.clock.current()),
                 face: snapshot.face.clone(),
+                prompt: snapshot.panel.prompt(),
                 lever_down: snapshot.panel.lever().down().word(),
                 simulated: snapshot.panel.lever().is_simulated(),
                 unlocked: self.unlocked,
@@ -141,7 +153,13 @@ impl Visit {
         if !self.unlocked {
             return Err(Failure::NoToken);
         }
-        self.app.clock.act(text.parse()?).await?;
+        let action = text.parse()?;
+        match action {
+            Action::Input(Input::Down(key)) => self.held.insert(key),
+            Action::Input(Input::Up(key)) => self.held.remove(&key),
+            _ => false,
+        };
+        self.app.clock.act(action).await?;
         Ok(())
     }
 }

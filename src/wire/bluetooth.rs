@@ -45,6 +45,7 @@ pub fn state(panel: &Panel) -> [u8; 20] {
 fn status(panel: &Panel) -> u8 {
     let game = panel.game();
     let phase = match game.phase() {
+        _ if panel.is_in_setup() => 0,
         Phase::Ready => 1,
         Phase::Running => 2,
         Phase::Paused => 3,
@@ -80,6 +81,7 @@ fn time(reading: &Reading) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::panel::Settings;
     use crate::script::{self, Line};
 
     const MANUAL: &str = include_str!("../../docs/bluetooth.md");
@@ -98,7 +100,7 @@ mod tests {
             MANUAL.split("```script\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         assert!(examples.len() >= 4);
         for example in examples {
-            let mut panel = Panel::default();
+            let mut panel = Panel::simulated(Settings::default());
             for Line { at, action, .. } in script::lines(example).map(Result::unwrap) {
                 panel.advance(at);
                 action.map(|action| panel.act(at, action)).transpose().unwrap();

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::{Counting, MILLISECOND, millis_left};
 use crate::engine::span::units_down;
-use crate::engine::{Color, Outcome, Phase, Reading};
-use crate::panel::{BySide, Fault, Panel, Style};
+use crate::engine::{Color, Game, Grounds, Outcome, Phase};
+use crate::panel::{BySide, Panel, Style};
 
 #[derive(Debug, Serialize)]
 pub struct State {
@@ -14,11 +14,17 @@ pub struct State {
     turn: &'static str,
     white_side: &'static str,
     control: String,
+    pace: &'static str,
+    option: Option<usize>,
     counting: Counting,
     played_ms: u64,
     first_flag: Option<&'static str>,
     result: Option<&'static str>,
     proposed_result: Option<&'static str>,
+    proposed_for: Option<&'static str>,
+    default_time_ms: Option<u64>,
+    first_move_ms: Option<u64>,
+    sound: bool,
     white: Player,
     black: Player,
     display: BySide<String>,
@@ -33,16 +39,20 @@ struct Player {
     moves: u32,
     period: usize,
     overtime: bool,
+    berserk: bool,
+    present: bool,
+    illegal_moves: u32,
     flag: bool,
     flag_at_ms: Option<u64>,
 }
 
 impl State {
     pub fn of(panel: &Panel) -> Self {
-        let game = panel.game();
+        let (game, screen) = (panel.game(), panel.screen(Style::default()));
         Self {
             seq: panel.revision(),
             phase: match game.phase() {
+                _ if panel.is_in_setup() => "setup",
                 Phase::Ready => "ready",
                 Phase::Running => "running",
                 Phase::Paused => "paused",
@@ -52,21 +62,33 @@ impl State {
             turn: game.turn().word(),
             white_side: panel.white_side().word(),
             control: game.control().to_string(),
+            pace: game.control().pace().word(),
+            option: panel.option_number(),
             counting: Counting::of(game),
             played_ms: units_down(game.played(), MILLISECOND),
             first_flag: game.first_flag().map(Color::word),
             result: game.result().map(Outcome::word),
             proposed_result: game.proposed_result().map(Outcome::word),
-            white: game.reading(Color::White).into(),
-            black: game.reading(Color::Black).into(),
-            display: BySide::from_fn(|side| panel.text(side, Style::default()).trim().to_owned()),
-            faults: panel.faults().iter().map(Fault::word).collect(),
+            proposed_for: game.proposal().map(|(_, grounds)| match grounds {
+                Grounds::Flag => "flag",
+                Grounds::IllegalMoves => "illegal",
+                Grounds::DefaultTime => "default-time",
+                Grounds::FirstMove => "first-move",
+            }),
+            default_time_ms: game.rules().default_time.map(millis_left),
+            first_move_ms: game.rules().first_move.map(millis_left),
+            sound: panel.sound_is_on(),
+            white: Player::of(game, Color::White),
+            black: Player::of(game, Color::Black),
+            display: BySide::from_fn(|side| screen[side].text.trim().to_owned()),
+            faults: panel.faults().words(),
         }
     }
 }
 
-impl From<Reading> for Player {
-    fn from(reading: Reading) -> Self {
+impl Player {
+    fn of(game: &Game, color: Color) -> Self {
+        let (reading, conduct) = (game.reading(color), game.conduct(color));
         Self {
             remaining_ms: millis_left(reading.remaining),
             delay_ms: millis_left(reading.delay),
@@ -74,6 +96,9 @@ impl From<Reading> for Player {
             moves: reading.moves,
             period: reading.period,
             overtime: reading.overtime,
+            berserk: reading.berserk,
+            present: conduct.present,
+            illegal_moves: conduct.illegal_moves,
             flag: reading.flag.is_some(),
             flag_at_ms: reading.flag.map(|played| units_down(played, MILLISECOND)),
         }

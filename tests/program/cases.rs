@@ -1,5 +1,5 @@
 //! Runs the scripts in `tests/cases`. Each stands under a `## title`, and the comment on a `show` line lists
-//! what the state must have. `W` and `B` are the remaining times in seconds.
+//! what the state must have. `W` and `B` are the remaining times in seconds, and `_` is a space.
 
 use serde_json::Value;
 
@@ -26,7 +26,7 @@ fn field(state: &Value, name: &str) -> String {
     match (name, state.pointer(&format!("/{}", name.replace('.', "/")))) {
         ("W", _) => seconds("white"),
         ("B", _) => seconds("black"),
-        (_, Some(Value::String(text))) => text.clone(),
+        (_, Some(Value::String(text))) => text.replace(' ', "_"),
         (_, value) => value.unwrap().to_string(),
     }
 }
@@ -39,4 +39,19 @@ fn timing() {
 #[test]
 fn corners() {
     check(include_str!("../cases/corners.txt"));
+}
+
+#[test]
+fn arbiter() {
+    check(include_str!("../cases/arbiter.txt"));
+}
+
+#[test]
+fn panel() {
+    check(include_str!("../cases/panel.txt"));
+}
+
+#[test]
+fn keys() {
+    check(include_str!("../cases/keys.txt"));
 }

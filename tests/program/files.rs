@@ -63,3 +63,32 @@ fn run_and_check_config_name_the_same_line() {
         assert_eq!((ran.status, ran.err), (2, format!("flagfall: /dev/stdin, {message}")));
     }
 }
+
+#[test]
+fn replay_takes_a_clubs_options_and_rules_from_a_config() {
+    let config = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(
+        &config,
+        "[options]\nlist = 'none'\nown = ['3|2']\n[rules]\npenalty_blitz = '30 s'\nfirst_move = '20s'",
+    )
+    .unwrap();
+    let script = "0 options\n0 tap ok\n0 start\n1 illegal white\n20 show";
+    let state = run(&["replay", "--config", config.path().to_str().unwrap(), "-"], script).states().remove(0);
+    assert_eq!(
+        (&state["black"]["remaining_ms"], &state["proposed_result"]),
+        (&212_000.into(), &"-/+".into())
+    );
+}
+
+#[test]
+fn the_manuals_tables_and_label_are_what_the_program_prints() {
+    for list in ["dgt2000", "dgt2010"] {
+        let table = format!("```text\n{}```", run(&["options", list], "").out);
+        assert!(include_str!("../../docs/options.md").contains(&table), "paste in `flagfall options {list}`");
+    }
+    let label = run(&["options", "--label"], "").out;
+    assert!(
+        label == include_str!("../../docs/label.html"),
+        "run `flagfall options --label > docs/label.html`"
+    );
+}

@@ -1,5 +1,7 @@
 """The daemon in the guest, and the hands and eyes of its players."""
 
+import re
+from contextlib import contextmanager
 from pathlib import Path
 
 from machine import wait_for
@@ -61,6 +63,13 @@ class Clock:
         self.until()
         self.pid = int(self.machine.sh("systemctl show -P MainPID flagfall"))
 
+    def fail_to_start(self):
+        """Returns the error."""
+        command = "timeout 30 flagfall run --no-ble --config /run/flagfall.toml --listen 127.0.0.1:0"
+        status, out, err = self.machine.call("sh", command)
+        assert (status, out) == (1, "")
+        return err
+
     def stop(self):
         self.machine.sh("systemctl stop flagfall || true")
 
@@ -84,6 +93,26 @@ class Clock:
             return state if state and all(state[name] == value for name, value in wanted.items()) else None
 
         return wait_for(f"a state with {wanted}", probe)
+
+    def levels(self, *lines):
+        return self.machine.call("levels", self.chip, lines)
+
+    @contextmanager
+    def traced(self, events):
+        """Gives a function that reads the kernel's record of `events`."""
+        tracing = "/sys/kernel/tracing"
+        self.machine.sh(f"cd {tracing} && echo > trace && echo 1 > events/{events}/enable")
+        try:
+            yield lambda: self.machine.sh(f"cat {tracing}/trace")
+        finally:
+            self.machine.sh(f"echo 0 > {tracing}/events/{events}/enable")
+
+    def first_gpio(self):
+        """The number under which the kernel traces this chip's line 0."""
+        return int(self.machine.sh(f"cat $(dirname $(grep -lx {self.chip} /sys/class/gpio/gpiochip*/label))/base"))
+
+    def written(self, trace, line):
+        return "".join(re.findall(rf"gpio_value: {self.first_gpio() + line} set (\d)", trace))
 
     def memory(self, side):
         return self.machine.call("i2c_read", ADDRESSES[side], 10)

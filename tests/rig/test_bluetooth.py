@@ -50,3 +50,11 @@ def test_it_returns_after_bluetoothd_is_killed(any_clock, adapter):
     any_clock.machine.sh("systemctl kill -s KILL bluetooth && systemctl restart bluetooth")
     wait_for("a second registration", lambda: any_clock.log().count("on Bluetooth as") >= 2)
     assert adapter.connect().read(CONTROL) == b"5m"
+
+
+def test_it_returns_after_the_system_bus_restarts(any_clock, adapter):
+    any_clock.start("5m", bluetooth=True)
+    wait_for("the first registration", lambda: "on Bluetooth as" in any_clock.log())
+    any_clock.machine.sh("systemctl restart dbus && systemctl restart bluetooth")
+    wait_for("a second registration", lambda: any_clock.log().count("on Bluetooth as") >= 2)
+    assert adapter.connect().read(CONTROL) == b"5m"

@@ -7,8 +7,6 @@ import pytest
 from clock import OTHER_BOARD, PI, Clock, key, rock
 from machine import wait_for
 
-RUN = "timeout 30 flagfall run --no-ble --config /run/flagfall.toml --listen 127.0.0.1:0"
-
 
 @pytest.mark.parametrize(
     ("mistake", "message"),
@@ -21,16 +19,12 @@ RUN = "timeout 30 flagfall run --no-ble --config /run/flagfall.toml --listen 127
 )
 def test_missing_hardware_is_an_error(any_clock, mistake, message):
     any_clock.configure(mistake)
-    status, out, err = any_clock.machine.call("sh", RUN)
-    assert (status, out) == (1, "")
-    assert message in err
+    assert message in any_clock.fail_to_start()
 
 
 def test_a_busy_pin_is_an_error(clock):
     clock.start()
-    status, _, err = clock.machine.call("sh", RUN)
-    assert status == 1
-    assert re.search("cannot use pin 17 for lever.left: .*busy", err)
+    assert re.search("cannot use pin 17 for lever.left: .*busy", clock.fail_to_start())
 
 
 def test_a_pi_that_rppal_does_not_know_falls_back_to_gpiocdev(machine):
@@ -48,14 +42,12 @@ def test_a_pi_that_rppal_does_not_know_falls_back_to_gpiocdev(machine):
 
 
 def test_the_displays_are_set_up_and_blanked_on_exit(any_clock):
-    machine, tracing = any_clock.machine, "/sys/kernel/tracing"
-    machine.sh(f"cd {tracing} && echo > trace && echo 1 > events/smbus/smbus_write/enable")
-    any_clock.start("1h45m")
-    any_clock.until_shown("1:45", "1:45")
-    trace = machine.sh(f"cd {tracing} && echo 0 > events/smbus/smbus_write/enable && cat trace")
+    with any_clock.traced("smbus/smbus_write") as trace:
+        any_clock.start("1h45m")
+        any_clock.until_shown("1:45", "1:45")
     for address in ("070", "071"):
         # Oscillator on, brightness 12 of 16, display on.
-        assert re.findall(rf"a={address} f=\w+ c=(\w+) BYTE ", trace)[:3] == ["21", "eb", "81"]
+        assert re.findall(rf"a={address} f=\w+ c=(\w+) BYTE ", trace())[:3] == ["21", "eb", "81"]
     any_clock.stop()
     assert any_clock.memory("left") == any_clock.memory("right") == [0] * 10
 

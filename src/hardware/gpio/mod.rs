@@ -1,6 +1,7 @@
 //! The lever and keys on GPIO lines.
 
 mod cdev;
+mod line;
 mod pi;
 mod stamp;
 
@@ -10,11 +11,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+pub use self::line::Line;
 use self::stamp::Stamper;
 use crate::daemon::{self, Bell, Inputs, wait_readable};
 use crate::engine::Moment;
 use crate::panel::{Contact, Edge};
 
+/// The chips behind the header of each generation of Raspberry Pi.
+pub const PI_LABELS: [&str; 3] = ["pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1"];
 /// The most edges that the kernel holds for a line, and so the most that one drain takes for each.
 const KERNEL_QUEUE: usize = 1024;
 const REOPEN_EVERY: Duration = Duration::from_secs(1);
@@ -38,8 +42,9 @@ pub enum Pull {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InputPin {
-    pub contact: Contact,
+pub struct WiredPin {
+    /// Its key in the config.
+    pub key: String,
     /// A label, a name such as `gpiochip0`, or a path. `None` is a Raspberry Pi's header.
     pub chip: Option<String>,
     pub line: u32,
@@ -47,16 +52,18 @@ pub struct InputPin {
     pub pull: Pull,
 }
 
-impl InputPin {
-    fn describe(&self) -> String {
-        format!("cannot use pin {} for {}", self.line, self.contact.config_key())
+impl WiredPin {
+    fn unusable(&self) -> String {
+        format!("cannot use pin {} for {}", self.line, self.key)
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputWiring {
     pub backend: Backend,
-    pub pins: Vec<InputPin>,
+    pub pins: Vec<WiredPin>,
+    /// What each pin is wired to.
+    pub contacts: Vec<Contact>,
 }
 
 /// An edge as the kernel gives it.
@@ -110,12 +117,11 @@ impl GpioInputs {
 
     /// Whether each contact is closed.
     pub fn levels(&self) -> Vec<(Contact, bool)> {
-        self.wiring
-            .pins
-            .iter()
-            .zip(&self.high)
-            .map(|(pin, &high)| (pin.contact, high != pin.active_low))
-            .collect()
+        (0..self.high.len()).map(|pin| (self.wiring.contacts[pin], self.is_closed(pin))).collect()
+    }
+
+    fn is_closed(&self, pin: usize) -> bool {
+        self.high[pin] != self.wiring.pins[pin].active_low
     }
 
     fn read(&mut self, lines: &mut dyn Lines, edges: &mut Vec<Edge>) -> Result<()> {
@@ -136,10 +142,9 @@ impl GpioInputs {
         drained
     }
 
-    fn record(&mut self, index: usize, high: bool, at: Moment) -> Edge {
-        self.high[index] = high;
-        let pin = &self.wiring.pins[index];
-        Edge { contact: pin.contact, closed: high != pin.active_low, at }
+    fn record(&mut self, pin: usize, high: bool, at: Moment) -> Edge {
+        self.high[pin] = high;
+        Edge { contact: self.wiring.contacts[pin], closed: self.is_closed(pin), at }
     }
 }
 

@@ -11,7 +11,7 @@ use nix::sys::pthread::{pthread_kill, pthread_self};
 use nix::sys::signal::Signal;
 use rppal::gpio::{self, Gpio, Trigger};
 
-use super::{InputPin, KERNEL_QUEUE, Lines, Pull, RawEdge};
+use super::{KERNEL_QUEUE, Lines, Pull, RawEdge, WiredPin};
 use crate::daemon::{Bell, wait_readable};
 use crate::engine::span::units_up;
 
@@ -26,13 +26,13 @@ impl Header {
         Ok(Self(Gpio::new().context("rppal cannot open a Raspberry Pi's GPIO")?))
     }
 
-    pub fn inputs(self, pins: &[InputPin]) -> Result<PiLines> {
+    pub fn inputs(self, pins: &[WiredPin]) -> Result<PiLines> {
         let pins =
-            pins.iter().map(|pin| self.input(pin).with_context(|| pin.describe())).collect::<Result<_>>()?;
+            pins.iter().map(|pin| self.input(pin).with_context(|| pin.unusable())).collect::<Result<_>>()?;
         Ok(PiLines { gpio: self.0, pins, received: Vec::new(), interrupter: None })
     }
 
-    fn input(&self, wired: &InputPin) -> Result<gpio::InputPin> {
+    fn input(&self, wired: &WiredPin) -> Result<gpio::InputPin> {
         let pin = self.0.get(wired.line.try_into().context("a Raspberry Pi has no such pin")?)?;
         let mut pin = match wired.pull {
             Pull::Up => pin.into_input_pullup(),

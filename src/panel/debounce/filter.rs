@@ -53,8 +53,9 @@ impl Filter {
     /// little after it takes the timestamp.
     pub fn edge(&mut self, closed: bool, at: Moment) {
         self.closed = closed;
+        // A level read from the line can get here before the edge that caused it.
+        self.first_edge = Some(self.first_edge.map_or(at.max(self.last_edge), |first| first.min(at)));
         self.last_edge = self.last_edge.max(at);
-        self.first_edge.get_or_insert(self.last_edge);
     }
 
     /// When the change now settling will be decided, if no other edge comes.

@@ -25,15 +25,6 @@ pub enum Contact {
     Key(Key),
 }
 
-impl Contact {
-    pub fn config_key(self) -> String {
-        match self {
-            Self::Lever(side) => format!("lever.{}", side.word()),
-            Self::Key(key) => format!("keys.{}", key.word()),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
     pub contact: Contact,
@@ -86,6 +77,11 @@ impl Debouncer {
         self.seesaw.map(|seesaw| seesaw.down()).or(lone_sensor).unwrap_or(Side::Right)
     }
 
+    /// Whether two sensors have long agreed, which a working lever's never do.
+    pub fn lever_is_stuck(&self) -> bool {
+        self.seesaw.is_some_and(|seesaw| seesaw.is_stuck(self.now))
+    }
+
     /// Takes an edge. Each contact's edges must come in order; between contacts any order will do.
     pub fn edge(&mut self, Edge { contact, closed, at }: Edge) {
         if let Some(filter) = self.filters.get_mut(&contact) {
@@ -102,12 +98,11 @@ impl Debouncer {
         }
         let settled = self.contacts_settled_until();
         for change in take_until(&mut self.changes, settled, |change| change.at) {
+            self.settle_lever(change.at);
             let input = self.interpret(change);
             self.inputs.extend(input);
         }
-        if let Some(seesaw) = &mut self.seesaw {
-            seesaw.advance(settled);
-        }
+        self.settle_lever(settled);
         let horizon = self.horizon();
         take_until(&mut self.inputs, horizon, |&(at, _)| at)
     }
@@ -119,7 +114,7 @@ impl Debouncer {
 
     /// When `advance` will next have something to decide.
     pub fn due(&self) -> Option<Moment> {
-        let lever = self.seesaw.and_then(|seesaw| seesaw.due()).filter(|&due| due > self.now);
+        let lever = self.seesaw.and_then(|seesaw| seesaw.due(self.now));
         let queued = self.changes.iter().map(|change| change.at).filter(|&at| at > self.now);
         self.filters.values().filter_map(Filter::due).chain(lever).chain(queued).min()
     }
@@ -137,11 +132,17 @@ impl Debouncer {
             .fold(self.now, Moment::min)
     }
 
+    fn settle_lever(&mut self, now: Moment) {
+        let press = self.seesaw.as_mut().and_then(|seesaw| seesaw.advance(now));
+        self.inputs.extend(press.map(|(at, side)| (at, Input::Lever(side))));
+    }
+
     fn interpret(&mut self, Edge { contact, closed, at }: Edge) -> Option<(Moment, Input)> {
         match (contact, &mut self.seesaw) {
             (Contact::Key(key), _) => Some((at, if closed { Input::Down(key) } else { Input::Up(key) })),
             (Contact::Lever(side), Some(seesaw)) => {
-                seesaw.change(side, closed, at).map(|(at, side)| (at, Input::Lever(side)))
+                seesaw.change(side, closed, at);
+                seesaw.advance(at).map(|(at, side)| (at, Input::Lever(side)))
             }
             (Contact::Lever(side), None) if closed => Some((at, Input::Lever(side))),
             (Contact::Lever(side), None) => {

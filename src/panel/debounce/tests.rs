@@ -95,6 +95,40 @@ fn a_lone_sensor_rests_and_is_then_read_again() {
 }
 
 #[test]
+fn two_sensors_bouncing_at_once_make_one_press_but_an_instant_reply_counts() {
+    let both = [flips(RIGHT, false, &[80, 107, 112]), flips(LEFT, true, &[100, 106, 113])];
+    assert_eq!(inputs(LeverKind::TwoSensors, &both), [press(100, Side::Left)]);
+    let reply = [flips(RIGHT, false, &[80, 130]), flips(LEFT, true, &[100, 115])];
+    assert_eq!(inputs(LeverKind::TwoSensors, &reply), [press(100, Side::Left), press(130, Side::Right)]);
+}
+
+#[test]
+fn an_edge_that_arrives_after_its_level_still_sets_the_time() {
+    let mut debouncer = debouncer(LeverKind::OneSensor);
+    for at in [101, 100] {
+        debouncer.edge(Edge { contact: LEFT, closed: true, at: ms(at) });
+    }
+    assert_eq!(debouncer.advance(ms(110)), [press(100, Side::Left)]);
+}
+
+#[test]
+fn a_lever_between_its_sensors_or_on_both_is_stuck_after_a_second() {
+    for (contact, closed) in [(RIGHT, false), (LEFT, true)] {
+        let mut debouncer = debouncer(LeverKind::TwoSensors);
+        let mut stuck_at = |now, edge: Option<Edge>| {
+            if let Some(edge) = edge {
+                debouncer.edge(edge);
+            }
+            debouncer.advance(ms(now));
+            (debouncer.lever_is_stuck(), debouncer.due())
+        };
+        assert_eq!(stuck_at(1099, Some(Edge { contact, closed, at: ms(100) })), (false, Some(ms(1100))));
+        assert_eq!(stuck_at(1100, None), (true, None));
+        assert_eq!(stuck_at(2005, Some(Edge { contact, closed: !closed, at: ms(2000) })), (false, None));
+    }
+}
+
+#[test]
 fn a_lever_pushed_halfway_and_let_go_is_no_press() {
     assert_eq!(inputs(LeverKind::TwoSensors, &[flips(RIGHT, false, &[100, 900])]), []);
 }

@@ -58,9 +58,9 @@ function drawSide(side, { state, face }) {
   write(find(".moves", HTMLElement, element), period > 1 ? `${count} · P${period}` : count);
   const svg = find("svg", SVGSVGElement, element);
   svg.setAttribute("aria-label", state.display[side]);
-  drawDigits(svg, face[side].digits);
+  drawDigits(svg, face.windows[side].digits);
   for (const mark of element.querySelectorAll("li")) {
-    mark.classList.toggle("lit", face[side].marks[mark.dataset.mark ?? ""]);
+    mark.classList.toggle("lit", face.windows[side].marks[mark.dataset.mark ?? ""]);
   }
 }
 

@@ -95,8 +95,7 @@ export function attachHands(send) {
 /** @param {Frame} frame */
 export function enableHands({ unlocked, simulated }) {
   const clock = find("#clock", HTMLElement);
-  clock.classList.toggle("playable", unlocked && simulated);
-  for (const part of clock.querySelectorAll("button")) {
-    part.disabled = !unlocked || (Boolean(part.dataset.lever) && !simulated);
-  }
+  const playable = unlocked && simulated;
+  clock.classList.toggle("playable", playable);
+  for (const part of clock.querySelectorAll("button")) part.disabled = !playable;
 }

@@ -3,7 +3,15 @@
 /**
  * @typedef {"left" | "right"} Side
  * @typedef {"white" | "black"} Color
- * @typedef {{ remaining_ms: number, moves: number, period: number, flag: boolean }} Player
+ * @typedef {object} Player
+ * @property {number} remaining_ms
+ * @property {number} moves
+ * @property {number} period
+ * @property {number} illegal_moves
+ * @property {boolean} flag
+ * @property {boolean} overtime
+ * @property {boolean} berserk
+ * @property {boolean} present
  * @typedef {object} State
  * @property {"setup" | "ready" | "running" | "paused" | "frozen" | "over"} phase
  * @property {Color} turn
@@ -12,6 +20,9 @@
  * @property {Color | null} first_flag
  * @property {string | null} result
  * @property {string | null} proposed_result
+ * @property {string | null} proposed_for
+ * @property {number | null} default_time_ms
+ * @property {number | null} first_move_ms
  * @property {Player} white
  * @property {Player} black
  * @property {Record<Side, string>} display
@@ -19,7 +30,8 @@
  * @typedef {{ segments: number, colon: boolean }} Digit
  * @typedef {object} Frame
  * @property {State} state
- * @property {Record<Side, { digits: Digit[], marks: Record<string, boolean> }>} face
+ * @property {{ windows: Record<Side, { digits: Digit[], marks: Record<string, boolean> }>, buzzer: boolean }} face
+ * @property {string | null} prompt What a menu is asking for.
  * @property {Side} lever_down
  * @property {boolean} simulated
  * @property {boolean} unlocked
@@ -27,7 +39,7 @@
  */
 
 const RETRY_MS = 1000;
-/** The clock sends a frame at least every two seconds. */
+/** The clock sends a frame at least every second. */
 const SILENCE_MS = 5000;
 const OFFLINE = "the clock is not answering";
 const TOKEN_KEY = "flagfall-token";

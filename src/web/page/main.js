@@ -1,3 +1,5 @@
+import { attachArbiter, updateArbiter } from "./arbiter.js";
+import { buzz } from "./buzzer.js";
 import { find } from "./dom.js";
 import { buildFace, drawFace } from "./face.js";
 import { attachHands, enableHands } from "./hands.js";
@@ -12,9 +14,11 @@ buildFace();
 const link = new Link((frame) => {
   drawFace(frame);
   showStatus(frame);
+  buzz(Boolean(frame?.simulated && frame.face.buzzer));
   if (!frame) return;
   enableHands(frame);
   updateSetup(frame);
+  updateArbiter(frame);
   unlock.hidden = frame.unlocked;
 });
 
@@ -30,6 +34,7 @@ async function send(command) {
 
 attachHands(send);
 attachSetup(send);
+attachArbiter(send);
 
 unlock.addEventListener("submit", async (event) => {
   event.preventDefault();

@@ -37,10 +37,11 @@ export function attachSetup(send) {
     await explain();
     if (find("#reading", HTMLElement).classList.contains("alarm")) return;
     const phase = latest?.state.phase;
-    if (phase === "paused" || phase === "frozen") {
+    const verb = event.submitter?.id === "amend" ? "amend" : "control";
+    if (verb === "control" && (phase === "paused" || phase === "frozen")) {
       if (!confirm("This game has no result yet. Abandon it?") || !(await send("reset"))) return;
     }
-    if (!(await send(`control ${spec.value}`))) return;
+    if (!(await send(`${verb} ${spec.value}`))) return;
     // Gives the keyboard back to the lever.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     scrollTo({ top: 0 });
@@ -52,5 +53,7 @@ export function updateSetup(frame) {
   const changed = frame.state.control !== latest?.state.control;
   latest = frame;
   find("#setup", HTMLElement).hidden = !frame.unlocked;
+  const inGame = ["running", "paused", "frozen"].includes(frame.state.phase);
+  for (const id of ["#amend", "#amend-help"]) find(id, HTMLElement).hidden = !inGame;
   if (changed) void explain();
 }

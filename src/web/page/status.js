@@ -8,24 +8,37 @@ const NOTICE_MS = 6000;
 /** @type {Record<string, string>} */
 const FAULTS = {
   input: "Lever and keys unreadable",
+  lever: "Lever stuck",
+  signals: "Lamps or buzzer failed",
+  "low-battery": "Battery low",
+  gauge: "Battery level unreadable",
   display: "Display not answering",
   bluetooth: "No Bluetooth",
   network: "No network",
   disk: "Cannot write to disk",
 };
 
+/** @type {Record<string, string>} */
+const GROUNDS = {
+  "illegal": "A second illegal move. ",
+  "default-time": "The default time has passed. ",
+  "first-move": "A first move was not made in time. ",
+};
+
 /** @param {Frame} frame */
-function describe({ state, face }) {
+function describe({ state, face: { windows }, prompt }) {
+  if (prompt) return `${prompt}. Plus changes it and ok accepts.`;
   const mover = capitalised(state.turn);
   const flag = state.first_flag ? `${capitalised(state.first_flag)}’s flag has fallen. ` : "";
-  const proposal = state.proposed_result ? `Proposed result: ${state.proposed_result}. ` : "";
-  const lever = face.left.marks.mismatch || face.right.marks.mismatch ? " The lever is the wrong way round." : "";
+  const grounds = GROUNDS[state.proposed_for ?? ""] ?? "";
+  const proposal = state.proposed_result ? `${grounds}Proposed result: ${state.proposed_result}. ` : "";
+  const lever = windows.left.marks.mismatch || windows.right.marks.mismatch ? " The lever is the wrong way round." : "";
   switch (state.phase) {
     case "ready": return `${state.control} is set. The raised end is White’s. Press start.`;
     case "running": return `${flag}${proposal}${mover} to move.${lever}`;
     case "paused": return `${flag}${proposal}Paused, with ${mover} to move.${lever}`;
     case "frozen": return `${flag}${proposal}`.trim();
-    default: return `The game is over: ${state.result}.`;
+    default: return `The game is over: ${state.result}. Power leads to the next.`;
   }
 }
 

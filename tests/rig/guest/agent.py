@@ -49,6 +49,10 @@ def line_file(label, line, name):
     return f"/sys/bus/gpio/devices/{chip}/sim_gpio{line}/{name}"
 
 
+def levels(label, lines):
+    return [int(Path(line_file(label, line, "value")).read_text()) for line in lines]
+
+
 def pi_registers():
     with open("/dev/gpiomem", "r+b") as file:
         return memoryview(mmap.mmap(file.fileno(), 4096)).cast("I")
@@ -120,7 +124,10 @@ def write(path, text):
 
 def main():
     os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(10))
-    requests = {f.__name__: f for f in (sh, add_chip, remove_chip, play, i2c_read, readdress_right_display, state, write)}
+    requests = {
+        f.__name__: f
+        for f in (sh, add_chip, remove_chip, play, levels, i2c_read, readdress_right_display, state, write)
+    }
     with open("/dev/virtio-ports/rig", "r+b", buffering=0) as port, open(port.fileno(), closefd=False) as lines:
         port.write(b'{"value": "ready"}\n')
         for line in lines:

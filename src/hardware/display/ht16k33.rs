@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use i2cdev::core::I2CDevice;
 use i2cdev::linux::LinuxI2CDevice;
 
-use super::display::Screen;
+use crate::hardware::output::Device;
 use crate::panel::segments::Digit;
 use crate::panel::{BySide, Face, Side};
 
@@ -53,10 +53,10 @@ impl Backpacks {
     }
 }
 
-impl Screen for Backpacks {
+impl Device for Backpacks {
     fn show(&mut self, face: &Face, set_up: bool) -> Result<()> {
         // One loose display must not darken the other.
-        let [left, right] = Side::ALL.map(|side| self.write(side, &face[side].digits, set_up));
+        let [left, right] = Side::ALL.map(|side| self.write(side, &face.windows[side].digits, set_up));
         left.and(right)
     }
 }

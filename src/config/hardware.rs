@@ -1,0 +1,103 @@
+//! The sections that describe what is wired to the board.
+
+use std::path::Path;
+use std::time::Duration;
+
+use toml::Spanned;
+
+use super::pins::PinBoard;
+use super::{Problem, file};
+use crate::hardware::{BatteryWiring, DisplayWiring, InputWiring, SignalWiring};
+use crate::panel::{BySide, Contact, LeverKind, Side, Style};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Hardware {
+    pub lever: LeverKind,
+    pub settle: Duration,
+    pub inputs: InputWiring,
+    pub display: Option<DisplayWiring>,
+    pub signals: Option<SignalWiring>,
+    pub battery: Option<BatteryWiring>,
+}
+
+/// The hardware, unless the clock is simulated, and how times are written on it.
+pub fn read(file: &file::File) -> Result<(Option<Hardware>, Style), Problem> {
+    let Some(lever) = file.lever.as_ref().map(Spanned::get_ref) else {
+        return match file.first_hardware_section() {
+            Some(span) => {
+                Err(Problem { span, message: "a clock with hardware needs a [lever] section".into() })
+            }
+            None => Ok((None, Style::default())),
+        };
+    };
+    let gpio = file.gpio.as_ref().map(|gpio| gpio.get_ref().clone()).unwrap_or_default();
+    let mut board = PinBoard::new(&gpio);
+    // First, so that a pin which a bus needs is refused where it is named.
+    let (display, style) =
+        file.display.as_ref().map(|section| section.get_ref().read(&mut board)).transpose()?.unzip();
+    let hardware = Hardware {
+        lever: lever_kind(lever)?,
+        settle: Duration::from_millis(gpio.settle_ms.map_or(5, |millis| millis.0.into())),
+        inputs: inputs(lever, file.keys.as_ref().map(Spanned::get_ref), &mut board)?,
+        display,
+        signals: file.signals.as_ref().map(|section| signals(section.get_ref(), &mut board)).transpose()?,
+        battery: file.battery.as_ref().map(|section| battery(section, &mut board)).transpose()?,
+    };
+    Ok((Some(hardware), style.unwrap_or_default()))
+}
+
+fn lever_kind(file::Lever { kind, left, right }: &file::Lever) -> Result<LeverKind, Problem> {
+    match (kind.get_ref(), left.iter().chain(right).count()) {
+        (file::LeverKind::OneSensor, 1) => Ok(LeverKind::OneSensor),
+        (file::LeverKind::TwoSensors, 2) => Ok(LeverKind::TwoSensors),
+        (file::LeverKind::Buttons, 2) => Ok(LeverKind::Buttons),
+        (file::LeverKind::OneSensor, _) => {
+            Err(Problem::at(kind, "one sensor needs one pin: `left` or `right`"))
+        }
+        _ => Err(Problem::at(kind, "this kind of lever needs two pins: `left` and `right`")),
+    }
+}
+
+fn inputs(
+    lever: &file::Lever,
+    keys: Option<&file::Keys>,
+    board: &mut PinBoard,
+) -> Result<InputWiring, Problem> {
+    let sensors = BySide { left: &lever.left, right: &lever.right };
+    let sensors =
+        Side::ALL.map(|side| (Contact::Lever(side), format!("lever.{}", side.word()), sensors[side]));
+    let keys = keys.into_iter().flat_map(file::Keys::pins);
+    let keys = keys.map(|(key, pin)| (Contact::Key(key), format!("keys.{}", key.word()), pin));
+    let mut wiring = InputWiring { backend: board.backend(), contacts: Vec::new(), pins: Vec::new() };
+    for (contact, key, pin) in sensors.into_iter().chain(keys) {
+        if let Some(pin) = pin {
+            wiring.contacts.push(contact);
+            wiring.pins.push(board.input(key, pin)?);
+        }
+    }
+    Ok(wiring)
+}
+
+fn signals(section: &file::Signals, board: &mut PinBoard) -> Result<SignalWiring, Problem> {
+    let mut take = |key, pin: &file::OptionalPin| {
+        pin.as_ref().map(|pin| board.output(format!("signals.{key}"), pin)).transpose()
+    };
+    Ok(SignalWiring {
+        left_lamp: take("left_lamp", &section.left_lamp)?,
+        right_lamp: take("right_lamp", &section.right_lamp)?,
+        buzzer: take("buzzer", &section.buzzer)?,
+    })
+}
+
+fn battery(section: &Spanned<file::Battery>, board: &mut PinBoard) -> Result<BatteryWiring, Problem> {
+    match section.get_ref() {
+        file::Battery { supply: Some(supply), pin: None, low_percent } => Ok(BatteryWiring::Supply {
+            path: Path::new("/sys/class/power_supply").join(supply),
+            low_percent: low_percent.map_or(15, |percent| percent.0.into()),
+        }),
+        file::Battery { supply: None, pin: Some(pin), low_percent: None } => {
+            board.input("battery.pin".into(), pin).map(BatteryWiring::Pin)
+        }
+        _ => Err(Problem::at(section, "give either `supply`, with `low_percent` if you wish, or `pin`")),
+    }
+}

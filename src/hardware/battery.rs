@@ -1,0 +1,97 @@
+//! Watches for a low battery. It is polled, away from the lever: a signal that hovers at its threshold
+//! must not be able to hold up a press.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, thread};
+
+use anyhow::{Context, Result};
+
+use super::WiredPin;
+use super::gpio::Line;
+use crate::daemon::Handle;
+use crate::panel::Fault;
+
+const READ_EVERY: Duration = Duration::from_secs(2);
+/// How far the charge must rise again before the warning goes, so that it does not flicker.
+const RECOVERY_PERCENT: u32 = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BatteryWiring {
+    /// A `power_supply` device's directory.
+    Supply { path: PathBuf, low_percent: u32 },
+    /// Active while the battery is low.
+    Pin(WiredPin),
+}
+
+pub struct Battery(Box<dyn Fn(bool) -> Result<bool> + Send>);
+
+impl Battery {
+    pub fn open(wiring: &BatteryWiring) -> Result<Self> {
+        let battery = Self(match wiring.clone() {
+            BatteryWiring::Supply { path, low_percent } => {
+                Box::new(move |was_low| supply_is_low(&path, low_percent, was_low))
+            }
+            BatteryWiring::Pin(pin) => {
+                let line = Line::input(&pin)?;
+                Box::new(move |_| line.is_active())
+            }
+        });
+        battery.0(false)?;
+        Ok(battery)
+    }
+
+    /// Reports to the clock for as long as the program runs.
+    pub fn watch(self, clock: Handle) -> Result<()> {
+        let mut low = false;
+        thread::Builder::new().name("battery".into()).spawn(move || {
+            loop {
+                let reading = self.0(low);
+                if clock.report(Fault::Gauge, reading.is_err())
+                    && let Err(error) = &reading
+                {
+                    tracing::error!("{error:#}");
+                }
+                low = reading.unwrap_or(low);
+                if clock.report(Fault::LowBattery, low) && low {
+                    tracing::warn!("the battery is low");
+                }
+                thread::sleep(READ_EVERY);
+            }
+        })?;
+        Ok(())
+    }
+}
+
+/// Some gauges give a percentage, and others only a word.
+fn supply_is_low(supply: &Path, low_percent: u32, was_low: bool) -> Result<bool> {
+    let read = |name| fs::read_to_string(supply.join(name)).ok();
+    let limit = if was_low { low_percent + RECOVERY_PERCENT } else { low_percent };
+    let by_percent =
+        read("capacity").and_then(|text| text.trim().parse::<u32>().ok()).map(|percent| percent <= limit);
+    by_percent
+        .or_else(|| read("capacity_level").map(|level| matches!(level.trim(), "Low" | "Critical")))
+        .with_context(|| format!("{} gives neither `capacity` nor `capacity_level`", supply.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_supply_is_low_by_its_percentage_or_its_word() {
+        for (file, text, was_low, low) in [
+            ("capacity", "16\n", false, false),
+            ("capacity", "15\n", false, true),
+            ("capacity", "18\n", true, true),
+            ("capacity", "19\n", true, false),
+            ("capacity_level", "Critical\n", false, true),
+            ("capacity_level", "Normal\n", true, false),
+        ] {
+            let supply = tempfile::tempdir().unwrap();
+            assert!(supply_is_low(supply.path(), 15, was_low).is_err());
+            fs::write(supply.path().join(file), text).unwrap();
+            assert_eq!(supply_is_low(supply.path(), 15, was_low).unwrap(), low, "{text}");
+        }
+    }
+}
