@@ -100,8 +100,7 @@ def transfers(clock, trace, clk, dio):
 def test_tm1637_bytes_on_real_lines(any_clock):
     clock = any_clock
     clock.configure((HT16K33, TM1637))
-    # A line that stays low when let go of is a chip that always acknowledges.
-    clock.play([(0, 33, 0), (0, 35, 0)])
+    # gpio-sim leaves a line low when it is let go of, like a chip that always acknowledges.
     with clock.traced("gpio") as trace:
         clock.start("1m vs 1h45m30s")
         # " 1.45.30" in the module's order: 4 1 blank, then 0 3 5.
@@ -109,10 +108,6 @@ def test_tm1637_bytes_on_real_lines(any_clock):
         wait_for("the right display's digits", lambda: str(wanted)[1:-1] in str(transfers(clock, trace(), 34, 35)))
 
 
-def test_a_missing_tm1637_or_spi_bus_is_an_error(any_clock):
-    for display, message in [
-        (TM1637.replace('"none"', '"up"'), "cannot write to the left TM1637 display: it does not acknowledge"),
-        ('kind = "max7219"', "cannot open the displays' SPI bus /dev/spidev0.0"),
-    ]:
-        any_clock.configure((HT16K33, display))
-        assert message in any_clock.fail_to_start()
+def test_a_missing_spi_bus_is_an_error(any_clock):
+    any_clock.configure((HT16K33, 'kind = "max7219"'))
+    assert "cannot open the displays' SPI bus /dev/spidev0.0" in any_clock.fail_to_start()

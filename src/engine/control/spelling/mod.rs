@@ -25,14 +25,17 @@ impl FromStr for Control {
         if let Some(control) = pgn::read(&text) {
             return control;
         }
-        match notation::read(&text) {
+        // Organisers put whole announcements into the tag, too.
+        let text =
+            text.strip_prefix("[timecontrol \"").and_then(|rest| rest.strip_suffix("\"]")).unwrap_or(&text);
+        match notation::read(text) {
             Err(
                 ControlError::Expected { .. } | ControlError::AmbiguousUnit { .. } | ControlError::Unclear(_),
             ) => {
                 if METHODS.iter().any(|method| text.contains(method)) {
-                    notation::read(&tokens::with_short_units(&text))
+                    notation::read(&tokens::with_short_units(text))
                 } else {
-                    announcement::read(&text)
+                    announcement::read(text)
                 }
             }
             control => control,
