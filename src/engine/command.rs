@@ -52,6 +52,10 @@ pub enum Command {
     Arrive(Color),
     /// `first-move 30s` or `first-move off`: how long a first move may take.
     FirstMove(Option<Duration>),
+    /// `revoke illegal white`: takes back the last illegal move recorded, and its penalty.
+    RevokeIllegal(Color),
+    /// `revoke berserk white`: gives the time and the increment back.
+    RevokeBerserk(Color),
     /// `dismiss`: drops the proposed result.
     Dismiss,
 }
@@ -101,6 +105,10 @@ impl FromStr for Command {
             "default-time" => Self::DefaultTime(words.time_or_off()?),
             "arrive" => Self::Arrive(words.color()?),
             "first-move" => Self::FirstMove(words.time_or_off()?),
+            "revoke" => match words.one_of("illegal or berserk", &["illegal", "berserk"], |word| word)? {
+                "illegal" => Self::RevokeIllegal(words.color()?),
+                _ => Self::RevokeBerserk(words.color()?),
+            },
             "dismiss" => Self::Dismiss,
             "" => return Err(CommandError::Expected { what: "a command", found: String::new() }),
             word @ ("state" | "show") => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::position::Position;
-use super::{Color, Control, Penalties, Refusal};
+use super::{ByColor, Color, Control, Penalties, Reading, Refusal};
 
 /// The longest possible game of chess has under 18,000 presses.
 const MOST_EVENTS: usize = 20_000;
@@ -26,6 +26,12 @@ pub(super) enum Event {
     Compensate,
 }
 
+impl Event {
+    fn from_difference(old: Duration, new: Duration) -> Self {
+        if new < old { Self::Deduct(old.abs_diff(new)) } else { Self::Add(old.abs_diff(new)) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Entry {
     played: Duration,
@@ -33,6 +39,35 @@ struct Entry {
     running: bool,
     color: Color,
     event: Event,
+    /// That player's time before it.
+    had: Duration,
+}
+
+impl Entry {
+    fn play(&self, position: &mut Position, control: &Control, penalties: Penalties) -> Result<(), Refusal> {
+        position.catch_up(control, self.played);
+        match position.apply(control, penalties, self.color, self.event) {
+            Err(_) if self.event == Event::Reload => {}
+            Err(Refusal::NotEnoughTime(_, left)) if self.event != Event::Berserk => {
+                position.apply(control, penalties, self.color, Event::Deduct(left))?;
+            }
+            outcome => outcome?,
+        }
+        if self.running {
+            position.run(control, Duration::ZERO);
+        }
+        Ok(())
+    }
+}
+
+/// One move, as the clock saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Press {
+    pub color: Color,
+    /// How long that player's clock ran for it.
+    pub used: Duration,
+    /// That player's clock just after it.
+    pub after: Reading,
 }
 
 /// Shared, because the game is cloned for every reader.
@@ -40,10 +75,20 @@ struct Entry {
 pub(super) struct History(Arc<Vec<Entry>>);
 
 impl History {
-    pub fn record(&mut self, played: Duration, running: bool, color: Color, event: Event) {
+    /// `before` is the position that the event has been applied to.
+    pub fn record(&mut self, before: &Position, running: bool, color: Color, event: Event) {
         if self.0.len() <= MOST_EVENTS {
-            Arc::make_mut(&mut self.0).push(Entry { played, running, color, event });
+            let had = before.timers[color].remaining;
+            Arc::make_mut(&mut self.0).push(Entry { played: before.played, running, color, event, had });
         }
+    }
+
+    /// The history with that player's last such event left out, if there is one.
+    pub fn without_last(&self, color: Color, event: Event) -> Result<Self, Refusal> {
+        let mut entries = self.complete()?.to_vec();
+        let last = entries.iter().rposition(|entry| (entry.color, entry.event) == (color, event));
+        entries.remove(last.ok_or(Refusal::NothingToRevoke(color))?);
+        Ok(Self(Arc::new(entries)))
     }
 
     /// The history with the last press and the time since left out, and the playing time at its end.
@@ -55,7 +100,16 @@ impl History {
         let corrections = entries[last + 1..]
             .iter()
             .filter(|entry| !matches!(entry.event, Event::Start | Event::TakeTurn | Event::Reload))
-            .map(|&entry| Entry { played, running: false, ..entry });
+            .map(|&entry| {
+                let event = match entry.event {
+                    // That time included what the press had brought, which must go with it.
+                    Event::Set(time) if entry.color == entries[last].color => {
+                        Event::from_difference(entry.had, time)
+                    }
+                    event => event,
+                };
+                Entry { played, running: false, event, ..entry }
+            });
         Ok((Self(Arc::new(entries[..last].iter().copied().chain(corrections).collect())), played))
     }
 
@@ -75,17 +129,29 @@ impl History {
     ) -> Result<Position, Refusal> {
         let mut position = Position::new(control);
         for entry in self.complete()? {
-            position.catch_up(control, entry.played);
-            match position.apply(control, penalties, entry.color, entry.event) {
-                Err(_) if entry.event == Event::Reload => {}
-                outcome => outcome?,
-            }
-            if entry.running {
-                position.run(control, Duration::ZERO);
-            }
+            entry.play(&mut position, control, penalties)?;
         }
         position.catch_up(control, played);
         Ok(position)
+    }
+
+    pub fn press_count(&self) -> usize {
+        self.0.iter().filter(|entry| entry.event == Event::Press).count()
+    }
+
+    pub fn presses(&self, control: &Control, penalties: Penalties) -> Vec<Press> {
+        let (mut position, mut used) = (Position::new(control), ByColor::<Duration>::default());
+        let mut presses = Vec::new();
+        for entry @ &Entry { color, .. } in self.0.iter() {
+            used[position.turn] += entry.played.saturating_sub(position.played);
+            // The game has accepted every one of these under this control.
+            entry.play(&mut position, control, penalties).ok();
+            if entry.event == Event::Press {
+                let after = position.timers[color].reading(control.side(color));
+                presses.push(Press { color, used: std::mem::take(&mut used[color]), after });
+            }
+        }
+        presses
     }
 
     fn complete(&self) -> Result<&[Entry], Refusal> {

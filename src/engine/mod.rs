@@ -27,6 +27,7 @@ pub use command::{Command, CommandError};
 pub(crate) use control::{Bonus, Ending, Pace, Period, Schedule};
 pub use control::{Control, ControlError};
 pub use game::{Game, Phase};
+pub(crate) use history::Press;
 pub use outcome::Outcome;
 pub(crate) use referee::{Conduct, Grounds, Penalties, Rules};
 pub use refusal::Refusal;

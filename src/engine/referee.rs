@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::span::MINUTE;
-use super::{ByColor, Color, Control, Outcome, Pace};
+use super::{ByColor, Color, Control, Outcome, Pace, Refusal};
 
 /// The time that a player gets for the opponent's first illegal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +89,36 @@ impl Referee {
 
     /// The press that began `color`'s turn has been taken back, and the time since with it.
     pub fn note_undone_turn(&mut self, color: Color) {
-        self.players[color].waited = Duration::ZERO;
+        let player = &mut self.players[color];
+        (player.waited, player.first_move_called) = (Duration::ZERO, false);
+        self.withdraw((Outcome::WinByForfeit(!color), Grounds::FirstMove));
+    }
+
+    pub fn revoke_illegal_move(&mut self, color: Color) {
+        self.players[color].illegal_moves -= 1;
+        if self.players[color].illegal_moves < 2 {
+            self.withdraw((Outcome::Win(!color), Grounds::IllegalMoves));
+        }
+    }
+
+    fn withdraw(&mut self, proposal: (Outcome, Grounds)) {
+        if self.proposal == Some(proposal) {
+            self.proposal = self.flag_proposal();
+        }
+    }
+
+    /// A flag that fell behind another proposal gets its turn.
+    pub fn dismiss(&mut self) -> Result<(), Refusal> {
+        let (_, grounds) = self.proposal.ok_or(Refusal::NoProposal)?;
+        self.proposal = self.flag_proposal().filter(|_| grounds != Grounds::Flag);
+        Ok(())
+    }
+
+    /// A player who runs out of time before the default time, without having come, has not played.
+    fn flag_proposal(&self) -> Option<(Outcome, Grounds)> {
+        let loser = self.flag_seen?;
+        let absent = self.rules.default_time.is_some() && !self.players[loser].present;
+        Some((self.forfeit().filter(|_| absent).unwrap_or(Outcome::Win(!loser)), Grounds::Flag))
     }
 
     pub fn note_illegal_move(&mut self, color: Color) {
@@ -104,7 +133,7 @@ impl Referee {
     pub fn note_first_flag(&mut self, flag: Option<Color>) {
         if std::mem::replace(&mut self.flag_seen, flag) != flag {
             let standing = self.proposal.filter(|&(_, grounds)| grounds != Grounds::Flag);
-            self.proposal = standing.or(flag.map(|loser| (Outcome::Win(!loser), Grounds::Flag)));
+            self.proposal = standing.or(self.flag_proposal());
         }
     }
 

@@ -40,6 +40,8 @@ pub enum Refusal {
     NotStarted,
     #[error("there is no press to take back")]
     NoPress,
+    #[error("{0} has nothing of that kind to revoke")]
+    NothingToRevoke(Color),
     #[error("no result is proposed")]
     NoProposal,
     #[error("that count takes a period's time back, and {0} would have none left: correct the time first")]
@@ -54,4 +56,8 @@ pub enum Refusal {
     HistoryFull,
     #[error("the clock is in its menu: choose an option there, or send `control`")]
     InMenu,
+    #[error("the command was meant for an earlier game")]
+    OtherGame,
+    #[error("this clock has a real lever, and its config does not allow remote presses")]
+    RemotePress,
 }

@@ -57,10 +57,10 @@ impl Amount {
     pub fn main_time(self, moves: Option<u32>, bonus: Bonus) -> Result<Duration, ControlError> {
         let Self::Bare(number) = self else { return Ok(self.or_seconds()) };
         match (moves, number.as_count()) {
-            (Some(moves @ 20..), Some(1 | 2)) => Err(ControlError::Unclear(format!(
+            (Some(moves @ 10..), _) if number < Number::whole(3) => Err(ControlError::Unclear(format!(
                 "{moves}/{number} could be hours or minutes: write {moves}/{number}h or {moves}/{number}m"
             ))),
-            (Some(moves @ 61..), Some(20..=60)) => Err(ControlError::Unclear(format!(
+            (Some(moves @ 60..), Some(20..60)) => Err(ControlError::Unclear(format!(
                 "{moves}/{number} could be either way round: write {number}/{moves}m or {moves}/{number}m"
             ))),
             _ if number <= Number::whole(150) => Ok(number.of(MINUTE)),

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::ControlError;
-use crate::engine::span::{LONGEST, times};
+use crate::engine::span::{LONGEST, MINUTE, times};
 
 pub(super) const MOST_PERIODS: usize = 16;
 pub(super) const MOST_MOVES: u32 = 999;
@@ -154,6 +154,12 @@ impl Schedule {
             return Err(ControlError::TooManyPeriods);
         }
         self.periods.iter().try_for_each(|period| check_moves(period.moves))?;
+        // In "2h + 30m" the half hour is far more likely a second period.
+        if self.periods.iter().any(|period| period.bonus.increment() >= MINUTE * 10) {
+            return Err(ControlError::Unclear(
+                "an increment must be under 10 minutes; a comma begins another period".into(),
+            ));
+        }
         let total = self.periods.iter().map(|period| period.time + period.bonus.amount());
         if total.chain(self.ending.overtime()).fold(Duration::ZERO, Duration::saturating_add) > LONGEST {
             return Err(ControlError::TooMuchTime);

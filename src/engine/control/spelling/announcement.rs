@@ -10,8 +10,27 @@ use crate::engine::control::notation::Amount;
 use crate::engine::control::{Bonus, Control, ControlError, Ending, Period, Schedule};
 use crate::engine::span::{HOUR, MINUTE, Number, SECOND, Span};
 
+/// Some texts fit the project's notation by accident: `1,5h` is not two periods, nor `15/10` a move count.
+pub fn only_looks_like_notation(text: &str) -> Result<bool, ControlError> {
+    use Token as T;
+    match tokens(text).as_deref() {
+        Err(doubt @ ControlError::Unclear(_)) => Err(doubt.clone()),
+        Ok([T::Number(a), T::Per, T::Number(b)] | [T::Game, T::Per, T::Number(a), T::Per, T::Number(b)])
+            if *b <= Number::whole(30) && (*a < Number::whole(20) || *b > Number::whole(2)) =>
+        {
+            unclear(format!(
+                "{a}/{b} could be a time and an increment, or moves in a time: write {a}+{b} or {a}/{b}m"
+            ))
+        }
+        _ => Ok(matches!(text.as_bytes(), [b'0'..=b'9', b',', b'0'..=b'9', ..])),
+    }
+}
+
 pub fn read(text: &str) -> Result<Control, ControlError> {
-    let tokens = tokens(text)?;
+    // "White 5 min, Black 4 min", and "2x90 min" for each of the two players.
+    let text =
+        text.strip_prefix("white").map_or_else(|| text.to_owned(), |odds| odds.replacen("black", "vs", 1));
+    let tokens = tokens(text.strip_prefix("2x").or(text.strip_prefix("2 x")).unwrap_or(&text))?;
     let sides = tokens.split(|&token| token == Token::Versus).map(schedule).collect::<Result<Vec<_>, _>>()?;
     let has_bonus = |side: &Schedule| side.last().bonus != Bonus::None;
     let (white, black) = match &sides[..] {
@@ -47,7 +66,7 @@ fn schedule(tokens: &[Token]) -> Result<Schedule, ControlError> {
             let bonus = clauses.get(index + 1).filter(|_| clauses.len() == 2).map_or(Bonus::None, bonus);
             periods.push(Period {
                 moves: clause.moves,
-                time: main_time(clause, bonus, us_form)?,
+                time: main_time(clause, bonus, us_form, periods.is_empty())?,
                 bonus: Bonus::None,
             });
         }
@@ -107,11 +126,17 @@ fn is_bonus(
     }
 }
 
-fn main_time(clause: &Clause, bonus: Bonus, us_form: bool) -> Result<Duration, ControlError> {
+fn main_time(clause: &Clause, bonus: Bonus, us_form: bool, is_first: bool) -> Result<Duration, ControlError> {
     match clause.amount {
-        Amount::Bare(number) if us_form => {
-            let hours = !clause.whole_game && [Number::whole(1), Number::whole(2)].contains(&number);
-            Ok(number.of(if hours { HOUR } else { MINUTE }))
+        _ if clause.moves == Some(1) && clause.unit == Some(HOUR) => {
+            unclear("write a fraction of an hour in minutes")
+        }
+        // G/1 is bullet, unless it follows another period.
+        Amount::Bare(number) if us_form && number < Number::whole(3) && !(clause.whole_game && is_first) => {
+            Ok(number.of(HOUR))
+        }
+        Amount::Bare(number) if us_form && (clause.moves.is_none() || number > Number::whole(60)) => {
+            Ok(number.of(MINUTE))
         }
         amount => amount.main_time(clause.moves, bonus),
     }

@@ -84,6 +84,10 @@ impl Clause {
                     set_once(&mut self.moves, count(moves)?)?;
                     rest
                 }
+                [T::Rest, T::Moves, ref rest @ ..] => {
+                    self.is_last = true;
+                    rest
+                }
                 [T::Number(moves), T::Per, T::Number(_) | T::Time(..), ..] => {
                     set_once(&mut self.moves, count(moves)?)?;
                     &tokens[2..]
@@ -152,8 +156,10 @@ impl Clause {
             tokens = match *tokens {
                 [T::Per, T::Per | T::First | T::Rest | T::Game, ..] | [T::From, T::From, ..] => &tokens[1..],
                 // "for each player" has left only its "for".
+                [T::Per, T::Plus] => &[],
+                [T::Per, T::Plus, T::Plus, ..] => &tokens[2..],
                 [T::Per] | [T::Per, T::Plus | T::Then, ..] => &tokens[1..],
-                [T::Per, T::Moves, ref rest @ ..] => {
+                [T::Per, T::Moves, ref rest @ ..] | [T::Moves, ref rest @ ..] => {
                     self.per_move = true;
                     rest
                 }
@@ -168,7 +174,8 @@ impl Clause {
                 [T::Game | T::Rest, T::Per, T::Number(_) | T::Time(..), ..] | [T::Game, T::Number(_), ..] => {
                     return Ok(tokens);
                 }
-                [T::Rest, T::Moves | T::Game, ref rest @ ..] | [T::Rest | T::Game, ref rest @ ..] => {
+                [T::Rest, T::Moves | T::Game | T::Rest, ref rest @ ..]
+                | [T::Rest | T::Game, ref rest @ ..] => {
                     self.is_last = true;
                     rest
                 }
@@ -195,7 +202,9 @@ impl Clause {
             }
             // "starting with move 1"
             [T::Plus, ref rest @ ..] => return self.read_start(rest, after),
-            [T::Moves, T::First, ref rest @ ..] | [T::First, T::Moves, ref rest @ ..] => (1, rest),
+            [T::Moves, T::First, ref rest @ ..]
+            | [T::First, T::Moves, ref rest @ ..]
+            | [T::First, ref rest @ ..] => (1, rest),
             [T::Moves, T::Number(number), ref rest @ ..] | [T::Number(number), T::Moves, ref rest @ ..] => {
                 (count(number)?, rest)
             }

@@ -28,6 +28,9 @@ impl FromStr for Control {
         // Organisers put whole announcements into the tag, too.
         let text =
             text.strip_prefix("[timecontrol \"").and_then(|rest| rest.strip_suffix("\"]")).unwrap_or(&text);
+        if announcement::only_looks_like_notation(text)? {
+            return announcement::read(text);
+        }
         match notation::read(text) {
             Err(
                 ControlError::Expected { .. } | ControlError::AmbiguousUnit { .. } | ControlError::Unclear(_),

@@ -60,6 +60,8 @@ pub fn plain(text: &str) -> String {
         .unwrap_or(text)
         .trim()
         .replace("''", "\"")
+        .replace("/.", "/0.")
+        .replace(" .5", " 0.5")
         .replace("byo-yomi", "byoyomi")
         .replace("sudden death", "rest")
 }
@@ -108,7 +110,7 @@ pub fn tokens(text: &str) -> Result<Vec<Token>, ControlError> {
 fn meaning(rest: &mut &str) -> Result<Token, ControlError> {
     // French elides its articles: d'incrément.
     let punctuation =
-        ["d'", "l'", " ", ".", ":", "(", ")"].into_iter().find_map(|mark| rest.strip_prefix(mark));
+        ["d'", "l'", " ", ".", ":", "(", ")", "[", "]"].into_iter().find_map(|mark| rest.strip_prefix(mark));
     if let Some(after) = punctuation {
         *rest = after;
         return Ok(Token::Filler);
@@ -135,10 +137,12 @@ fn quantity(rest: &mut &str) -> Result<Token, ControlError> {
             *rest = after;
             return Ok(Token::Time(big.of(unit) + unit / 60 * small, unit));
         }
-        Ok((_, (whole, point, part, Some(HOUR)))) if part.len() == 2 && !matches!(part, "25" | "75") => {
-            return unclear(format!(
-                "{whole}{point}{part} hours could be a decimal or not: write {whole}h{part}m"
-            ));
+        Ok((_, (whole, point, part, unit)))
+            if (unit == Some(HOUR) || unit.is_none() && point == '.')
+                && part.len() == 2
+                && !matches!(part, "25" | "75") =>
+        {
+            return unclear(format!("{whole}{point}{part} could be a decimal or not: write {whole}h{part}m"));
         }
         // A decimal comma. With more digits around it, it separates two periods.
         Ok((after, (whole, ',', part, Some(unit))))

@@ -28,9 +28,9 @@ const WORDS: [(Token, &str); 15] = [
     ),
     (
         Token::Per,
-        "/ per for in each every pro für fuer je par pour en por para cada voor elke na za för на за ανά για",
+        "/ per for in each every pro für fuer je par pour en por para cada voor elke na za för på на за ανά για",
     ),
-    (Token::Plus, "+ | & plus with and mit und avec et con y e com met z с и με και"),
+    (Token::Plus, "+ | & más mais più plus with and mit und avec et con y e com met z с и με και"),
     (
         Token::Then,
         ", ; then followed dann danach anschließend puis ensuite luego después poi depois daarna \
@@ -38,7 +38,7 @@ const WORDS: [(Token, &str); 15] = [
     ),
     (
         Token::Rest,
-        "rest remainder remaining end all ko reste fin resto finish* finalizar terminar finire \
+        "rest quickplay remainder remaining end all ko reste fin resto finish* finalizar terminar finire \
                    resztę конца",
     ),
     (Token::SuddenDeath, "sd"),
@@ -61,7 +61,7 @@ const WORDS: [(Token, &str); 15] = [
     (
         Token::Filler,
         "the a an of by to on at is next following player players time control blitz rapid standard \
-                     classical bullet der die das den dem des partie spieler nächsten weitere* le la les du de à au \
+                     classical toda tutta toute bullet der die das den dem des partie spieler nächsten weitere* le la les du de à au \
                      joueur suivant* el los las del partida jugador il i della partita giocatore o os do da het \
                      van partij partii до партии игру партию",
     ),

@@ -1,7 +1,8 @@
+mod repairs;
+
 use std::time::Duration;
 
-use super::command::MOST_MOVES;
-use super::history::{Event, History};
+use super::history::{Event, History, Press};
 use super::position::Position;
 use super::referee::Referee;
 use super::span::{times, units_up};
@@ -170,7 +171,9 @@ impl Game {
             Command::Amend(control) => self.amend(control)?,
             Command::Illegal(color) => self.illegal(color)?,
             Command::Arrive(color) => self.referee.players[color].present = true,
-            Command::Dismiss => drop(self.referee.proposal.take().ok_or(Refusal::NoProposal)?),
+            Command::RevokeIllegal(color) => self.revoke_illegal(color)?,
+            Command::RevokeBerserk(color) => self.revoke(color, Event::Berserk)?,
+            Command::Dismiss => self.referee.dismiss()?,
         }
         self.note_flags();
         // The command may have left the side to move with no time.
@@ -211,6 +214,15 @@ impl Game {
             }
             _ => left,
         })
+    }
+
+    /// Every press that has not been taken back, with the times under the control now set.
+    pub(crate) fn presses(&self) -> Vec<Press> {
+        self.history.presses(&self.control, self.rules().penalties)
+    }
+
+    pub(crate) fn press_count(&self) -> usize {
+        self.history.press_count()
     }
 
     /// When a flag last fell or the gong last sounded.
@@ -285,8 +297,9 @@ impl Game {
     }
 
     fn record(&mut self, color: Color, event: Event) -> Result<(), Refusal> {
+        let before = self.position;
         self.position.apply(&self.control, self.referee.rules.penalties, color, event)?;
-        self.history.record(self.played(), self.running, color, event);
+        self.history.record(&before, self.running, color, event);
         Ok(())
     }
 
@@ -312,44 +325,5 @@ impl Game {
             Phase::Frozen => Err(Refusal::Frozen),
             _ => Err(Refusal::NotRunning),
         }
-    }
-
-    fn correct_moves(&mut self, color: Color, moves: u32) -> Result<(), Refusal> {
-        if moves > MOST_MOVES {
-            return Err(Refusal::TooManyMoves);
-        }
-        self.record(color, Event::CorrectMoves(i64::from(moves) - i64::from(self.reading(color).moves)))?;
-        if moves > 0 {
-            self.referee.note_move(color);
-        }
-        Ok(())
-    }
-
-    fn undo(&mut self) -> Result<(), Refusal> {
-        let (history, played) = self.history.without_last_press()?;
-        self.position = history.replay(&self.control, self.rules().penalties, played)?;
-        self.referee.note_undone_turn(!self.turn());
-        (self.history, self.running) = (history, false);
-        Ok(())
-    }
-
-    fn amend(&mut self, control: Control) -> Result<(), Refusal> {
-        if self.started && control.has_gong() != self.control.has_gong() {
-            return Err(Refusal::AmendGong);
-        }
-        self.position = self.history.replay(&control, self.rules().penalties, self.played())?;
-        self.control = control;
-        Ok(())
-    }
-
-    fn illegal(&mut self, color: Color) -> Result<(), Refusal> {
-        if !self.started {
-            return Err(Refusal::NotStarted);
-        }
-        if self.conduct(color).illegal_moves == 0 {
-            self.record(!color, Event::Compensate)?;
-        }
-        self.referee.note_illegal_move(color);
-        Ok(())
     }
 }
