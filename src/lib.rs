@@ -5,6 +5,7 @@
 
 mod ble;
 mod cli;
+mod client;
 mod config;
 mod daemon;
 mod engine;

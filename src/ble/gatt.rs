@@ -1,16 +1,29 @@
 //! The GATT services.
 
+use std::future::ready;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
 use bluer::gatt::local::{
     Application, Characteristic, CharacteristicNotifier, CharacteristicNotify, CharacteristicNotifyMethod,
-    CharacteristicRead, ReqError, Service,
+    CharacteristicRead, CharacteristicReadRequest, CharacteristicWrite, CharacteristicWriteMethod,
+    CharacteristicWriteRequest, ReqError, Service,
 };
-use bluer::{Address, Uuid, UuidExt};
+use bluer::{Adapter, Address, Uuid, UuidExt};
 use futures_util::FutureExt;
 
+use super::commands::Desk;
+use super::pairing;
+use super::per_client::PerClient;
 use crate::daemon::Handle;
 use crate::panel::Panel;
-use crate::wire::bluetooth as wire;
+use crate::wire::bluetooth::{self as wire, history, state};
 
+/// After this long without a read, a client's next is of the newest page of the history again.
+const HISTORY_REWINDS_AFTER: Duration = Duration::from_secs(2);
+
+const BATTERY: u16 = 0x180f;
+const BATTERY_LEVEL: u16 = 0x2a19;
 const DEVICE_INFORMATION: u16 = 0x180a;
 const MODEL_NUMBER: u16 = 0x2a24;
 const SERIAL_NUMBER: u16 = 0x2a25;
@@ -19,10 +32,13 @@ const MANUFACTURER_NAME: u16 = 0x2a29;
 
 type Encoder = fn(&Panel) -> Vec<u8>;
 
-pub fn application(clock: &Handle, address: Address) -> Application {
-    let live = vec![
-        live(wire::STATE, clock, |panel| wire::state(panel).to_vec()),
-        live(wire::CONTROL, clock, |panel| panel.game().control().to_string().into_bytes()),
+pub fn application(clock: &Handle, desk: &Arc<Desk>, adapter: &Adapter, address: Address) -> Application {
+    let ours = vec![
+        live(Uuid::from_u128(wire::STATE), clock, |panel| state::encode(panel).to_vec()),
+        live(Uuid::from_u128(wire::CONTROL), clock, |panel| panel.game().control().to_string().into_bytes()),
+        live(Uuid::from_u128(wire::GAME), clock, state::game),
+        command(desk.clone(), adapter.clone()),
+        history(clock.clone()),
     ];
     let model = if clock.is_simulated() { "Simulated chess clock" } else { "Chess clock" };
     let information = [
@@ -31,42 +47,102 @@ pub fn application(clock: &Handle, address: Address) -> Application {
         (SERIAL_NUMBER, address.to_string().replace(':', "")),
         (FIRMWARE_REVISION, env!("CARGO_PKG_VERSION").to_owned()),
     ]
-    .map(|(number, text)| readable(Uuid::from_u16(number), move || text.clone().into_bytes()));
+    .map(|(number, text)| readable(Uuid::from_u16(number), move |_| ready(text.clone().into_bytes())));
     let service =
         |uuid, characteristics| Service { uuid, primary: true, characteristics, ..Service::default() };
-    Application {
-        services: vec![
-            service(Uuid::from_u128(wire::SERVICE), live),
-            service(Uuid::from_u16(DEVICE_INFORMATION), information.into()),
-        ],
-        ..Application::default()
+    let mut services = vec![
+        service(Uuid::from_u128(wire::SERVICE), ours),
+        service(Uuid::from_u16(DEVICE_INFORMATION), information.into()),
+    ];
+    if clock.current().charge().is_some() {
+        let level = live(Uuid::from_u16(BATTERY_LEVEL), clock, |panel| panel.charge().into_iter().collect());
+        services.push(service(Uuid::from_u16(BATTERY), vec![level]));
     }
+    Application { services, ..Application::default() }
 }
 
-fn readable(uuid: Uuid, value: impl Fn() -> Vec<u8> + Send + Sync + 'static) -> Characteristic {
+fn readable<Value: Future<Output = Vec<u8>> + Send + 'static>(
+    uuid: Uuid,
+    value: impl Fn(&CharacteristicReadRequest) -> Value + Send + Sync + 'static,
+) -> Characteristic {
     let read = CharacteristicRead {
         read: true,
         // A value longer than the MTU is fetched in pieces, by offset.
         fun: Box::new(move |request| {
-            let piece = value().get(request.offset.into()..).map(<[u8]>::to_vec);
-            std::future::ready(piece.ok_or(ReqError::InvalidOffset)).boxed()
+            let offset = usize::from(request.offset);
+            value(&request)
+                .map(move |value| value.get(offset..).map(<[u8]>::to_vec).ok_or(ReqError::InvalidOffset))
+                .boxed()
         }),
         ..CharacteristicRead::default()
     };
     Characteristic { uuid, read: Some(read), ..Characteristic::default() }
 }
 
+/// Replies are read rather than notified: a notification would go to every client, cut to 20 bytes.
+fn command(desk: Arc<Desk>, adapter: Adapter) -> Characteristic {
+    let replies = desk.clone();
+    let take = move |bytes: Vec<u8>, request: CharacteristicWriteRequest| {
+        let (desk, adapter) = (desk.clone(), adapter.clone());
+        async move {
+            if !pairing::is_client(&adapter, request.device_address).await {
+                return Err(ReqError::NotAuthorized);
+            } else if request.offset != 0 {
+                return Err(ReqError::InvalidOffset);
+            }
+            desk.write(request.device_address, &bytes).await;
+            Ok(())
+        }
+        .boxed()
+    };
+    let write = CharacteristicWrite {
+        write: true,
+        encrypt_authenticated_write: true,
+        method: CharacteristicWriteMethod::Fun(Box::new(take)),
+        ..CharacteristicWrite::default()
+    };
+    let reply = move |request: &CharacteristicReadRequest| {
+        let (desk, client) = (replies.clone(), request.device_address);
+        async move { desk.reply_for(client).await }
+    };
+    Characteristic { write: Some(write), ..readable(Uuid::from_u128(wire::COMMAND), reply) }
+}
+
+#[derive(Default)]
+struct Bookmark {
+    /// The page's number, and when it was last read from.
+    place: Option<(usize, Instant)>,
+    page: Vec<u8>,
+}
+
+/// Reading turns the pages, so that a client needs no right to write.
+fn history(clock: Handle) -> Characteristic {
+    let bookmarks = Mutex::new(PerClient::<Bookmark>::default());
+    readable(Uuid::from_u128(wire::HISTORY), move |request| {
+        let mut bookmarks = bookmarks.lock().unwrap_or_else(PoisonError::into_inner);
+        let bookmark = bookmarks.get(request.device_address);
+        let mut number = bookmark.place.map_or(0, |(number, _)| number);
+        if request.offset == 0 {
+            let previous =
+                bookmark.place.filter(|(_, read)| read.elapsed() < HISTORY_REWINDS_AFTER).map(|_| number);
+            (number, bookmark.page) = history::page_before(&clock.current(), previous);
+        }
+        bookmark.place = Some((number, Instant::now()));
+        ready(bookmark.page.clone())
+    })
+}
+
 /// A characteristic that can be read, and notifies whenever its value changes.
-fn live(uuid: u128, clock: &Handle, encode: Encoder) -> Characteristic {
+fn live(uuid: Uuid, clock: &Handle, encode: Encoder) -> Characteristic {
     let (reader, clock) = (clock.clone(), clock.clone());
     // Callbacks, because BlueZ's other way of notifying differs between its versions.
     let method = CharacteristicNotifyMethod::Fun(Box::new(move |notifier| {
         tokio::spawn(notify(notifier, clock.clone(), encode));
-        std::future::ready(()).boxed()
+        ready(()).boxed()
     }));
     Characteristic {
         notify: Some(CharacteristicNotify { notify: true, method, ..CharacteristicNotify::default() }),
-        ..readable(Uuid::from_u128(uuid), move || encode(&reader.current()))
+        ..readable(uuid, move |_| ready(encode(&reader.current())))
     }
 }
 

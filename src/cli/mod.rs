@@ -5,13 +5,17 @@ mod inspect;
 mod options;
 mod replay;
 mod run;
+mod scan;
 mod state_dir;
+mod watch;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::client::Target;
 
 /// A tournament chess clock. With no command, runs a simulated one.
 #[derive(Parser)]
@@ -28,6 +32,10 @@ enum Task {
     /// Send a command to a running clock, and print its state
     #[command(after_help = include_str!("commands.txt"))]
     Ctl(ctl::Arguments),
+    /// Show a running clock in the terminal
+    Watch(watch::Arguments),
+    /// List the clocks in Bluetooth range, with their times
+    Scan(scan::Arguments),
     /// Print a time control's canonical spelling, and explain it
     Control {
         /// Such as 3+2, "G/25 d5" or "90 min/40 moves + 30 min + 30 sec/move"
@@ -55,6 +63,25 @@ enum Task {
     },
 }
 
+/// Which clock a client talks to.
+#[derive(clap::Args)]
+struct Remote {
+    /// The clock: its URL, or ble:NAME for Bluetooth
+    #[arg(long, value_name = "CLOCK", default_value = "http://127.0.0.1:8064")]
+    to: Target,
+    /// The Bluetooth adapter to use, such as hci1
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work);
+    // A stalled disk, or a question that nobody answers, must not keep the process alive.
+    runtime.shutdown_background();
+    outcome
+}
+
 /// Why the program ends unhappily, which decides its exit status.
 enum Failure {
     /// The clock refused, or something outside went wrong.
@@ -80,6 +107,8 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().task.unwrap_or_else(|| Task::Run(run::Arguments::default())) {
         Task::Run(arguments) => run::run(arguments),
         Task::Ctl(arguments) => ctl::run(&arguments),
+        Task::Watch(arguments) => watch::run(&arguments),
+        Task::Scan(arguments) => scan::run(&arguments),
         Task::Control { spec } => inspect::control(&spec.join(" ")),
         Task::Options(arguments) => options::run(&arguments),
         Task::Replay { file, config } => replay::run(&file, config.as_deref()),

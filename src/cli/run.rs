@@ -12,11 +12,11 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
-use super::{Failure, state_dir};
+use super::{Failure, block_on, state_dir};
 use crate::config::{Config, Hardware};
 use crate::daemon::{Handle, NoInputs, Owner};
 use crate::engine::Control;
-use crate::hardware::{Battery, GpioInputs, Output};
+use crate::hardware::{Battery, GpioInputs, Output, follow_radio_switch};
 use crate::panel::{Debouncer, Fault, Faults, Lever, LeverKind, Panel, Settings};
 use crate::web::Token;
 use crate::{ble, web};
@@ -63,11 +63,7 @@ impl Arguments {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let config = arguments.into_config().map_err(Failure::BadInput)?;
     let _log = start_logging();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcome = runtime.block_on(serve(config));
-    // A stalled disk must not keep the process alive.
-    runtime.shutdown_background();
-    Ok(outcome?)
+    Ok(block_on(serve(config))?)
 }
 
 /// Lines are dropped rather than waited for, so a stalled log stalls nothing else.
@@ -100,7 +96,12 @@ async fn serve(config: Config) -> Result<()> {
 }
 
 fn start_owner(config: &Config) -> Result<(Owner, Handle)> {
-    let settings = config.panel.clone();
+    let [low, high, ..] = getrandom::u32()?.to_le_bytes();
+    let settings = Settings {
+        game_ids_after: u16::from_le_bytes([low, high]),
+        charge: config.hardware.as_ref().and_then(|hardware| hardware.battery.as_ref()?.charge()),
+        ..config.panel.clone()
+    };
     Ok(if let Some(hardware) = &config.hardware {
         let inputs = GpioInputs::open(hardware.inputs.clone())?;
         let debouncer = Debouncer::new(hardware.lever, hardware.settle, &inputs.levels());
@@ -125,6 +126,7 @@ fn start_devices(hardware: &Hardware, clock: &Handle) -> Result<Vec<oneshot::Rec
     let outputs =
         [hardware.display.as_ref().map(Output::displays), hardware.signals.as_ref().map(Output::signals)];
     let outputs = outputs.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    tokio::spawn(follow_radio_switch(clock.clone()));
     battery.map(|battery| battery.watch(clock.clone())).transpose()?;
     outputs.into_iter().map(|output| output.follow(clock.clone())).collect()
 }

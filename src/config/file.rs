@@ -33,6 +33,8 @@ pub struct File {
     pub control: Option<Spelled<Control>>,
     #[serde(default)]
     pub sound: Sound,
+    #[serde(default)]
+    pub radios_off: bool,
     pub state_dir: Option<Spanned<PathBuf>>,
     pub options: Option<Spanned<Options>>,
     #[serde(default)]
@@ -109,6 +111,8 @@ pub struct Gpio {
 #[serde(deny_unknown_fields)]
 pub struct Lever {
     pub kind: Spanned<LeverKind>,
+    #[serde(default)]
+    pub remote_press: bool,
     pub left: OptionalPin,
     pub right: OptionalPin,
 }

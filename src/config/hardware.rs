@@ -46,7 +46,7 @@ pub fn read(file: &file::File) -> Result<(Option<Hardware>, Style), Problem> {
     Ok((Some(hardware), style.unwrap_or_default()))
 }
 
-fn lever_kind(file::Lever { kind, left, right }: &file::Lever) -> Result<LeverKind, Problem> {
+fn lever_kind(file::Lever { kind, left, right, .. }: &file::Lever) -> Result<LeverKind, Problem> {
     match (kind.get_ref(), left.iter().chain(right).count()) {
         (file::LeverKind::OneSensor, 1) => Ok(LeverKind::OneSensor),
         (file::LeverKind::TwoSensors, 2) => Ok(LeverKind::TwoSensors),

@@ -105,6 +105,9 @@ impl Config {
                 rules: rules(&file.rules),
                 style,
                 sound: file.sound,
+                radios_off: file.radios_off,
+                remote_press: file.lever.is_some_and(|lever| lever.get_ref().remote_press),
+                ..Settings::default()
             },
             state_dir: file.state_dir.map(Spanned::into_inner),
             listen: file.http.listen.unwrap_or(DEFAULT_LISTEN),

@@ -6,7 +6,7 @@ use tokio::sync::{broadcast, mpsc, oneshot, watch};
 use super::sequencer::Request;
 use super::{Bell, Snapshot, now};
 use crate::engine::Refusal;
-use crate::panel::{Action, Fault, Panel};
+use crate::panel::{Action, Fault, Panel, Report};
 
 /// What other threads leave for the owner without waiting.
 #[derive(Debug)]
@@ -50,15 +50,28 @@ pub struct Handle {
 impl Handle {
     /// Acts at this instant, and returns the state just after.
     pub async fn act(&self, action: Action) -> Result<Arc<Snapshot>, Rejection> {
+        self.act_in(None, action).await
+    }
+
+    /// The same, unless `game` is given and is no longer the one on the clock.
+    pub async fn act_in(&self, game: Option<u16>, action: Action) -> Result<Arc<Snapshot>, Rejection> {
         let at = now();
         // A key held from afar would stay down if the network failed.
         if matches!(action, Action::Input(_)) && !self.is_simulated() {
             return Err(Rejection::RealLever);
         }
         let (reply, verdict) = oneshot::channel();
-        self.requests.send(Request { at, action, reply }).await.map_err(|_| Rejection::Stopped)?;
+        self.requests.send(Request { at, game, action, reply }).await.map_err(|_| Rejection::Stopped)?;
         self.mailbox.bell.ring();
         Ok(verdict.await.map_err(|_| Rejection::Stopped)??)
+    }
+
+    /// Passes a report on without waiting. If the owner's queue is full it is dropped.
+    pub fn tell(&self, report: Report) {
+        let request =
+            Request { at: now(), game: None, action: Action::Report(report), reply: oneshot::channel().0 };
+        self.requests.try_send(request).ok();
+        self.mailbox.bell.ring();
     }
 
     /// The state at this instant. Reading never involves the owner.

@@ -19,6 +19,8 @@ pub type Verdict = Result<Arc<Snapshot>, Refusal>;
 #[derive(Debug)]
 pub struct Request {
     pub at: Moment,
+    /// The game that it is meant for.
+    pub game: Option<u16>,
     pub action: Action,
     pub reply: oneshot::Sender<Verdict>,
 }
@@ -66,7 +68,7 @@ impl Sequencer {
     pub fn step(&mut self, now: Moment, faults: Faults) -> News {
         for (at, input) in self.debouncer.advance(now) {
             self.answer_requests_until(at);
-            self.act(at, Action::Input(input)).ok();
+            self.act(at, None, Action::Input(input)).ok();
         }
         let certain = self.debouncer.horizon().min(now.earlier_by(self.lag()));
         self.answer_requests_until(certain);
@@ -93,14 +95,17 @@ impl Sequencer {
 
     fn answer_requests_until(&mut self, limit: Moment) {
         while let Some(request) = self.requests.pop_front_if(|request| request.at <= limit) {
-            let verdict = self.act(request.at, request.action);
+            let verdict = self.act(request.at, request.game, request.action);
             self.news.replies.push((request.reply, verdict));
         }
     }
 
-    fn act(&mut self, at: Moment, action: Action) -> Verdict {
+    fn act(&mut self, at: Moment, game: Option<u16>, action: Action) -> Verdict {
         self.panel.advance(at);
         self.announce();
+        if game.is_some_and(|game| game != self.panel.game_id()) {
+            return Err(Refusal::OtherGame);
+        }
         self.panel.act(at, action)?;
         Ok(self.announce().unwrap_or_else(|| Arc::new(Snapshot::of(&self.panel))))
     }
@@ -130,6 +135,7 @@ mod tests {
     fn send(sequencer: &mut Sequencer, at: u64, command: &str) {
         sequencer.request(Request {
             at: ms(at),
+            game: None,
             action: command.parse().unwrap(),
             reply: oneshot::channel().0,
         });

@@ -7,12 +7,13 @@ use crate::panel::{Face, Panel};
 #[derive(Debug)]
 pub struct Snapshot {
     pub panel: Panel,
+    /// It may show a passkey, so it is only for the displays and for those with authority.
     pub face: Face,
 }
 
 impl Snapshot {
     pub(super) fn of(panel: &Panel) -> Self {
-        Self { panel: panel.clone(), face: panel.face() }
+        Self { panel: panel.clone().without_passkey(), face: panel.face() }
     }
 
     /// The same state with its times counted on to `now`. It stops short of the next deadline: only

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::WiredPin;
 use super::gpio::Line;
 use crate::daemon::Handle;
-use crate::panel::Fault;
+use crate::panel::{Fault, Report};
 
 const READ_EVERY: Duration = Duration::from_secs(2);
 /// How far the charge must rise again before the warning goes, so that it does not flicker.
@@ -24,19 +24,29 @@ pub enum BatteryWiring {
     Pin(WiredPin),
 }
 
-pub struct Battery(Box<dyn Fn(bool) -> Result<bool> + Send>);
+impl BatteryWiring {
+    /// In per cent, where the gauge gives that.
+    pub fn charge(&self) -> Option<u8> {
+        if let Self::Supply { path, .. } = self { percent(path) } else { None }
+    }
+}
+
+pub struct Battery(Box<dyn Fn(bool) -> Result<bool> + Send>, BatteryWiring);
 
 impl Battery {
     pub fn open(wiring: &BatteryWiring) -> Result<Self> {
-        let battery = Self(match wiring.clone() {
-            BatteryWiring::Supply { path, low_percent } => {
-                Box::new(move |was_low| supply_is_low(&path, low_percent, was_low))
-            }
-            BatteryWiring::Pin(pin) => {
-                let line = Line::input(&pin)?;
-                Box::new(move |_| line.is_active())
-            }
-        });
+        let battery = Self(
+            match wiring.clone() {
+                BatteryWiring::Supply { path, low_percent } => {
+                    Box::new(move |was_low| supply_is_low(&path, low_percent, was_low))
+                }
+                BatteryWiring::Pin(pin) => {
+                    let line = Line::input(&pin)?;
+                    Box::new(move |_| line.is_active())
+                }
+            },
+            wiring.clone(),
+        );
         battery.0(false)?;
         Ok(battery)
     }
@@ -56,6 +66,11 @@ impl Battery {
                 if clock.report(Fault::LowBattery, low) && low {
                     tracing::warn!("the battery is low");
                 }
+                if let Some(charge) =
+                    self.1.charge().filter(|&charge| Some(charge) != clock.current().charge())
+                {
+                    clock.tell(Report::Charge(charge));
+                }
                 thread::sleep(READ_EVERY);
             }
         })?;
@@ -63,12 +78,15 @@ impl Battery {
     }
 }
 
+fn percent(supply: &Path) -> Option<u8> {
+    fs::read_to_string(supply.join("capacity")).ok()?.trim().parse().ok().map(|percent: u8| percent.min(100))
+}
+
 /// Some gauges give a percentage, and others only a word.
 fn supply_is_low(supply: &Path, low_percent: u32, was_low: bool) -> Result<bool> {
     let read = |name| fs::read_to_string(supply.join(name)).ok();
     let limit = if was_low { low_percent + RECOVERY_PERCENT } else { low_percent };
-    let by_percent =
-        read("capacity").and_then(|text| text.trim().parse::<u32>().ok()).map(|percent| percent <= limit);
+    let by_percent = percent(supply).map(|percent| u32::from(percent) <= limit);
     by_percent
         .or_else(|| read("capacity_level").map(|level| matches!(level.trim(), "Low" | "Critical")))
         .with_context(|| format!("{} gives neither `capacity` nor `capacity_level`", supply.display()))

@@ -4,10 +4,12 @@ mod battery;
 mod display;
 mod gpio;
 mod output;
+mod rfkill;
 mod signals;
 
 pub use battery::{Battery, BatteryWiring};
 pub use display::{DisplayChips, DisplayWiring, TwoWire};
 pub use gpio::{Backend, GpioInputs, InputWiring, PI_LABELS, Pull, WiredPin};
 pub use output::Output;
+pub use rfkill::follow_radio_switch;
 pub use signals::SignalWiring;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Model, Side, Sound};
+use super::{Model, Report, Side, Sound};
 use crate::engine::words::Words;
 use crate::engine::{Command, CommandError};
 
@@ -52,6 +52,10 @@ pub enum Action {
     /// Opens the option list, changing to that model's if one is given.
     Options(Option<Model>),
     Sound(Sound),
+    Radios(bool),
+    /// Clears the Bluetooth bonds.
+    Forget,
+    Report(Report),
 }
 
 impl FromStr for Action {
@@ -67,6 +71,10 @@ impl FromStr for Action {
             "options" if words.is_empty() => Self::Options(None),
             "options" => Self::Options(Some(words.read("dgt2000 or dgt2010", Model::named)?)),
             "sound" => Self::Sound(words.one_of("on, off or auto", &Sound::ALL, Sound::word)?),
+            "radios" => {
+                Self::Radios(words.one_of("on or off", &[true, false], |on| if on { "on" } else { "off" })?)
+            }
+            "forget" => Self::Forget,
             _ => return text.parse().map(Self::Command),
         };
         words.finish(action)

@@ -59,7 +59,9 @@ impl Entry {
 }
 
 fn write(slot: Slot, value: u64, place: usize, style: Style) -> Text {
-    let digits: Vec<_> = slot.places().iter().map(|place| place.digit(value)).collect();
+    let mut digits: Vec<_> = slot.places().iter().map(|place| place.digit(value)).collect();
+    // Ten hours or a hundred moves cannot be entered, but a correction may find them there.
+    digits[0] = value / slot.places()[0].weight;
     let (text, last_shown) = match digits[..] {
         [h, m10, m, s10, s] if style.digits > 4 => (format!("{h}:{m10}{m}.{s10}{s}"), 4),
         // Five digits do not fit into four, so the display moves on when the seconds are reached.

@@ -33,6 +33,8 @@ pub struct Marks {
     pub proposal: bool,
     /// On the left a low battery, and on the right any other fault.
     pub warning: bool,
+    /// Shown on the left.
+    pub radios_off: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -48,7 +50,9 @@ impl Panel {
         let windows = BySide::from_fn(|side| {
             let (marks, shown) = (self.marks(side), &screen[side]);
             let interlude = self.interlude(side).filter(|_| self.blinks() / INTERLUDE_BLINKS % 2 == 1);
-            let mut digits = segments::digits(interlude.unwrap_or(&shown.text), style.digits);
+            let passkey = self.passkey_on(side);
+            let mut digits =
+                segments::digits(passkey.as_deref().or(interlude).unwrap_or(&shown.text), style.digits);
             let lamp = marks.to_move && (blink_on || self.game.phase() == Phase::Running);
             if let Some(cursor) = shown.cursor.filter(|_| !blink_on) {
                 digits[style.digits - 1 - cursor].segments &= POINT;
@@ -75,6 +79,7 @@ impl Panel {
             _ if !self.shows_time_on(side) => None,
             Phase::Over => Some(self.score(self.game.result(), side)),
             Phase::Ready if side == Side::Left && self.faults.has(Fault::LowBattery) => Some("bAt"),
+            Phase::Ready if !self.radios_are_on() => Some(if side == Side::Left { "rAd" } else { "oFF" }),
             _ => None,
         }
     }
@@ -99,6 +104,7 @@ impl Panel {
             mismatch: in_play && lever_counts && game.turn() != color && self.lever.down() != side,
             proposal: game.proposal().is_some_and(|(_, grounds)| grounds != Grounds::Flag),
             warning,
+            radios_off: side == Side::Left && !self.radios_are_on(),
         }
     }
 
@@ -140,6 +146,6 @@ fn set_marks(digits: &mut [Digit], marks: Marks, lamp: bool, blink_on: bool) {
     } else {
         lit(POINT, dash || proposal)
     };
-    before_last.segments |= lit(POINT, marks.warning && blink_on);
+    before_last.segments |= lit(POINT, if marks.warning { blink_on } else { marks.radios_off });
     last.segments |= lit(POINT, lamp || marks.mismatch && !blink_on);
 }

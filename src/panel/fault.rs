@@ -12,6 +12,8 @@ pub enum Fault {
     /// The battery's level cannot be read.
     Gauge,
     Bluetooth,
+    /// The radios are set to off, but the board's could not be blocked.
+    Radios,
     /// HTTP cannot listen.
     Network,
     /// The state directory cannot be written.
@@ -19,7 +21,7 @@ pub enum Fault {
 }
 
 /// Each with its word in JSON.
-const FAULTS: [(Fault, &str); 9] = [
+const FAULTS: [(Fault, &str); 10] = [
     (Fault::Input, "input"),
     (Fault::Lever, "lever"),
     (Fault::Display, "display"),
@@ -27,6 +29,7 @@ const FAULTS: [(Fault, &str); 9] = [
     (Fault::LowBattery, "low-battery"),
     (Fault::Gauge, "gauge"),
     (Fault::Bluetooth, "bluetooth"),
+    (Fault::Radios, "radios"),
     (Fault::Network, "network"),
     (Fault::Disk, "disk"),
 ];

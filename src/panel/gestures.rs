@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::menu::Menu;
+use super::radio::RadioItem;
 use super::screen::Notice;
 use super::{Key, Panel, Side};
 use crate::engine::{Command, Moment, Phase};
@@ -31,7 +32,8 @@ impl Panel {
                 }
             }
             Key::Power if plus => self.toggle_sound(),
-            Key::Power if running => {}
+            Key::Power if ok && !self.game.is_unfinished() => self.open(Menu::Radio(RadioItem::Pair)),
+            Key::Power if running || ok => {}
             Key::Power => self.keys.arm(key, !self.game.is_unfinished(), Some(at + POWER_HOLD)),
             Key::Plus | Key::Ok if plus && ok => self.keys.arm(key, false, Some(at + CHORD_HOLD)),
             Key::Plus if double_tap => self.check_in(at, Side::Left),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::entry::Entry;
 use super::field::{Field, Slot, Values};
 use super::options::{Choice, Form};
+use super::radio::RadioItem;
 use super::screen::Notice;
 use super::{Key, Panel, Side};
 use crate::engine::span::{LONGEST, SECOND, units_up};
@@ -22,6 +23,11 @@ pub enum Menu {
     /// With the values as they were, to tell which have been changed.
     Correction(Values, Entry),
     Result(Option<Outcome>),
+    Radio(RadioItem),
+    Pairing {
+        until: Moment,
+        passkey: Option<u32>,
+    },
 }
 
 impl Panel {
@@ -30,7 +36,7 @@ impl Panel {
         self.menu = Some(menu);
     }
 
-    fn close(&mut self) {
+    pub(super) fn close(&mut self) {
         self.keys.disarm_all();
         self.menu = None;
     }
@@ -41,6 +47,10 @@ impl Panel {
             Menu::List => format!("Option {:02}: {}", self.option + 1, self.choice().summary()),
             Menu::Manual(form, entry) => format!("Manual {}: {}", form.name, entry.field().name()),
             Menu::Correction(_, entry) => format!("Correction: {}", entry.field().name()),
+            Menu::Radio(item) => format!("Radio: {}", self.radio_words(*item)[2]),
+            Menu::Pairing { .. } => {
+                "Pairing: connect a tablet, and type in the digits that appear here".into()
+            }
             Menu::Result(outcome) => format!("Result: {}", outcome.map_or("none", Outcome::word)),
         })
     }
@@ -49,6 +59,7 @@ impl Panel {
         &self.settings.options.choices()[self.option]
     }
 
+    #[expect(clippy::match_same_arms, reason = "the patterns overlap, so their order matters")]
     pub(super) fn menu_key(&mut self, at: Moment, key: Key) {
         self.last_key = at;
         let in_entry = matches!(self.menu, Some(Menu::Manual(..) | Menu::Correction(..)));
@@ -60,6 +71,10 @@ impl Panel {
         let up = key == Key::Plus;
         let Some(menu) = &mut self.menu else { return };
         match (menu, key) {
+            (Menu::Pairing { .. }, _) | (Menu::Radio(_), Key::Start) => self.close(),
+            (Menu::Radio(item), Key::Plus | Key::Minus) => {
+                *item = RadioItem::ALL[step(*item as usize, RadioItem::ALL.len(), up)];
+            }
             (Menu::List, Key::Plus | Key::Minus) => {
                 self.option = step(self.option, self.settings.options.choices().len(), up);
             }
@@ -96,7 +111,7 @@ impl Panel {
                     Err(_) => self.start_again(Menu::Manual(form, Entry::new(entry.values().clone()))),
                 }
             }
-            Some(Menu::Correction(before, entry)) => match self.correct(at, &before, entry.values()) {
+            Some(Menu::Correction(before, entry)) => match self.correct(at, &before, &entry) {
                 Ok(()) => self.close(),
                 Err(_) => self.start_again(Menu::Correction(before, Entry::new(entry.values().clone()))),
             },
@@ -107,7 +122,8 @@ impl Panel {
                 }
                 self.close();
             }
-            None => {}
+            Some(Menu::Radio(item)) => self.choose_radio_item(at, item),
+            Some(Menu::Pairing { .. }) | None => {}
         }
     }
 
@@ -138,15 +154,17 @@ impl Panel {
     }
 
     /// Applies all of a correction or none. A side whose digits were left alone keeps its exact time.
-    fn correct(&mut self, at: Moment, before: &Values, after: &Values) -> Result<(), Refusal> {
-        let mut game = self.game.clone();
+    fn correct(&mut self, at: Moment, before: &Values, entry: &Entry) -> Result<(), Refusal> {
+        let (mut game, after) = (self.game.clone(), entry.values());
+        // A count that the arbiter never saw must not move a period.
+        let count = after.count(Slot::MovesMade).filter(|_| entry.field().slot == Slot::MovesMade);
         for side in Side::ALL {
             let color = self.color_on(side);
             let typed = after
                 .time(Slot::Time(0), side)
                 .filter(|&time| Some(time) != before.time(Slot::Time(0), side));
             let a_move_ahead = color == Color::White && game.turn() == Color::Black;
-            let moves = after.count(Slot::MovesMade).map(|moves| moves.saturating_add(a_move_ahead.into()));
+            let moves = count.map(|moves| moves.saturating_add(a_move_ahead.into()));
             if let Some(moves) = moves.filter(|&moves| moves != game.reading(color).moves) {
                 if typed.is_some() {
                     // The typed time will stand, so any period may be given or taken back on the way.
@@ -155,7 +173,16 @@ impl Panel {
                 game.apply(at, Command::Moves(color, moves))?;
             }
             if let Some(time) = typed {
-                game.apply(at, Command::Set(color, time))?;
+                // As a difference, like the penalty that it usually is, so that it survives `amend`.
+                let now = game.reading(color);
+                game.apply(
+                    at,
+                    match time.checked_sub(now.remaining) {
+                        _ if now.moves != self.game.reading(color).moves => Command::Set(color, time),
+                        Some(more) => Command::Add(color, more + now.over),
+                        None => Command::Deduct(color, now.remaining.abs_diff(time)),
+                    },
+                )?;
             }
         }
         self.seating.players_set_by_keys |= game != self.game;

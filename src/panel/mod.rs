@@ -13,6 +13,7 @@ mod keypad;
 mod lever;
 mod menu;
 mod options;
+mod radio;
 mod readout;
 mod recital;
 mod screen;
@@ -31,6 +32,7 @@ pub use face::Face;
 pub use fault::{Fault, Faults};
 pub use lever::{Lever, LeverKind};
 pub use options::{Choice, MOST_OPTIONS, Model, OptionList};
+pub use radio::Report;
 pub use readout::Style;
 pub use side::{BySide, Side};
 pub use sound::Sound;
@@ -50,6 +52,13 @@ pub struct Settings {
     pub rules: Rules,
     pub style: Style,
     pub sound: Sound,
+    pub radios_off: bool,
+    /// Whether a real lever may be pressed by command.
+    pub remote_press: bool,
+    /// The first game's id follows this. A random one keeps a command from before a restart out.
+    pub game_ids_after: u16,
+    /// The battery's charge in per cent, where there is a gauge.
+    pub charge: Option<u8>,
 }
 
 /// Which side is White. Until the start the lever may change that, and what was set from the keys
@@ -82,6 +91,10 @@ pub struct Panel {
     checking_from: Moment,
     last_key: Moment,
     faults: Faults,
+    charge: Option<u8>,
+    forget_requests: u32,
+    game_id: u16,
+    rewrites: u16,
     revision: u64,
 }
 
@@ -94,6 +107,10 @@ impl Panel {
         Self {
             game: Game::with_rules(settings.control.clone().unwrap_or_default(), settings.rules),
             menu: (settings.control.is_none() && !lever.is_simulated()).then_some(Menu::List),
+            charge: settings.charge,
+            forget_requests: 0,
+            game_id: next_game_id(settings.game_ids_after),
+            rewrites: 0,
             settings,
             lever,
             seating: Seating { white: !lever.down(), control_set_by_keys: false, players_set_by_keys: false },
@@ -111,6 +128,16 @@ impl Panel {
 
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// Differs from one game to the next, and is never 0.
+    pub fn game_id(&self) -> u16 {
+        self.game_id
+    }
+
+    /// How often presses already made have been changed, by `undo`, `amend` or `revoke`.
+    pub fn rewrites(&self) -> u16 {
+        self.rewrites
     }
 
     /// Whether an option is being chosen or entered. The game is then the one before.
@@ -147,13 +174,20 @@ impl Panel {
 
     /// When the next change will come by itself.
     pub fn deadline(&self) -> Option<Moment> {
-        self.game.deadline().into_iter().chain(self.keys.next_hold().map(|(at, _)| at)).min()
+        [self.game.deadline(), self.keys.next_hold().map(|(at, _)| at), self.pairing_ends()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub fn advance(&mut self, now: Moment) {
         while let Some((at, key)) = self.keys.next_hold().filter(|&(at, _)| at <= now) {
             self.game.advance(at);
             self.key_held(at, key);
+            self.revision += 1;
+        }
+        if self.pairing_ends().is_some_and(|until| until <= now) {
+            self.close();
             self.revision += 1;
         }
         self.revision += u64::from(self.game.advance(now));
@@ -172,6 +206,9 @@ impl Panel {
                 }
             }
             Action::Options(model) => self.open_options(model)?,
+            Action::Radios(on) => self.switch_radios(on),
+            Action::Forget => self.forget_bonds(),
+            Action::Report(report) => self.take_report(report),
             Action::Sound(sound) => self.settings.sound = sound,
         }
         self.revision += 1;
@@ -203,6 +240,9 @@ impl Panel {
     fn remote_command(&mut self, at: Moment, command: Command) -> Result<(), Refusal> {
         match command {
             Command::DefaultTime(_) | Command::FirstMove(_) => return self.game.apply(at, command),
+            Command::Press(_) if !(self.lever.is_simulated() || self.settings.remote_press) => {
+                return Err(Refusal::RemotePress);
+            }
             Command::Control(_) | Command::Reset => {}
             _ if self.is_in_setup() => return Err(Refusal::InMenu),
             _ => {}
@@ -214,8 +254,15 @@ impl Panel {
         let new_game = matches!(command, Command::Control(_) | Command::Reset);
         let new_control = matches!(command, Command::Control(_) | Command::Amend(_));
         let pressed = if let Command::Press(color) = command { Some(self.side_of(color)) } else { None };
-        let phase = self.game.phase();
+        let (phase, rewrites) = (
+            self.game.phase(),
+            matches!(
+                command,
+                Command::Undo | Command::Amend(_) | Command::RevokeIllegal(_) | Command::RevokeBerserk(_)
+            ),
+        );
         self.game.apply(at, command)?;
+        self.rewrites = self.rewrites.wrapping_add(rewrites.into());
         if let Some(side) = pressed {
             self.lever.follow_command(side);
         }
@@ -223,6 +270,7 @@ impl Panel {
             (self.chosen, self.seating.control_set_by_keys) = (None, false);
         }
         if new_game {
+            (self.game_id, self.rewrites) = (next_game_id(self.game_id), 0);
             self.seating.players_set_by_keys = false;
             self.lever.new_game();
             self.seat_white(!self.lever.down());
@@ -262,4 +310,8 @@ impl Panel {
         }
         self.lever.push(side);
     }
+}
+
+fn next_game_id(id: u16) -> u16 {
+    id.wrapping_add(1).max(1)
 }

@@ -82,6 +82,8 @@ impl Panel {
                 },
             },
             Some(Menu::Result(outcome)) => BySide::from_fn(|side| self.score(*outcome, side).into()),
+            Some(Menu::Radio(item)) => BySide::from_fn(|side| self.radio_words(*item)[side as usize].into()),
+            Some(Menu::Pairing { .. }) => BySide { left: "PAIr".into(), right: "----".into() },
             None => self.checking(style)?.0,
         };
         Some(BySide::from_fn(|side| page[side].clone().into()))

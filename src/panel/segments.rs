@@ -67,6 +67,7 @@ fn glyph(character: char) -> u8 {
         'G' => "acdef",
         'H' => "bcefg",
         'h' => "cefg",
+        'I' => "ef",
         'L' => "def",
         'n' => "ceg",
         'o' => "cdeg",
@@ -77,7 +78,12 @@ fn glyph(character: char) -> u8 {
         'y' => "bcdfg",
         _ => "",
     };
-    lit.bytes().fold(0, |bits, segment| bits | 1 << (segment - b'a'))
+    named(lit)
+}
+
+/// The bits of the segments with these letters.
+pub fn named(letters: &str) -> u8 {
+    letters.bytes().fold(0, |bits, segment| bits | 1 << (segment - b'a'))
 }
 
 #[cfg(test)]

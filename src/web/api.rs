@@ -4,7 +4,7 @@ use axum::extract::rejection::{QueryRejection, StringRejection};
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::extract::{DefaultBodyLimit, Query, State};
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, WWW_AUTHENTICATE};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -16,9 +16,13 @@ use crate::engine::words::LONGEST_COMMAND;
 use crate::engine::{CommandError, Control};
 use crate::wire;
 
+const READABLE_ANYWHERE: [(HeaderName, &str); 2] =
+    [(ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (CACHE_CONTROL, "no-store")];
+
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/api/v1/state", get(state))
+        .route("/api/v1/history", get(history))
         .route("/api/v1/ws", get(subscribe))
         .route("/api/v1/control", get(explain))
         .route("/api/v1/command", post(command).layer(DefaultBodyLimit::max(LONGEST_COMMAND)))
@@ -36,6 +40,12 @@ pub enum Failure {
     Rejected(#[from] Rejection),
 }
 
+impl From<QueryRejection> for Failure {
+    fn from(rejection: QueryRejection) -> Self {
+        Self::Unreadable(rejection.status(), rejection.body_text())
+    }
+}
+
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let body = Json(json!({ "error": self.to_string() }));
@@ -51,15 +61,23 @@ impl IntoResponse for Failure {
 }
 
 async fn state(State(app): State<App>) -> impl IntoResponse {
-    (
-        [(ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (CACHE_CONTROL, "no-store")],
-        Json(wire::State::of(&app.clock.current())),
-    )
+    (READABLE_ANYWHERE, Json(wire::State::of(&app.clock.current())))
+}
+
+async fn history(State(app): State<App>) -> impl IntoResponse {
+    (READABLE_ANYWHERE, Json(wire::History::of(&app.clock.current())))
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MeantFor {
+    game: Option<u16>,
 }
 
 async fn command(
     State(app): State<App>,
     headers: HeaderMap,
+    query: Result<Query<MeantFor>, QueryRejection>,
     body: Result<String, StringRejection>,
 ) -> Result<Json<wire::State>, Failure> {
     if !access::has_token(&headers, &app.token) {
@@ -69,7 +87,7 @@ async fn command(
         StatusCode::PAYLOAD_TOO_LARGE => CommandError::TooLong.into(),
         status => Failure::Unreadable(status, rejection.body_text()),
     })?;
-    Ok(Json(wire::State::of(&app.clock.act(text.parse()?).await?.panel)))
+    Ok(Json(wire::State::of(&app.clock.act_in(query?.game, text.parse()?).await?.panel)))
 }
 
 #[derive(serde::Deserialize)]
@@ -78,7 +96,7 @@ struct Typed {
 }
 
 async fn explain(query: Result<Query<Typed>, QueryRejection>) -> Result<impl IntoResponse, Failure> {
-    let typed = query.map_err(|rejection| Failure::Unreadable(rejection.status(), rejection.body_text()))?;
+    let typed = query?;
     let control: Control = typed.spec.parse().map_err(CommandError::Control)?;
     Ok(Json(
         json!({ "control": control.to_string(), "pace": control.pace().word(), "explanation": control.explanation() }),

@@ -39,7 +39,11 @@ const FILES: &[(&str, &str)] = &files![
     "setup.js",
     "status.js",
     "arbiter.js",
-    "buzzer.js"
+    "buzzer.js",
+    "tablet.js",
+    "bluetooth.js",
+    "protocol.js",
+    "mirror.js"
 ];
 
 /// No other site may frame the page, where it could lure a click onto the lever.
@@ -130,7 +134,7 @@ impl Visit {
             let snapshot = frames.borrow_and_update().clone();
             let frame = Frame {
                 state: wire::State::of(&self.app.clock.current()),
-                face: snapshot.face.clone(),
+                face: if self.unlocked { snapshot.face.clone() } else { snapshot.panel.face() },
                 prompt: snapshot.panel.prompt(),
                 lever_down: snapshot.panel.lever().down().word(),
                 simulated: snapshot.panel.lever().is_simulated(),

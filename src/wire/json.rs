@@ -10,6 +10,7 @@ use crate::panel::{BySide, Panel, Style};
 #[derive(Debug, Serialize)]
 pub struct State {
     seq: u64,
+    game: u16,
     phase: &'static str,
     turn: &'static str,
     white_side: &'static str,
@@ -25,6 +26,8 @@ pub struct State {
     default_time_ms: Option<u64>,
     first_move_ms: Option<u64>,
     sound: bool,
+    radios: bool,
+    battery_percent: Option<u8>,
     white: Player,
     black: Player,
     display: BySide<String>,
@@ -51,6 +54,7 @@ impl State {
         let (game, screen) = (panel.game(), panel.screen(Style::default()));
         Self {
             seq: panel.revision(),
+            game: panel.game_id(),
             phase: match game.phase() {
                 _ if panel.is_in_setup() => "setup",
                 Phase::Ready => "ready",
@@ -77,6 +81,8 @@ impl State {
             }),
             default_time_ms: game.rules().default_time.map(millis_left),
             first_move_ms: game.rules().first_move.map(millis_left),
+            radios: panel.radios_are_on(),
+            battery_percent: panel.charge(),
             sound: panel.sound_is_on(),
             white: Player::of(game, Color::White),
             black: Player::of(game, Color::Black),
@@ -102,5 +108,31 @@ impl Player {
             flag: reading.flag.is_some(),
             flag_at_ms: reading.flag.map(|played| units_down(played, MILLISECOND)),
         }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct History {
+    game: u16,
+    presses: Vec<Press>,
+}
+
+#[derive(Debug, Serialize)]
+struct Press {
+    color: &'static str,
+    used_ms: u64,
+    remaining_ms: u64,
+    over_ms: u64,
+}
+
+impl History {
+    pub fn of(panel: &Panel) -> Self {
+        let presses = panel.game().presses().into_iter().map(|press| Press {
+            color: press.color.word(),
+            used_ms: units_down(press.used, MILLISECOND),
+            remaining_ms: millis_left(press.after.remaining),
+            over_ms: units_down(press.after.over, MILLISECOND),
+        });
+        Self { game: panel.game_id(), presses: presses.collect() }
     }
 }

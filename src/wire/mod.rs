@@ -2,8 +2,10 @@
 
 pub mod bluetooth;
 mod json;
+mod live;
 
-pub use json::State;
+pub use json::{History, State};
+pub use live::Live;
 
 use std::time::Duration;
 
@@ -18,9 +20,9 @@ fn millis_left(time: Duration) -> u64 {
 }
 
 /// What a client must do with the times between two messages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Counting {
+pub enum Counting {
     Down = 0,
     Hourglass = 1,
     Upcount = 2,

@@ -3,7 +3,7 @@ use super::*;
 fn wired(kind: LeverKind) -> Panel {
     Panel::new(
         Lever::new(kind, Side::Right),
-        Settings { control: Some(Control::default()), ..Settings::default() },
+        Settings { control: Some(Control::default()), remote_press: true, ..Settings::default() },
     )
 }
 
@@ -97,6 +97,8 @@ fn each_mark_has_its_segment() {
         ("0 control 1s, 15m; 0 start; 1000 press white", 1000, text("1.5.00"), text("1.5.00")),
         ("0 default-time 0; 0 start; 0 press white", 0, with_first(0x01, "5.00"), text("5.00")),
         ("0 start; 0 lever left; 0 lever right; 0 undo", 0, text("5.00"), text("5.00.")),
+        ("0 radios off; 0 start; 0 press white", 0, text("5.0.0"), text("5.0.0")),
+        ("0 radios off", 1500, text("5.0.0"), text("rAd")),
         ("0 result +/-", 1500, text("5.00"), text("rF 1")),
         ("0 tap power; 0 tap plus 2; 0 tap ok 2", 0, text("000"), text("0 0")),
     ] {
@@ -117,4 +119,42 @@ fn the_buzzer_sounds_at_ten_seconds_the_last_five_and_the_flag() {
     assert_eq!(beeps("0 control 12s; 0 sound on; 0 start"), [2000, 7000, 8000, 9000, 10_000, 11_000, 12_000]);
     assert_eq!(beeps("0 control 12s; 0 start"), [0; 0]);
     assert_eq!(beeps("0 control 0s byoyomi 3x11s; 0 start"), [1000, 6000, 7000, 8000, 9000, 10_000, 12_000]);
+}
+
+#[test]
+fn a_real_lever_refuses_a_press_command_unless_the_config_allows_it() {
+    let settings = Settings { control: Some(Control::default()), ..Settings::default() };
+    let mut panel = Panel::new(Lever::new(LeverKind::Buttons, Side::Right), settings);
+    play(&mut panel, "0 start");
+    assert_eq!(panel.act(Moment::ZERO, "press white".parse().unwrap()), Err(Refusal::RemotePress));
+}
+
+#[test]
+fn the_passkey_is_on_the_segments_alone_and_only_while_the_window_is_open() {
+    let tell =
+        |panel: &mut Panel| panel.act(panel.game.now(), Action::Report(Report::Passkey(12_345))).unwrap();
+    let shown = |panel: &Panel| Side::ALL.map(|side| panel.face().windows[side].digits.clone());
+    let passkey = ["012", "345"].map(|half| segments::digits(half, 4));
+    let mut panel = after("0 down ok; 0 tap power; 0 up ok");
+    tell(&mut panel);
+    play(&mut panel, "0 tap ok");
+    assert!(panel.is_pairing() && shown(&panel) != passkey);
+    tell(&mut panel);
+    assert_eq!(shown(&panel), passkey);
+    assert_eq!(panel.screen(Style::default()).left.text, "PAIr");
+    assert_ne!(shown(&panel.clone().without_passkey()), passkey);
+    panel.advance(Moment::from_millis(59_999));
+    assert!(panel.is_pairing());
+    panel.advance(Moment::from_millis(60_000));
+    assert!(!panel.is_pairing());
+}
+
+#[test]
+fn pairing_never_opens_in_a_game_or_with_the_radios_off_and_a_start_closes_it() {
+    let gesture = "5 down ok; 5 tap power; 5 up ok; 5 tap ok";
+    for before in ["0 start", "0 start; 1 pause", "0 radios off"] {
+        assert!(!after(&format!("{before}; {gesture}")).is_pairing(), "{before}");
+    }
+    assert!(after(&format!("0 start; 1 result 1-0; {gesture}")).is_pairing());
+    assert!(!after(&format!("{gesture}; 6 start")).is_pairing());
 }

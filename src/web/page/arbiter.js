@@ -7,8 +7,12 @@ import { capitalised, find, write } from "./dom.js";
 const COLORS = ["white", "black"];
 const view = find("#arbiter", HTMLElement);
 
+/** An edit that is left unsent gives way to the clock's own values again. */
+const EDIT_LASTS_MS = 20_000;
+
 /** @type {string | null} */
 let proposed = null;
+let game = 0;
 
 /**
  * A form's fields follow the clock until somebody starts on them.
@@ -16,7 +20,8 @@ let proposed = null;
  * @param {Record<string, number | string>} values
  */
 function fill(form, values) {
-  if (form.dataset.edited || form.querySelector("input:focus")) return;
+  if (Date.now() < Number(form.dataset.editedUntil) || form.querySelector("input:focus")) return;
+  delete form.dataset.editedUntil;
   for (const input of form.querySelectorAll("input")) input.value = String(values[input.name]);
 }
 
@@ -33,15 +38,17 @@ function updatePlayer(column, player, { state }) {
   const notes = [
     player.flag && "flag fallen",
     player.berserk && "berserk",
-    player.illegal_moves > 0 && `illegal moves: ${player.illegal_moves}`,
-    state.default_time_ms !== null && (player.present ? "present" : "absent"),
+    player.illegal_moves && `illegal moves: ${player.illegal_moves}`,
+    typeof state.default_time_ms === "number" && (player.present ? "present" : "absent"),
   ];
   write(find(".notes", HTMLElement, column), notes.filter(Boolean).join(" · "));
   /** @type {Record<string, boolean>} */
   const offered = {
     arrive: state.default_time_ms !== null && !player.present,
+    "revoke-illegal": player.illegal_moves !== 0,
+    "revoke-berserk": player.berserk !== false,
     berserk: player.moves === 0 && !player.berserk,
-    reload: player.overtime && state.turn === column.dataset.color && state.control.includes("canadian"),
+    reload: player.overtime !== false && state.turn === column.dataset.color && state.control.includes("canadian"),
   };
   for (const button of column.querySelectorAll("button")) button.hidden = offered[button.dataset.offer ?? ""] === false;
 }
@@ -68,14 +75,18 @@ export function attachArbiter(send) {
   }
   for (const button of document.querySelectorAll("button")) {
     const template = button.dataset.command;
-    if (template) button.addEventListener("click", () => send(command(button, template)));
+    if (!template) continue;
+    button.addEventListener("click", (event) => {
+      // A double click must not count as two offences, or take back two presses.
+      if (event.detail < 2 || template.startsWith("add")) void send(command(button, template));
+    });
   }
   for (const form of view.querySelectorAll("form")) {
-    form.addEventListener("input", () => (form.dataset.edited = "yes"));
+    form.addEventListener("input", () => (form.dataset.editedUntil = String(Date.now() + EDIT_LASTS_MS)));
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       if (!(await send(command(form, form.dataset.command ?? "")))) return;
-      delete form.dataset.edited;
+      delete form.dataset.editedUntil;
       find("button", HTMLButtonElement, form).focus();
     });
   }
@@ -86,6 +97,8 @@ export function updateArbiter(frame) {
   const { state, unlocked } = frame;
   proposed = state.proposed_result;
   view.hidden = !unlocked;
+  if (game !== state.game) view.querySelectorAll("form").forEach((form) => delete form.dataset.editedUntil);
+  game = state.game;
   find("#proposal", HTMLElement).hidden = !unlocked || !proposed || state.phase === "setup";
   write(find("#proposal button", HTMLElement), `Confirm ${proposed}`);
   for (const color of COLORS) updatePlayer(find(`[data-color=${color}]`, HTMLElement, view), state[color], frame);
@@ -93,8 +106,8 @@ export function updateArbiter(frame) {
     button.ariaPressed = String(button.dataset.command === `result ${state.result}`);
   }
   find("[data-command='result none']", HTMLButtonElement).hidden = !state.result;
-  /** @type {(millis: number | null, unit: number) => number | string} */
-  const inUnits = (millis, unit) => (millis === null ? "" : millis / unit);
+  /** @type {(millis: number | null | undefined, unit: number) => number | string} */
+  const inUnits = (millis, unit) => (typeof millis === "number" ? millis / unit : "");
   fill(find("#default-time", HTMLFormElement), { limit: inUnits(state.default_time_ms, 60_000) });
   fill(find("#first-move", HTMLFormElement), { limit: inUnits(state.first_move_ms, 1000) });
 }

@@ -60,7 +60,7 @@ function drawSide(side, { state, face }) {
   svg.setAttribute("aria-label", state.display[side]);
   drawDigits(svg, face.windows[side].digits);
   for (const mark of element.querySelectorAll("li")) {
-    mark.classList.toggle("lit", face.windows[side].marks[mark.dataset.mark ?? ""]);
+    mark.classList.toggle("lit", Boolean(face.windows[side].marks[mark.dataset.mark ?? ""]));
   }
 }
 

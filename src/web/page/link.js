@@ -3,26 +3,29 @@
 /**
  * @typedef {"left" | "right"} Side
  * @typedef {"white" | "black"} Color
- * @typedef {object} Player
+ * @typedef {object} Player Bluetooth does not carry the optional fields, here or in the state.
  * @property {number} remaining_ms
+ * @property {number} delay_ms
+ * @property {number} over_ms
  * @property {number} moves
  * @property {number} period
- * @property {number} illegal_moves
+ * @property {number} [illegal_moves]
  * @property {boolean} flag
- * @property {boolean} overtime
- * @property {boolean} berserk
- * @property {boolean} present
+ * @property {boolean} [overtime]
+ * @property {boolean} [berserk]
+ * @property {boolean} [present]
  * @typedef {object} State
  * @property {"setup" | "ready" | "running" | "paused" | "frozen" | "over"} phase
+ * @property {number} game
  * @property {Color} turn
  * @property {Side} white_side
  * @property {string} control
  * @property {Color | null} first_flag
  * @property {string | null} result
  * @property {string | null} proposed_result
- * @property {string | null} proposed_for
- * @property {number | null} default_time_ms
- * @property {number | null} first_move_ms
+ * @property {string | null} [proposed_for]
+ * @property {number | null} [default_time_ms]
+ * @property {number | null} [first_move_ms]
  * @property {Player} white
  * @property {Player} black
  * @property {Record<Side, string>} display

@@ -1,3 +1,4 @@
+/** @import { Frame } from "./link.js" */
 import { attachArbiter, updateArbiter } from "./arbiter.js";
 import { buzz } from "./buzzer.js";
 import { find } from "./dom.js";
@@ -6,21 +7,26 @@ import { attachHands, enableHands } from "./hands.js";
 import { Link } from "./link.js";
 import { attachSetup, updateSetup } from "./setup.js";
 import { showRefusal, showStatus } from "./status.js";
+import { startTablet } from "./tablet.js";
 
 const unlock = find("#unlock", HTMLFormElement);
+const isTablet = new URLSearchParams(location.search).has("tablet");
 
-buildFace();
-
-const link = new Link((frame) => {
+/** @param {Frame | null} frame */
+function show(frame) {
   drawFace(frame);
   showStatus(frame);
   buzz(Boolean(frame?.simulated && frame.face.buzzer));
   if (!frame) return;
+  document.body.classList.add("connected");
   enableHands(frame);
   updateSetup(frame);
   updateArbiter(frame);
   unlock.hidden = frame.unlocked;
-});
+}
+
+buildFace();
+const link = isTablet ? startTablet(show) : new Link(show);
 
 /**
  * @param {string} command
@@ -33,11 +39,15 @@ async function send(command) {
 }
 
 attachHands(send);
-attachSetup(send);
+attachSetup((command) => link.command(command), !isTablet);
 attachArbiter(send);
 
 unlock.addEventListener("submit", async (event) => {
   event.preventDefault();
-  showRefusal(await link.unlock(find("#token", HTMLInputElement).value));
+  if (link instanceof Link) showRefusal(await link.unlock(find("#token", HTMLInputElement).value));
   unlock.reset();
 });
+
+const fullScreen = find("#full-screen", HTMLButtonElement);
+fullScreen.hidden = !document.fullscreenEnabled;
+fullScreen.addEventListener("click", () => find("#stage", HTMLElement).requestFullscreen());

@@ -1,16 +1,19 @@
 // The form in which a control is typed.
 
-/** @import { Frame } from "./link.js" */
+/** @import { Frame, Refusal } from "./link.js" */
 import { capitalised, find, write } from "./dom.js";
+import { showRefusal } from "./status.js";
 
 const spec = find("#spec", HTMLInputElement);
 /** @type {Frame | undefined} */
 let latest;
+let canExplain = false;
 
 /** Shows how the clock reads what is typed or, if nothing is, the control in use. */
 async function explain() {
   const wanted = () => spec.value.trim() || latest?.state.control;
   const text = wanted();
+  if (!canExplain) return write(find("#reading", HTMLElement), `The clock is set to ${latest?.state.control}.`);
   if (!text) return;
   /** @type {{ control?: string, explanation?: string[], error?: string }} */
   const answer = await fetch(`api/v1/control?${new URLSearchParams({ spec: text })}`)
@@ -22,8 +25,12 @@ async function explain() {
   write(reading, answer.error ? `${capitalised(answer.error)}.` : `${answer.control}: ${answer.explanation?.join(" ")}`);
 }
 
-/** @param {(command: string) => Promise<boolean>} send Tells whether the clock agreed. */
-export function attachSetup(send) {
+/**
+ * @param {(command: string) => Promise<Refusal>} send
+ * @param {boolean} hasApi Whether the page comes from the clock, which can then explain a control.
+ */
+export function attachSetup(send, hasApi) {
+  canExplain = hasApi;
   spec.addEventListener("input", explain);
   for (const preset of find("#presets", HTMLElement).children) {
     preset.addEventListener("click", () => {
@@ -33,15 +40,15 @@ export function attachSetup(send) {
   }
   find("#setup", HTMLFormElement).addEventListener("submit", async (event) => {
     event.preventDefault();
-    // A control that is not understood must not cost the game in hand.
-    await explain();
-    if (find("#reading", HTMLElement).classList.contains("alarm")) return;
-    const phase = latest?.state.phase;
-    const verb = event.submitter?.id === "amend" ? "amend" : "control";
-    if (verb === "control" && (phase === "paused" || phase === "frozen")) {
-      if (!confirm("This game has no result yet. Abandon it?") || !(await send("reset"))) return;
+    const command = `${event.submitter?.id === "amend" ? "amend" : "control"} ${spec.value}`;
+    let refusal = await send(command);
+    // Only a control that the clock has understood is refused for this, so a typing slip costs no game.
+    if (refusal?.includes("unfinished") && latest?.state.phase !== "running") {
+      if (!confirm("This game has no result yet. Abandon it?")) return;
+      refusal = (await send("reset")) ?? (await send(command));
     }
-    if (!(await send(`${verb} ${spec.value}`))) return;
+    showRefusal(refusal);
+    if (refusal) return;
     // Gives the keyboard back to the lever.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     scrollTo({ top: 0 });

@@ -34,6 +34,7 @@ function describe({ state, face: { windows }, prompt }) {
   const proposal = state.proposed_result ? `${grounds}Proposed result: ${state.proposed_result}. ` : "";
   const lever = windows.left.marks.mismatch || windows.right.marks.mismatch ? " The lever is the wrong way round." : "";
   switch (state.phase) {
+    case "setup": return "An option is being chosen on the clock.";
     case "ready": return `${state.control} is set. The raised end is White’s. Press start.`;
     case "running": return `${flag}${proposal}${mover} to move.${lever}`;
     case "paused": return `${flag}${proposal}Paused, with ${mover} to move.${lever}`;

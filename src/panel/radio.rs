@@ -1,0 +1,115 @@
+//! The radio menu and the pairing window. The radio itself follows what is set here.
+
+use std::time::Duration;
+
+use super::menu::Menu;
+use super::screen::Notice;
+use super::{BySide, Panel, Side};
+use crate::engine::Moment;
+
+const PAIRING_FOR: Duration = Duration::from_mins(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RadioItem {
+    Pair,
+    Switch,
+    Forget,
+}
+
+impl RadioItem {
+    pub const ALL: [Self; 3] = [Self::Pair, Self::Switch, Self::Forget];
+}
+
+/// What the hardware tells the panel. These have no spelling, so no command can forge one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Report {
+    Passkey(u32),
+    Paired,
+    /// The battery's charge in per cent.
+    Charge(u8),
+}
+
+impl Panel {
+    pub fn radios_are_on(&self) -> bool {
+        !self.settings.radios_off
+    }
+
+    pub fn is_pairing(&self) -> bool {
+        self.pairing_ends().is_some()
+    }
+
+    /// How often the bonds have been asked to be cleared.
+    pub fn forget_requests(&self) -> u32 {
+        self.forget_requests
+    }
+
+    pub fn charge(&self) -> Option<u8> {
+        self.charge
+    }
+
+    pub(super) fn pairing_ends(&self) -> Option<Moment> {
+        if let Some(Menu::Pairing { until, .. }) = self.menu { Some(until) } else { None }
+    }
+
+    pub(super) fn switch_radios(&mut self, on: bool) {
+        self.settings.radios_off = !on;
+        if self.is_pairing() && !on {
+            self.close();
+        }
+    }
+
+    pub(super) fn forget_bonds(&mut self) {
+        self.forget_requests = self.forget_requests.wrapping_add(1);
+    }
+
+    pub(super) fn take_report(&mut self, report: Report) {
+        match (report, &mut self.menu) {
+            (Report::Charge(percent), _) => self.charge = Some(percent),
+            (Report::Passkey(key), Some(Menu::Pairing { passkey, .. })) => *passkey = Some(key),
+            (Report::Paired, Some(Menu::Pairing { .. })) => {
+                self.close();
+                self.notify(Notice(BySide { left: Some("PAIr"), right: Some("donE") }));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn choose_radio_item(&mut self, at: Moment, item: RadioItem) {
+        match item {
+            RadioItem::Pair if self.radios_are_on() => {
+                self.open(Menu::Pairing { until: at + PAIRING_FOR, passkey: None });
+            }
+            RadioItem::Pair => self.notify(Notice(BySide { left: Some("rAd"), right: Some("oFF") })),
+            RadioItem::Switch => self.switch_radios(!self.radios_are_on()),
+            RadioItem::Forget => {
+                self.forget_bonds();
+                self.close();
+                self.notify(Notice(BySide { left: Some("CLr"), right: Some("donE") }));
+            }
+        }
+    }
+
+    /// What the two displays and the page call an item.
+    pub(super) fn radio_words(&self, item: RadioItem) -> [&'static str; 3] {
+        match item {
+            RadioItem::Pair => ["PAIr", "", "pair a tablet"],
+            RadioItem::Switch if self.radios_are_on() => ["rAd", "on", "radios are on"],
+            RadioItem::Switch => ["rAd", "oFF", "radios are off"],
+            RadioItem::Forget => ["CLr", "ALL", "forget all paired tablets"],
+        }
+    }
+
+    /// That side's half of the passkey. It is for the segments alone: anyone may read the state.
+    pub(super) fn passkey_on(&self, side: Side) -> Option<String> {
+        let Some(Menu::Pairing { passkey: Some(key), .. }) = self.menu else { return None };
+        Some(format!("{:03}", if side == Side::Left { key / 1000 } else { key % 1000 }))
+    }
+
+    /// The same clock for those who are not standing at it.
+    pub fn without_passkey(mut self) -> Self {
+        if let Some(Menu::Pairing { passkey, .. }) = &mut self.menu {
+            *passkey = None;
+        }
+        self
+    }
+}

@@ -1,0 +1,68 @@
+//! The ten bytes of service data that fit into an advertisement beside a 128-bit UUID.
+
+use std::time::Duration;
+
+use super::state::{self, COLORS, PHASES};
+use crate::engine::span::{units_down, units_up};
+use crate::engine::{Color, Reading};
+use crate::panel::{Fault, Panel};
+
+const TENTH: Duration = Duration::from_millis(100);
+const LARGEST_TIME: u64 = (1 << 23) - 1;
+
+pub fn encode(panel: &Panel) -> [u8; 10] {
+    let game = panel.game();
+    let [white, black] = Color::ALL.map(|color| game.reading(color));
+    let faults = panel.faults();
+    let mut bytes = [0; 10];
+    bytes[0] = panel.revision().to_le_bytes()[0];
+    bytes[1] = state::status(panel);
+    bytes[2] = state::outcome(game.result())
+        | u8::from(game.proposed_result().is_some()) << 3
+        | u8::from(!game.reading(game.turn()).delay.is_zero()) << 4
+        | u8::from(faults.has(Fault::LowBattery)) << 5
+        | u8::from(faults.with(Fault::LowBattery, false).0 != 0) << 6;
+    bytes[3..6].copy_from_slice(&tenths(&white).to_le_bytes()[..3]);
+    bytes[6..9].copy_from_slice(&tenths(&black).to_le_bytes()[..3]);
+    bytes[9] = white.moves.wrapping_add(black.moves).to_le_bytes()[0];
+    bytes
+}
+
+fn tenths(reading: &Reading) -> i64 {
+    let clamped = |tenths: u64| tenths.min(LARGEST_TIME).cast_signed();
+    clamped(units_up(reading.remaining, TENTH)) - clamped(units_down(reading.over, TENTH))
+}
+
+/// What a listener learns.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Heard {
+    pub seq: u8,
+    pub phase: &'static str,
+    pub turn: &'static str,
+    /// Negative when counting up.
+    pub white_ms: i32,
+    pub black_ms: i32,
+    pub first_flag: Option<&'static str>,
+    pub result: Option<&'static str>,
+    pub result_waiting: bool,
+    pub low_battery: bool,
+    pub fault: bool,
+}
+
+/// `None` for bytes of any other layout.
+pub fn decode(bytes: &[u8]) -> Option<Heard> {
+    let &[seq, status, news @ ..0x80, w0, w1, w2, b0, b1, b2, _] = bytes else { return None };
+    let millis = |low, middle, high| (i32::from_le_bytes([0, low, middle, high]) >> 8) * 100;
+    Some(Heard {
+        seq,
+        phase: PHASES.get(usize::from(status & 7))?,
+        turn: COLORS[usize::from(status >> 3 & 1)],
+        white_ms: millis(w0, w1, w2),
+        black_ms: millis(b0, b1, b2),
+        first_flag: state::first_flag(status),
+        result: state::outcome_word(news),
+        result_waiting: news & 0x08 != 0,
+        low_battery: news & 0x20 != 0,
+        fault: news & 0x40 != 0,
+    })
+}
