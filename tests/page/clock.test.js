@@ -64,7 +64,7 @@ test("a game in hand survives a bad control, and goes only when the player confi
   clock.ctl("pause");
   await untilStatus(page, "Paused");
   await submit("<img src=x>");
-  await page.getByText('"<" is not a word').waitFor();
+  await page.getByRole("alert").getByText('"<" is not a word').waitFor();
   assert.equal((await clock.state()).phase, "paused");
   page.once("dialog", (dialog) => dialog.accept());
   await submit("1m");

@@ -18,7 +18,7 @@ export function launchBrowser() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     // A name other than localhost for this machine, as another site would have after rebinding its DNS.
-    args: ["--host-resolver-rules=MAP *.test 127.0.0.1", "--disable-quic", "--no-proxy-server"],
+    args: ["--host-resolver-rules=MAP *.test 127.0.0.1", "--disable-quic", "--no-proxy-server", "--enable-blink-features=WebBluetooth"],
   });
 }
 

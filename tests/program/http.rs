@@ -1,7 +1,9 @@
 //! A running clock, through HTTP and `ctl`.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
@@ -9,7 +11,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tungstenite::Message;
 
-use crate::support::{Clock, run};
+use crate::support::{Clock, flagfall, run};
 
 fn post(clock: &Clock, authorization: &str, body: &[u8]) -> (u16, Value) {
     let agent: ureq::Agent =
@@ -33,7 +35,9 @@ fn ctl_shows_the_same_object_as_a_script() {
         assert_eq!(clock.ctl(command).status, 0);
     }
     let script = "0 add black -30s\n0 result -/+\n0 show";
-    assert_eq!(clock.state(), run(&["replay", "-"], script).states()[0]);
+    let mut scripted = run(&["replay", "-"], script).states().remove(0);
+    scripted["game"] = clock.state()["game"].take();
+    assert_eq!(clock.state(), scripted);
     assert_eq!(clock.state()["black"]["remaining_ms"], 270_000);
 }
 
@@ -133,4 +137,51 @@ fn a_port_in_use_is_named() {
     let ran =
         run(&["run", "--no-ble", "--listen", address, "--state-dir", clock.dir.path().to_str().unwrap()], "");
     assert!(ran.status == 1 && ran.err.contains(&format!("cannot listen on {address}")), "{}", ran.err);
+}
+
+#[test]
+fn a_command_for_an_earlier_game_is_refused_and_the_history_lists_the_presses() {
+    let clock = Clock::start(&["--no-ble", "--control", "3+2"]);
+    let send = |game: &Value, command: &str| {
+        let request =
+            ureq::post(format!("{}api/v1/command?game={game}", clock.url)).config().proxy(None).build();
+        request.header("Authorization", bearer(&clock)).send(command).is_ok()
+    };
+    let earlier = clock.state()["game"].take();
+    assert!(send(&earlier, "reset") && !send(&earlier, "start"));
+    assert!(send(&clock.state()["game"], "start"));
+    let white = clock.ctl("press white").states()[0]["white"]["remaining_ms"].as_u64().unwrap();
+    let mut response =
+        ureq::get(format!("{}api/v1/history", clock.url)).config().proxy(None).build().call().unwrap();
+    let history: Value = serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap();
+    let press = json!({ "color": "white", "used_ms": 184_000 - white, "remaining_ms": white, "over_ms": 0 });
+    assert_eq!(history["presses"], json!([press]));
+}
+
+#[test]
+fn watch_prints_each_change_and_marks_a_lost_clock_as_stale() {
+    let clock = Clock::start(&["--no-ble", "--control", "5m"]);
+    let mut watchers = [&["--json"][..], &[]].map(|options| {
+        flagfall()
+            .args(["watch", "--to", &clock.url])
+            .args(options)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    });
+    let [mut json, mut drawn] = watchers
+        .each_mut()
+        .map(|watcher| BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap));
+    assert_eq!(json.next().unwrap(), clock.ctl("state").out.trim());
+    assert!(drawn.any(|line| line.contains("5m · ready")));
+    assert_eq!(clock.ctl("result 1-0").out.trim(), json.next().unwrap());
+    let url = clock.url.clone();
+    drop(clock);
+    assert!(drawn.any(|line| line.contains("STALE")));
+    for mut watcher in watchers {
+        watcher.kill().unwrap();
+        watcher.wait().unwrap();
+    }
+    assert_eq!(run(&["watch", "--to", &url], "").status, 1);
 }

@@ -25,6 +25,10 @@ def key(at, name, held=0.1):
     return bounce(at, name, CLOSED) + bounce(at + held, name, OPEN)
 
 
+def taps(names, start=0):
+    return [step for index, name in enumerate(names.split()) for step in key(start + index * 0.15, name, held=0.06)]
+
+
 def rock(at, side):
     """A two-sensor lever arrives on `side` at `at`. The sensor that it left closes again as it does."""
     left_behind = PINS[OTHER[side]]
@@ -53,8 +57,8 @@ class Clock:
         self.machine.call("write", "/run/flagfall.toml", config)
         self.play([(0, line, CLOSED if name in closed else OPEN) for name, line in PINS.items()])
 
-    def start(self, control=None, bluetooth=False):
-        options = ("" if bluetooth else " --no-ble") + (f" --control '{control}'" if control else "")
+    def start(self, control=None, bluetooth=False, options=""):
+        options = f" {options}" + ("" if bluetooth else " --no-ble") + (f" --control '{control}'" if control else "")
         self.machine.sh(
             "systemd-run -q --collect -u flagfall -p StateDirectory=flagfall"
             " -p StandardError=truncate:/run/flagfall.log"
@@ -113,6 +117,22 @@ class Clock:
 
     def written(self, trace, line):
         return "".join(re.findall(rf"gpio_value: {self.first_gpio() + line} set (\d)", trace))
+
+    def radio_menu(self, keys):
+        self.play(key(0, "ok", held=0.3) + key(0.1, "power") + taps(keys, start=0.5))
+
+    def open_pairing(self):
+        self.radio_menu("ok")
+        self.until(display={"left": "PAIr", "right": "----"})
+        wait_for("pairing to open", self.is_pairable)
+
+    def is_pairable(self):
+        return "true" in self.machine.sh("busctl get-property org.bluez /org/bluez/hci0 org.bluez.Adapter1 Pairable")
+
+    def passkey(self):
+        return int(
+            wait_for("the passkey", lambda: re.fullmatch(r"\d{6}", self.digits("left") + self.digits("right")))[0]
+        )
 
     def memory(self, side):
         return self.machine.call("i2c_read", ADDRESSES[side], 10)

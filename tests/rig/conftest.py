@@ -20,7 +20,7 @@ def scratch(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def radio(scratch):
-    return Radio(scratch / "hci")
+    return Radio(scratch)
 
 
 @pytest.fixture(scope="session")
@@ -47,7 +47,7 @@ def configured_clock(machine, chip):
     clock.configure()
     yield clock
     clock.stop()
-    print(clock.log())
+    print(clock.log(), machine.sh("journalctl -q -o cat -u bluetooth -u watch -u ctl --cursor-file=/run/cursor"))
 
 
 @pytest.fixture(params=[PI, OTHER_BOARD], ids=["rppal", "gpiocdev"])

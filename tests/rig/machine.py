@@ -1,11 +1,12 @@
 """The QEMU guest, and the agent inside it."""
 
 import json
+import os
 import socket
 import subprocess
 import time
 
-PATIENCE = 60
+PATIENCE = int(os.environ.get("RIG_PATIENCE", "60"))
 
 
 def wait_for(what, probe, patience=PATIENCE):
@@ -19,7 +20,7 @@ def wait_for(what, probe, patience=PATIENCE):
 
 class Machine:
     def __init__(self, images, scratch):
-        """`scratch` holds the folder `share`, and the socket `hci` of a Bluetooth controller."""
+        """`scratch` holds the folder `share`, and the sockets `hci` and `hci2` of two Bluetooth controllers."""
         kernel_options = "console=ttyS0 quiet mitigations=off cryptomgr.notests panic=-1"
         with socket.create_server(str(scratch / "agent"), family=socket.AF_UNIX) as server:
             self.qemu = subprocess.Popen(
@@ -33,6 +34,7 @@ class Machine:
                     *("-drive", f"file={images / 'root.img'},format=raw,if=virtio,snapshot=on"),
                     *("-virtfs", f"local,path={scratch / 'share'},mount_tag=rig,security_model=none,readonly=on"),
                     *("-serial", f"file:{images.parent / 'console.log'}", "-serial", f"unix:{scratch / 'hci'}"),
+                    *("-serial", f"unix:{scratch / 'hci2'}"),
                     *("-device", "virtio-serial", "-chardev", f"socket,id=agent,path={scratch / 'agent'}"),
                     *("-device", "virtserialport,chardev=agent,name=rig"),
                 ],

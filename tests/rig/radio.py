@@ -4,17 +4,21 @@ import asyncio
 import itertools
 import threading
 
-from bumble import core, hci
+from bumble import core, hci, ll
 from bumble.controller import Controller
 from bumble.device import Device, Peer
 from bumble.host import Host
+from bumble.keys import MemoryKeyStore
 from bumble.link import LocalLink
+from bumble.pairing import PairingConfig, PairingDelegate
 from bumble.transport import open_transport
 from bumble.transport.common import AsyncPipeSink
 
 from machine import PATIENCE
+from protocol import COMMAND, SERVICE, decode_reply, writes
 
 CLOCK_ADDRESS = "B8:27:EB:00:C1:0C"
+SECOND_ADDRESS = "B8:27:EB:00:00:02"
 
 
 class Air(LocalLink):
@@ -29,8 +33,20 @@ class PiController(Controller):
     """Legacy advertising only, as on a Raspberry Pi."""
 
     le_features = Controller.le_features & ~(
-        hci.LeFeatureMask.LE_EXTENDED_ADVERTISING | hci.LeFeatureMask.LE_PERIODIC_ADVERTISING
+        hci.LeFeatureMask.LE_EXTENDED_ADVERTISING
+        | hci.LeFeatureMask.LE_PERIODIC_ADVERTISING
+        # With this the kernel awaits a kind of "connection complete" that Bumble never sends.
+        | hci.LeFeatureMask.LL_PRIVACY
     )
+
+    def on_hci_reset_command(self, command):
+        # Bumble's reset leaves links and advertising as they were.
+        for connection in self.le_connections.values():
+            connection.send_ll_control_pdu(ll.TerminateInd(hci.HCI_ErrorCode.CONNECTION_TIMEOUT_ERROR))
+        self.le_connections.clear()
+        self.le_legacy_advertiser.stop()
+        self.pending_le_connection, self.le_scan_enable = None, False
+        return super().on_hci_reset_command(command)
 
     def send_hci_packet(self, packet):
         # Bumble repeats the advertising data where the scan response belongs.
@@ -45,19 +61,44 @@ class PiController(Controller):
 class Radio:
     """Runs Bumble on a thread of its own, so that tests can be plain functions."""
 
-    def __init__(self, socket_path):
+    def __init__(self, scratch):
         self.loop = asyncio.new_event_loop()
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
         self.air = Air()
         self.numbers = itertools.count(1)
-        self.run(self._serve_guest(socket_path))
+        self.guest = self.run(self._serve_guest(scratch / "hci", CLOCK_ADDRESS))
+        self.run(self._serve_guest(scratch / "hci2", SECOND_ADDRESS))
 
     def run(self, coroutine):
-        return asyncio.run_coroutine_threadsafe(asyncio.wait_for(coroutine, PATIENCE), self.loop).result()
+        async def patiently():
+            try:
+                async with asyncio.timeout(PATIENCE):
+                    return await coroutine
+            except TimeoutError as timeout:
+                raise AssertionError("gave up waiting for Bumble") from timeout
 
-    async def _serve_guest(self, socket_path):
-        self.transport = await open_transport(f"unix-server:{socket_path}")
-        self.guest = PiController("guest", self.transport.source, self.transport.sink, self.air, CLOCK_ADDRESS)
+        return asyncio.run_coroutine_threadsafe(patiently(), self.loop).result()
+
+    async def _serve_guest(self, socket_path, address):
+        transport = await open_transport(f"unix-server:{socket_path}")
+        return PiController("guest", transport.source, transport.sink, self.air, address)
+
+    def silence_guest(self):
+        """The controller stops advertising, and tells nobody."""
+        self.loop.call_soon_threadsafe(self.guest.le_legacy_advertiser.stop)
+
+    def listen(self):
+        """Returns a list that grows with the service data of each advertisement, and a function to stop."""
+        heard = []
+
+        def hear(advertisement):
+            if found := advertisement.data.get(core.AdvertisingData.SERVICE_DATA_128_BIT_UUID):
+                heard.extend([found[1]] if found[0] == core.UUID(SERVICE) else [])
+
+        device = self.run(self.new_device())
+        device.on("advertisement", hear)
+        self.run(device.start_scanning(active=False))
+        return heard, lambda: self.run(device.stop_scanning())
 
     async def new_device(self):
         controller = PiController("central", link=self.air)
@@ -67,17 +108,46 @@ class Radio:
         return device
 
 
+class Keyboard(PairingDelegate):
+    def __init__(self, passkey):
+        super().__init__(self.KEYBOARD_INPUT_ONLY if passkey else self.NO_OUTPUT_NO_INPUT)
+        self.passkey = passkey
+
+    async def get_number(self):
+        return await asyncio.to_thread(self.passkey)
+
+
 class Central:
     """A tablet: finds the clock by its name, connects and discovers its services."""
 
     def __init__(self, radio, mtu):
         self.radio = radio
-        radio.run(self._connect(mtu))
-
-    async def _connect(self, mtu):
-        device = await self.radio.new_device()
+        self.device = radio.run(radio.new_device())
+        self.device.keystore = MemoryKeyStore()
         # bluetoothd starts the MTU exchange, so it is this side's server that sets the limit.
-        device.gatt_server.max_mtu = mtu
+        self.device.gatt_server.max_mtu = mtu
+        self.connect()
+
+    def connect(self, bonded=False):
+        self.radio.run(self._connect(self.device, bonded))
+
+    def pair(self, passkey):
+        """`passkey` is a function that reads it, or None for "just works"."""
+        identity = PairingConfig.AddressType.RANDOM
+        config = PairingConfig(mitm=bool(passkey), delegate=Keyboard(passkey), identity_address_type=identity)
+        self.device.pairing_config_factory = lambda _: config
+        self.radio.run(self.connection.pair())
+
+    def write(self, value):
+        self.radio.run(self._characteristic(COMMAND).write_value(value, with_response=True))
+
+    def command(self, text, request, game=0):
+        """Returns the reply's status and reason."""
+        for value in writes(request, game, text):
+            self.write(value)
+        return decode_reply(request, self.read(COMMAND))
+
+    async def _connect(self, device, bonded):
         heard = asyncio.Queue()
         device.on("advertisement", heard.put_nowait)
         await device.start_scanning(active=True)
@@ -86,7 +156,11 @@ class Central:
             advertisement = await heard.get()
             self.name = advertisement.data.get(core.AdvertisingData.COMPLETE_LOCAL_NAME) or ""
         await device.stop_scanning()
+        device.remove_listener("advertisement", heard.put_nowait)
         self.connection = await device.connect(advertisement.address)
+        # BlueZ answers a bonded client nothing until the link is encrypted.
+        if bonded:
+            await self.connection.encrypt()
         self.peer = Peer(self.connection)
         for service in await self.peer.discover_services():
             await service.discover_characteristics()
@@ -108,6 +182,10 @@ class Central:
         self.radio.run(self._characteristic(uuid).subscribe(lambda value: received.append(bytes(value))))
         return received
 
+    @property
+    def is_connected(self):
+        return self.connection in self.device.connections.values()
+
     def disconnect(self):
-        if self.connection.handle in self.connection.device.connections:
+        if self.is_connected:
             self.radio.run(self.connection.disconnect())

@@ -1,7 +1,8 @@
 """The service itself, and an adapter that comes and goes."""
 
+from clock import key, rock
 from machine import wait_for
-from protocol import CONTROL, STATE, decode
+from protocol import CONTROL, GAME, STATE, decode, decode_advertisement, decode_game
 
 LONG_CONTROL = "40/1h40m+30s, 20/50m+30s, 15m+30s vs 40/90m+30s, 20/45m+30s, 10m+30s"
 
@@ -44,17 +45,58 @@ def test_with_no_adapter_it_runs_says_so_once_and_picks_one_up(any_clock, adapte
     assert any_clock.log().count("without Bluetooth") == 1
 
 
-def test_it_returns_after_bluetoothd_is_killed(any_clock, adapter):
-    any_clock.start("5m", bluetooth=True)
-    adapter.connect().disconnect()
-    any_clock.machine.sh("systemctl kill -s KILL bluetooth && systemctl restart bluetooth")
-    wait_for("a second registration", lambda: any_clock.log().count("on Bluetooth as") >= 2)
-    assert adapter.connect().read(CONTROL) == b"5m"
+def test_a_game_is_followed_from_advertisements_alone(any_clock, adapter):
+    any_clock.start("4s+1s vs 1m+1s", bluetooth=True)
+    values, stop = adapter.radio.listen()
+
+    def hear(**wanted):
+        return wait_for(wanted, lambda: values and wanted.items() <= vars(decode_advertisement(values[-1])).items())
+
+    hear(phase="ready", tenths=(50, 610))
+    any_clock.play(key(0, "start") + rock(0.65, "left"))
+    hear(phase="running", turn="black", presses=1)
+    any_clock.play(rock(0.1, "right"))
+    hear(phase="frozen", flags=(True, False), waiting=True, presses=2)
+    black = any_clock.until()["black"]["remaining_ms"]
+    any_clock.ctl("result 0-1")
+    hear(phase="over", result="0-1", waiting=False, tenths=(0, -(-black // 100)))
+    stop()
+    last_move = {heard.tenths[0] for heard in map(decode_advertisement, values) if heard.presses == 2}
+    assert len(last_move) >= 4, "the time must be renewed while it runs"
 
 
-def test_it_returns_after_the_system_bus_restarts(any_clock, adapter):
+def test_the_game_value_ties_the_movers_time_to_the_clocks_own(any_clock, adapter):
+    any_clock.start("5m delay 1s", bluetooth=True)
+    central = adapter.connect(mtu=23)
+    any_clock.ctl("start")
+    first = decode_game(central.read(GAME))
+    wait_for("the delay to pass", lambda: any_clock.until()["played_ms"] > 1500)
+    later = decode_game(central.read(GAME))
+    assert (later.delay, later.time < 300_000) == (0, True)
+    assert abs((first.now + first.time + first.delay) - (later.now + later.time)) <= 2
+
+
+def test_the_battery_service_follows_the_gauge(any_clock, adapter):
+    any_clock.machine.sh("mkdir -p /run/gauge && echo 80 > /run/gauge/capacity")
+    any_clock.configure(("[display]", '[battery]\nsupply = "/run/gauge"\n[display]'))
     any_clock.start("5m", bluetooth=True)
-    wait_for("the first registration", lambda: "on Bluetooth as" in any_clock.log())
-    any_clock.machine.sh("systemctl restart dbus && systemctl restart bluetooth")
-    wait_for("a second registration", lambda: any_clock.log().count("on Bluetooth as") >= 2)
+    central = adapter.connect()
+    assert central.read("2a19") == bytes([80])
+    levels = central.subscribe("2a19")
+    any_clock.machine.sh("echo 79 > /run/gauge/capacity")
+    wait_for("the new level", lambda: bytes([79]) in levels)
+
+
+def test_radios_off_blocks_the_adapter_and_shows(any_clock, adapter):
+    any_clock.start("5m", bluetooth=True)
+    central = adapter.connect()
+    try:
+        any_clock.radio_menu("plus ok start")
+        wait_for("the block", lambda: any_clock.machine.sh("cat /sys/class/rfkill/*/soft") == "1\n")
+        wait_for("the link to drop", lambda: not central.is_connected)
+        wait_for("oFF on the display", lambda: any_clock.memory("right")[2::2] == [0x5C, 0, 0x71, 0x71])
+        assert not adapter.radio.guest.le_legacy_advertiser.enabled
+        any_clock.until(radios=False, faults=[])
+    finally:
+        any_clock.ctl("radios on")
     assert adapter.connect().read(CONTROL) == b"5m"

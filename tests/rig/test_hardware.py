@@ -56,9 +56,7 @@ def test_a_failing_display_shows_a_fault_and_the_game_goes_on(any_clock):
     any_clock.start("5m")
     any_clock.until_shown("5.00", "5.00")
     any_clock.machine.call("readdress_right_display", any_clock.pid, 0x77)
-    any_clock.ctl("start")
-    any_clock.ctl("press white")
-    any_clock.ctl("pause")
+    any_clock.play(key(0, "start") + rock(0.3, "left") + key(0.6, "start"))
     any_clock.ctl("set white 4m")
     any_clock.ctl("set black 3m")
     any_clock.until(faults=["display"], turn="black")
@@ -71,16 +69,16 @@ def test_a_failing_display_shows_a_fault_and_the_game_goes_on(any_clock):
 def test_a_gpio_chip_that_goes_and_returns(any_clock):
     any_clock.configure(('pull = "none"', 'pull = "up"'))
     any_clock.start("5m")
-    any_clock.ctl("start")
+    any_clock.play(rock(0.1, "right") + key(0.3, "start"))
+    any_clock.until(faults=[], phase="running")
     any_clock.machine.call("remove_chip", OTHER_BOARD)
     try:
         any_clock.until(faults=["input"], phase="running")
     finally:
         any_clock.machine.call("add_chip", OTHER_BOARD)
-    any_clock.until(faults=[])
+    wait_for("the lines to be opened again", lambda: "can be read again" in any_clock.log())
     any_clock.play(rock(0.1, "left"))
-    any_clock.until(turn="black")
-    wait_for("the log", lambda: "can be read again" in any_clock.log())
+    any_clock.until(faults=[], turn="black")
 
 
 def test_a_real_lever_cannot_be_moved_by_command(any_clock):

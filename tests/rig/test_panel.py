@@ -2,7 +2,7 @@
 
 import re
 
-from clock import CLOSED, OPEN, bounce, key, rock
+from clock import CLOSED, OPEN, bounce, key, rock, taps
 from machine import wait_for
 
 SIGNALS = ("[display]", '[signals]\nleft_lamp = 20\nright_lamp = 21\nbuzzer = { line = 16, active = "low" }\n[display]')
@@ -13,10 +13,6 @@ left_clk = 32
 left_dio = { line = 33, pull = "none" }
 right_clk = 34
 right_dio = { line = 35, pull = "none" }"""
-
-
-def taps(names):
-    return [step for index, name in enumerate(names.split()) for step in key(index * 0.15, name, held=0.06)]
 
 
 def test_a_manual_option_is_set_and_a_time_corrected(clock):

@@ -1,0 +1,63 @@
+"""Our own clients, on a second controller."""
+
+import json
+
+import pytest
+
+from clock import key, rock
+from machine import wait_for
+
+POWERED = "busctl get-property org.bluez /org/bluez/hci1 org.bluez.Adapter1 Powered"
+
+
+@pytest.fixture
+def clock(any_clock, adapter):
+    machine = any_clock.machine
+    machine.sh("systemd-run -q --collect -u btattach2 btattach -B /dev/ttyS2 -P h4")
+    wait_for("a second adapter", lambda: "true" in machine.call("sh", POWERED)[1])
+    any_clock.configure(('# name = "Board 1"', 'name = "Board 1"'))
+    any_clock.start("5m", bluetooth=True)
+    yield any_clock
+    machine.sh(f"systemctl stop watch ctl; {POWERED.replace('get', 'set')} b false; systemctl stop btattach2")
+
+
+def test_scan_and_watch(clock):
+    sh = clock.machine.sh
+    clock.ctl("set black 1h2m3s")
+    row = wait_for("the clock", lambda: sh("flagfall scan --adapter hci1 --seconds 2").splitlines()[1:])[0]
+    assert row.split() == ["Flagfall", "Board", "1", "B8:27:EB:00:C1:0C", "5:00", "1:02:03", "ready"]
+
+    sh("systemd-run -q --collect -u watch -p StandardOutput=truncate:/run/watch -p StandardError=journal"
+       " flagfall watch --adapter hci1 --to 'ble:board 1' --json")  # fmt: skip
+
+    def states():
+        return [json.loads(line) for line in sh("cat /run/watch").split("\n")[:-1]]
+
+    wait_for("the first state", states)
+    clock.play(key(0, "start") + rock(0.5, "left") + key(1, "start"))
+    state = clock.until(phase="paused")
+    wait_for("the pause", lambda: states()[-1]["phase"] == "paused")
+    assert ("running", "black") in [(seen["phase"], seen["turn"]) for seen in states()]
+    for color in ("white", "black"):
+        assert states()[-1][color].items() <= state[color].items()
+
+    clock.stop()
+    clock.start("7m", bluetooth=True)
+    wait_for("the restarted clock", lambda: states()[-1]["control"] == "7m")
+
+
+def test_ctl_reads_freely_and_pairs_to_command(clock):
+    machine, ctl = clock.machine, "flagfall ctl --adapter hci1 --to 'ble:Flagfall Board 1'"
+    assert json.loads(machine.sh(f"{ctl} state"))["control"] == "5m"
+    status, _, err = machine.call("sh", f"{ctl} start < /dev/null")
+    assert (status, "cannot pair" in err) == (1, True), err
+
+    clock.open_pairing()
+    typist = "until [ -s /run/passkey ]; do sleep 0.2; done; cat /run/passkey"
+    machine.sh(f'rm -f /run/passkey; systemd-run -q --collect -u ctl sh -c "({typist}) | {ctl} add black -30s"')
+    machine.call("write", "/run/passkey", f"{clock.passkey():06}\n")
+    wait_for("the command", lambda: clock.until()["black"]["remaining_ms"] == 270_000)
+    wait_for("ctl to end", lambda: machine.call("sh", "systemctl is-active ctl")[0])
+
+    assert json.loads(machine.sh(f"{ctl} set white 4m30s"))["white"]["remaining_ms"] == 270_000
+    assert machine.call("sh", f"{ctl} pause")[::2] == [1, "flagfall: refused: the clock is not running\n"]
