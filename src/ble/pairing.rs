@@ -24,6 +24,8 @@ const LOOK_EVERY: Duration = Duration::from_millis(200);
 #[derive(Default)]
 pub struct Door {
     agent: Option<AgentHandle>,
+    /// How a simulated clock found its computer.
+    was_pairable: bool,
 }
 
 impl Door {
@@ -35,11 +37,13 @@ impl Door {
         clock: &Handle,
     ) -> Result<()> {
         if clock.is_simulated() && !open {
-            // BlueZ stops being pairable when its last agent goes.
-            self.agent = None;
+            if self.agent.take().is_some() {
+                adapter.set_pairable(self.was_pairable).await?;
+            }
             return Ok(());
         }
         if self.agent.is_none() {
+            self.was_pairable = adapter.is_pairable().await?;
             self.agent = Some(session.register_agent(agent(adapter.clone(), clock.clone())).await?);
             if clock.is_simulated() {
                 disconnect_unpaired(adapter).await?;
@@ -73,22 +77,33 @@ async fn show_passkey(adapter: Adapter, clock: Handle, request: DisplayPasskey) 
         return Err(ReqError::Rejected);
     }
     let device = adapter.device(request.device).map_err(|_| ReqError::Rejected)?;
-    device.set_alias(CLIENT_ALIAS.to_owned()).await.map_err(|_| ReqError::Rejected)?;
     clock.tell(Report::Passkey(request.passkey));
+    // If it has a bond already there is no telling whether this pairing succeeds, so its rights stay as they are.
+    if device.is_paired().await.unwrap_or(true) {
+        return Ok(());
+    }
+    // Ahead of time, as a client writes the instant that it has paired.
+    device.set_alias(CLIENT_ALIAS.to_owned()).await.map_err(|_| ReqError::Rejected)?;
     tokio::spawn(async move {
-        while clock.current().is_pairing() && device.is_connected().await.unwrap_or(false) {
-            tokio::time::sleep(LOOK_EVERY).await;
+        loop {
+            let may_yet_pair = clock.current().is_pairing() && device.is_connected().await.unwrap_or(false);
             if device.is_paired().await.unwrap_or(false) {
                 tracing::info!("paired with {}", device.address());
                 return clock.tell(Report::Paired);
+            } else if !may_yet_pair {
+                device.set_alias(String::new()).await.ok();
+                return;
             }
+            tokio::time::sleep(LOOK_EVERY).await;
         }
     });
     Ok(())
 }
 
+/// With no alias BlueZ gives the device's own name, which the device may have chosen to match.
 async fn has_alias(device: &Device) -> bool {
     device.alias().await.is_ok_and(|alias| alias == CLIENT_ALIAS)
+        && device.name().await.is_ok_and(|name| name.as_deref() != Some(CLIENT_ALIAS))
 }
 
 pub async fn is_client(adapter: &Adapter, address: Address) -> bool {

@@ -38,11 +38,11 @@ impl Service {
                 return Ok(());
             }
             let outcome = async {
-                self.clear_bonds_if_asked(adapter, &panel).await?;
                 if !on {
                     return self.fall_silent(adapter).await;
                 }
                 self.power_on(adapter).await?;
+                self.clear_bonds_if_asked(adapter, &panel).await?;
                 door.set(panel.is_pairing(), session, adapter, &self.clock).await?;
                 // Last, and from the state at this instant. It also revives advertising that has silently stopped.
                 advertiser.show(adapter.name(), &name, advertisement::encode(&self.clock.current())).await

@@ -51,6 +51,10 @@ async fn over_bluetooth(adapter: Option<&str>, name: &str, command: Option<&str>
         if let Some(command) = command {
             radio.pair(&clock, ask_for_passkey).await?;
             clock.command(command).await?;
+            return clock
+                .state()
+                .await
+                .context("the command was carried out, but the state after it is unknown");
         }
         clock.state().await
     };

@@ -98,6 +98,7 @@ async fn serve(config: Config) -> Result<()> {
 fn start_owner(config: &Config) -> Result<(Owner, Handle)> {
     let [low, high, ..] = getrandom::u32()?.to_le_bytes();
     let settings = Settings {
+        uses_bluetooth: config.bluetooth.is_some(),
         game_ids_after: u16::from_le_bytes([low, high]),
         charge: config.hardware.as_ref().and_then(|hardware| hardware.battery.as_ref()?.charge()),
         ..config.panel.clone()

@@ -97,7 +97,7 @@ impl View {
             if !std::mem::replace(&mut self.lost, true) {
                 *live = live.after(received.elapsed());
                 if self.json {
-                    writeln!(stderr(), "flagfall: {why:#}; trying again")?;
+                    writeln!(stderr(), "flagfall: {why}; trying again")?;
                 }
             }
             self.draw()?;

@@ -186,15 +186,24 @@ impl Clock {
     pub async fn command(&self, text: &str) -> Result<()> {
         let game = state::game_id(&self.read(wire::GAME).await?).context("the clock names no game")?;
         let request = Request { id: getrandom::u32()?, game, text: text.to_owned() };
+        // The clock applies a request once however often it comes, so a doubtful one is simply sent again.
+        let reply = match self.exchange(&request).await {
+            Ok(reply) => reply,
+            Err(_) => self.exchange(&request).await?,
+        };
+        reply.map_err(|reason| anyhow!("refused: {reason}"))
+    }
+
+    async fn exchange(&self, request: &Request) -> Result<Result<(), String>> {
         let with_response = CharacteristicWriteRequest { op_type: WriteOp::Request, ..Default::default() };
         for write in request.writes() {
             self.characteristic(wire::COMMAND)?.write_ext(&write, &with_response).await.with_context(|| {
-                format!("the clock does not accept commands from here. If it has forgotten this computer, run `bluetoothctl remove {}` and pair again", self.device.address())
+                let address = self.device.address();
+                format!("cannot write to the clock. If it has forgotten this computer: bluetoothctl remove {address}")
             })?;
         }
-        let reply =
-            read_reply(request.id, &self.read(wire::COMMAND).await?).context("the clock did not reply")?;
-        reply.map_err(|reason| anyhow!("refused: {reason}"))
+        let reply = self.read(wire::COMMAND).await.ok().and_then(|reply| read_reply(request.id, &reply));
+        reply.context("the clock did not reply, so check whether the command took effect")
     }
 
     /// Passes on each state until the connection is lost.
@@ -207,7 +216,13 @@ impl Clock {
             let sent = live.clone();
             while (live.seq, &live.control) == (sent.seq, &sent.control) {
                 tokio::select! {
-                    bytes = notifications.next() => live = decoded(&bytes.context("the clock has disconnected")?, live.control)?,
+                    bytes = notifications.next() => {
+                        let next = decoded(&bytes.context("the clock has disconnected")?, live.control.clone())?;
+                        // A read may have overtaken it.
+                        if next.seq.wrapping_sub(live.seq) % 256 < 128 {
+                            live = next;
+                        }
+                    }
                     // BlueZ reports our own reads here too, and a notification may be cut short.
                     Some(start) = controls.next() => if start != live.control.as_bytes() {
                         live = self.state().await?;

@@ -60,4 +60,6 @@ pub enum Refusal {
     OtherGame,
     #[error("this clock has a real lever, and its config does not allow remote presses")]
     RemotePress,
+    #[error("Bluetooth is off or not working, so its bonds cannot be cleared now")]
+    NoBluetooth,
 }

@@ -14,17 +14,21 @@ const TIME_TO_SIGN_OFF: Duration = Duration::from_secs(2);
 const ALL_RADIOS: u8 = 0;
 const CHANGE_ALL: u8 = 3;
 
-/// Runs until the clock stops. Radios that it never blocked are left as the system set them.
+/// Runs until the clock stops. Until the radios are first switched off, they are left as the system set them.
 pub async fn follow_radio_switch(clock: Handle) {
     let (mut changes, mut was_on) = (clock.changes(), true);
     while let Some(panel) = changes.next().await {
         let on = panel.radios_are_on();
-        if std::mem::replace(&mut was_on, on) == on {
+        if on == was_on {
             continue;
         }
         if !on {
             tokio::time::sleep(TIME_TO_SIGN_OFF).await;
+            if clock.current().radios_are_on() {
+                continue;
+            }
         }
+        was_on = on;
         // The kernel returns only when every driver has complied.
         let outcome =
             tokio::task::spawn_blocking(move || block(!on)).await.unwrap_or_else(|error| Err(error.into()));

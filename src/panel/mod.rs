@@ -52,6 +52,7 @@ pub struct Settings {
     pub rules: Rules,
     pub style: Style,
     pub sound: Sound,
+    pub uses_bluetooth: bool,
     pub radios_off: bool,
     /// Whether a real lever may be pressed by command.
     pub remote_press: bool,
@@ -207,7 +208,7 @@ impl Panel {
             }
             Action::Options(model) => self.open_options(model)?,
             Action::Radios(on) => self.switch_radios(on),
-            Action::Forget => self.forget_bonds(),
+            Action::Forget => self.forget_bonds()?,
             Action::Report(report) => self.take_report(report),
             Action::Sound(sound) => self.settings.sound = sound,
         }

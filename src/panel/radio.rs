@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::menu::Menu;
 use super::screen::Notice;
-use super::{BySide, Panel, Side};
-use crate::engine::Moment;
+use super::{BySide, Fault, Panel, Side};
+use crate::engine::{Moment, Refusal};
 
 const PAIRING_FOR: Duration = Duration::from_mins(1);
 
@@ -58,8 +58,13 @@ impl Panel {
         }
     }
 
-    pub(super) fn forget_bonds(&mut self) {
+    /// Refused unless it can be done at once, so that nobody trusts in bonds being gone that are not.
+    pub(super) fn forget_bonds(&mut self) -> Result<(), Refusal> {
+        if !self.settings.uses_bluetooth || !self.radios_are_on() || self.faults.has(Fault::Bluetooth) {
+            return Err(Refusal::NoBluetooth);
+        }
         self.forget_requests = self.forget_requests.wrapping_add(1);
+        Ok(())
     }
 
     pub(super) fn take_report(&mut self, report: Report) {
@@ -82,9 +87,9 @@ impl Panel {
             RadioItem::Pair => self.notify(Notice(BySide { left: Some("rAd"), right: Some("oFF") })),
             RadioItem::Switch => self.switch_radios(!self.radios_are_on()),
             RadioItem::Forget => {
-                self.forget_bonds();
+                let outcome = if self.forget_bonds().is_ok() { "donE" } else { "Err" };
                 self.close();
-                self.notify(Notice(BySide { left: Some("CLr"), right: Some("donE") }));
+                self.notify(Notice(BySide { left: Some("CLr"), right: Some(outcome) }));
             }
         }
     }

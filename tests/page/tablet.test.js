@@ -32,7 +32,7 @@ function standIn({ values, STATE, COMMAND }) {
   const reachable = () => clock.inRange || Promise.reject(new Error("out of range"));
   const characteristics = Object.keys(values).map((uuid) => ({
     uuid,
-    readValue: async () => (await reachable()) && view(uuid),
+    readValue: async () => (uuid === COMMAND && clock.lostReplies-- > 0 ? Promise.reject(new Error("lost")) : (await reachable()) && view(uuid)),
     startNotifications: reachable,
     writeValueWithResponse: async (write) => {
       clock.written.push([...write]);
@@ -42,7 +42,7 @@ function standIn({ values, STATE, COMMAND }) {
   const server = { getPrimaryService: async () => ({ getCharacteristics: async () => characteristics }) };
   const gatt = { connect: async () => (await reachable()) && server, disconnect() {} };
   const device = Object.assign(new EventTarget(), { name: "Flagfall Board 1", gatt });
-  const clock = (window.fake = { values, inRange: true, written: [], reply: [0], wakeLocks: 0 });
+  const clock = (window.fake = { values, inRange: true, written: [], reply: [0], lostReplies: 0, wakeLocks: 0 });
   clock.notify = (state) => {
     clock.values[STATE] = state;
     Object.assign(characteristics[0], { value: view(STATE) }).oncharacteristicvaluechanged();
@@ -98,6 +98,15 @@ test("the arbiter's view sends commands for this game, and shows a refusal", asy
   await page.locator("summary").click();
   await page.getByRole("button", { name: "Pause", exact: true }).click();
   await page.getByRole("alert").getByText("The clock is not running.").waitFor();
+});
+
+test("a request whose reply is lost is sent again under the same id", async (t) => {
+  const page = await connected(t);
+  await page.evaluate(() => (window.fake.lostReplies = 2));
+  await page.getByRole("button", { name: "Confirm 1-0" }).click();
+  await page.getByRole("alert").getByText("check whether that took effect").waitFor();
+  const [first, ...repeats] = await page.evaluate(() => window.fake.written);
+  assert.deepEqual(repeats, [first]);
 });
 
 test("without Web Bluetooth it says so and points to the clock's own page", async (t) => {

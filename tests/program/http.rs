@@ -46,6 +46,7 @@ fn ctl_fails_with_the_reason() {
     let clock = Clock::start(&["--no-ble", "--control", "5m"]);
     let refused = clock.ctl("pause");
     assert_eq!((refused.status, refused.err.as_str()), (1, "flagfall: refused: the clock is not running\n"));
+    assert!(clock.ctl("forget").err.contains("Bluetooth is off"));
     assert_eq!(clock.ctl("press purple").status, 2);
     let impostor =
         run(&["ctl", "--to", &clock.url, "--token-file", "/dev/stdin", "start"], "0123456789abcdef");

@@ -9,6 +9,7 @@ const CHECK_MS = 2000;
 const RETRY_MS = 1000;
 const STALE_MS = 5000;
 const OFFLINE = "the clock is not answering";
+const UNSURE = "the clock did not reply, so check whether that took effect";
 const UNPAIRED = "the clock did not accept that. To pair, hold ok and tap power on it between games, then tap ok";
 
 /** @param {number} millis */
@@ -42,13 +43,17 @@ export class BluetoothLink {
     if (!this.#frame()) return OFFLINE;
     // The game that was on the screen when the arbiter acted.
     const [game, [id]] = [this.#game, crypto.getRandomValues(new Uint32Array(1))];
+    let written = false;
     const send = async () => {
       for (const write of encodeRequest(id, game, command)) await this.#get(COMMAND).writeValueWithResponse(write);
+      written = true;
       const refusal = decodeReply(id, await this.#get(COMMAND).readValue());
       await this.#readAll().catch(() => {});
       return refusal;
     };
-    return this.#inTurn(send).catch(() => (this.#frame() ? UNPAIRED : `${OFFLINE}, so check whether that took effect`));
+    // The clock applies a request once however often it comes, so one whose reply was lost is sent again.
+    const sendTwice = () => send().catch((error) => (written ? send() : Promise.reject(error)));
+    return this.#inTurn(sendTwice).catch(() => (written || !this.#latest ? UNSURE : UNPAIRED));
   }
 
   #frame() {
@@ -94,6 +99,14 @@ export class BluetoothLink {
     const state = this.#get(STATE);
     state.oncharacteristicvaluechanged = () => state.value && this.#take(state.value);
     await state.startNotifications();
+    const game = this.#get(GAME);
+    game.oncharacteristicvaluechanged = () => {
+      const id = game.value?.getUint16(2, true) ?? this.#game;
+      if (id === this.#game) return;
+      this.#game = id;
+      this.#inTurn(() => this.#readAll()).catch(() => {});
+    };
+    await game.startNotifications();
   }
 
   /** @param {BluetoothDevice} device */
