@@ -177,12 +177,11 @@ fn watch_prints_each_change_and_marks_a_lost_clock_as_stale() {
     assert_eq!(json.next().unwrap(), clock.ctl("state").out.trim());
     assert!(drawn.any(|line| line.contains("5m · ready")));
     assert_eq!(clock.ctl("result 1-0").out.trim(), json.next().unwrap());
-    let url = clock.url.clone();
+    assert_eq!(run(&["watch", "--to", &format!("{}elsewhere", clock.url)], "").status, 1);
     drop(clock);
     assert!(drawn.any(|line| line.contains("STALE")));
     for mut watcher in watchers {
         watcher.kill().unwrap();
         watcher.wait().unwrap();
     }
-    assert_eq!(run(&["watch", "--to", &url], "").status, 1);
 }
