@@ -33,8 +33,8 @@ pub struct Section {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
+#[serde(remote = "Self", rename_all = "lowercase")]
+pub enum Kind {
     Ht16k33,
     Tm1637,
     Max7219,

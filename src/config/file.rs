@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::de::{Error, IgnoredAny};
+use serde::de::{Error, IgnoredAny, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
@@ -118,7 +118,7 @@ pub struct Lever {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(remote = "Self", rename_all = "kebab-case")]
 pub enum LeverKind {
     OneSensor,
     TwoSensors,
@@ -162,6 +162,19 @@ pub struct Battery {
     pub low_percent: Option<Within<1, 90>>,
     pub pin: OptionalPin,
 }
+
+/// Lets each of these enums be written in any letter case. Their `remote = "Self"` leaves the trait to this.
+macro_rules! in_any_case {
+    ($($word:ty),*) => {$(
+        impl<'de> Deserialize<'de> for $word {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$word>::deserialize(String::deserialize(deserializer)?.to_lowercase().into_deserializer())
+            }
+        }
+    )*};
+}
+
+in_any_case!(Active, Backend, display::Kind, LeverKind, Pull, Sound);
 
 /// A string that is read as it would be in a command.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ use crate::hardware::{Backend, PI_LABELS, Pull, WiredPin};
 const PI_LINES: u32 = 54;
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub enum Active {
     Low,
     High,

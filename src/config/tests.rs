@@ -19,6 +19,13 @@ fn a_pin_takes_the_defaults_unless_it_has_its_own() {
 }
 
 #[test]
+fn a_values_letter_case_is_free() {
+    let text = "sound = 'ON'\n[gpio]\nbackend = 'Gpiocdev'\nactive = 'HIGH'\npull = 'None'\n\
+                [lever]\nkind = 'One-Sensor'\nleft = 4\n[display]\nkind = 'HT16K33'";
+    assert_eq!(Config::parse(text).unwrap(), Config::parse(&text.to_lowercase()).unwrap());
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line() {
     for (text, expected) in [
         ("\ncontrl = '5m'".to_owned(), "line 2: unknown key `contrl`"),

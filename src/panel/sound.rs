@@ -11,7 +11,7 @@ const WARNING_FOR: Duration = Duration::from_millis(100);
 const ALARM_FOR: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub enum Sound {
     /// Off for chess; on for the gong, byo-yomi and Canadian overtime, which are played by ear.
     #[default]

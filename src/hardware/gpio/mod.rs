@@ -24,7 +24,7 @@ const KERNEL_QUEUE: usize = 1024;
 const REOPEN_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub enum Backend {
     /// rppal where it can be opened and no chip is named; otherwise gpiocdev.
     #[default]
@@ -34,7 +34,7 @@ pub enum Backend {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub enum Pull {
     Up,
     Down,
