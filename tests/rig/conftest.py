@@ -47,7 +47,9 @@ def configured_clock(machine, chip):
     clock.configure()
     yield clock
     clock.stop()
-    print(clock.log(), machine.sh("journalctl -q -o cat -u bluetooth -u watch -u ctl --cursor-file=/run/cursor"))
+    print(
+        clock.log(), machine.sh("journalctl -q -o cat -u bluetooth -u watch -u ctl --cursor-file=/run/cursor || true")
+    )
 
 
 @pytest.fixture(params=[PI, OTHER_BOARD], ids=["rppal", "gpiocdev"])
