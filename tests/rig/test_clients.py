@@ -26,6 +26,8 @@ def test_scan_and_watch(clock):
     clock.ctl("set black 1h2m3s")
     row = wait_for("the clock", lambda: sh("flagfall scan --adapter hci1 --seconds 2").splitlines()[1:])[0]
     assert row.split() == ["Flagfall", "Board", "1", "B8:27:EB:00:C1:0C", "5:00", "1:02:03", "ready"]
+    heard = json.loads(wait_for("the clock", lambda: sh("flagfall scan --adapter hci1 --seconds 2 --json")))
+    assert (heard["name"], heard["black_ms"]) == ("Flagfall Board 1", 3_723_000)
 
     sh("systemd-run -q --collect -u watch -p StandardOutput=truncate:/run/watch -p StandardError=journal"
        " flagfall watch --adapter hci1 --to 'ble:board 1' --json")  # fmt: skip

@@ -95,6 +95,13 @@ def test_a_bond_outlives_a_restart_but_not_being_forgotten(clock, adapter):
     assert_cannot_write(clock, central)
 
 
+def test_ctl_clears_the_bonds(clock, adapter):
+    central = paired(clock, adapter)
+    clock.ctl("forget")
+    wait_for("the bond to go", lambda: "forgot" in clock.log() and not central.is_connected)
+    assert_cannot_write(clock, central)
+
+
 def test_a_board_presses_100_moves_and_a_stranger_reads_them_all_at_mtu_23(any_clock, adapter):
     any_clock.configure(("[lever]", "[lever]\nremote_press = true"))
     any_clock.start("5m", bluetooth=True)
