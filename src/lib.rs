@@ -12,6 +12,7 @@ mod engine;
 mod hardware;
 mod panel;
 mod script;
+mod store;
 mod text_file;
 mod web;
 mod wire;

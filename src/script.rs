@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use crate::engine::{CommandError, Moment};
-use crate::panel::Action;
+use crate::engine::{CommandError, Moment, Refusal, span};
+use crate::panel::record::{MOST_ENTRIES, Player};
+use crate::panel::{Action, Played};
 
-/// Enough for Unix times, and far from overflowing anything.
-const MOST_SECONDS: u64 = 9_999_999_999;
+/// The largest script, in KiB.
+pub const LIMIT_KIB: u64 = 16 * 1024;
+const LONGEST_LOADED: Duration = Duration::from_hours(24 * 366 * 10);
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
@@ -32,6 +34,32 @@ enum Problem {
     Backwards,
     #[error(transparent)]
     Command(#[from] CommandError),
+    #[error("refused: {0}")]
+    Refused(Refusal),
+    #[error("a game that is loaded may span ten years and {MOST_ENTRIES} commands at most")]
+    TooLong,
+    #[error("the script sets up no game")]
+    Empty,
+}
+
+/// The script's last game, for another clock to take over at the Unix time `wall_ms`. A refused line is an
+/// error here: the game would not be the one that was meant.
+pub fn play(script: &str, wall_ms: i64) -> Result<Played, Malformed> {
+    let (mut player, mut has_game, mut last) = (None, false, 1);
+    for (line, count) in lines(script).zip(1..) {
+        let Line { number, at, action } = line?;
+        let (player, start) = player.get_or_insert_with(|| (Player::new(at), at));
+        if at.since(*start) > LONGEST_LOADED || count > MOST_ENTRIES {
+            return Err(Malformed { number, problem: Problem::TooLong });
+        }
+        (has_game, last) = (has_game || action.is_some(), number);
+        player
+            .play(at, action)
+            .map_err(|refusal| Malformed { number, problem: Problem::Refused(refusal) })?;
+    }
+    let (player, _) =
+        player.filter(|_| has_game).ok_or(Malformed { number: last, problem: Problem::Empty })?;
+    player.finish(wall_ms).ok_or(Malformed { number: last, problem: Problem::TooLong })
 }
 
 /// The lines that are not blank or comments.
@@ -52,19 +80,11 @@ pub fn lines(script: &str) -> impl Iterator<Item = Result<Line, Malformed>> {
 
 fn read(line: &str, latest: Moment) -> Result<(Moment, Option<Action>), Problem> {
     let (seconds, command) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let at = moment(seconds).ok_or_else(|| Problem::Seconds(seconds.chars().take(40).collect()))?;
+    let at = span::seconds(seconds).ok_or_else(|| Problem::Seconds(seconds.chars().take(40).collect()))?;
+    let at = Moment::ZERO + at;
     if at < latest {
         return Err(Problem::Backwards);
     }
     let shows = command.trim().eq_ignore_ascii_case("show");
     Ok((at, if shows { None } else { Some(command.parse()?) }))
-}
-
-fn moment(seconds: &str) -> Option<Moment> {
-    let (whole, decimals) = seconds.split_once('.').unwrap_or((seconds, "0"));
-    if decimals.len() > 9 || !whole.bytes().chain(decimals.bytes()).all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    let whole = whole.parse().ok().filter(|&whole| whole <= MOST_SECONDS)?;
-    Some(Moment::ZERO + Duration::new(whole, format!("{decimals:0<9}").parse().ok()?))
 }

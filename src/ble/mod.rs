@@ -116,7 +116,7 @@ async fn comes_or_goes(events: &mut (impl Stream<Item = SessionEvent> + Unpin), 
     }
 }
 
-async fn find_adapter(session: &Session, wanted: Option<&str>) -> Result<Adapter> {
+pub async fn find_adapter(session: &Session, wanted: Option<&str>) -> Result<Adapter> {
     let names = session.adapter_names().await.context("bluetoothd is not running")?;
     let name = names.iter().filter(|&name| wanted.is_none_or(|wanted| wanted == name)).min();
     Ok(session.adapter(name.with_context(|| format!("there is no {}", wanted.unwrap_or("adapter")))?)?)

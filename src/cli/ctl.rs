@@ -1,7 +1,7 @@
 //! `flagfall ctl`.
 
 use std::io::{Write, stderr, stdin, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use ureq::http::Uri;
@@ -35,10 +35,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         Some(text.as_str()).filter(|text| !["state", "show"].contains(&text.trim().to_lowercase().as_str()));
     command.map(str::parse::<Action>).transpose().map_err(Failure::bad_input)?;
     let state = match &arguments.remote.to {
-        Target::Url(url) => {
-            let token = command.map(|_| token(url, arguments)).transpose()?;
-            http::ask(url, command.zip(token.as_ref().map(Token::as_str)))?
-        }
+        Target::Url(url) => match command {
+            Some(command) => {
+                http::post(url, "command", token(url, arguments.token_file.as_deref())?.as_str(), command)?
+            }
+            None => http::state(url)?,
+        },
         Target::Ble(name) => block_on(over_bluetooth(arguments.remote.adapter.as_deref(), name, command))?,
     };
     Ok(writeln!(stdout(), "{state}")?)
@@ -68,15 +70,13 @@ fn ask_for_passkey() -> Option<u32> {
     stdin().lines().next()?.ok()?.replace(' ', "").trim().parse().ok().filter(|&key| key < 1_000_000)
 }
 
-fn token(url: &Uri, arguments: &Arguments) -> anyhow::Result<Token> {
-    if let Some(path) = &arguments.token_file {
+pub fn token(url: &Uri, file: Option<&Path>) -> anyhow::Result<Token> {
+    if let Some(path) = file {
         return Token::read(path);
     }
     if !url.host().is_some_and(is_loopback_host) {
         bail!("a clock on another machine needs --token-file");
     }
-    let [own, system] =
-        [state_dir::default(), state_dir::SYSTEM.into()].map(|dir| dir.join(Token::FILE_NAME));
-    let use_system = !own.exists() && PathBuf::from(state_dir::SYSTEM).exists();
-    Token::read(if use_system { &system } else { &own }).context("no token: give --token-file")
+    Token::read(&state_dir::holding(Token::FILE_NAME).join(Token::FILE_NAME))
+        .context("no token: give --token-file")
 }

@@ -1,11 +1,16 @@
 //! The command line.
 
 mod ctl;
+mod doctor;
+mod games;
 mod inspect;
+mod log;
+mod manual;
 mod options;
 mod replay;
 mod run;
 mod scan;
+mod serve;
 mod state_dir;
 mod watch;
 
@@ -16,10 +21,18 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::client::Target;
+use crate::config;
+
+const FILES: &str =
+    "The service reads /etc/flagfall/flagfall.toml, keeps its games and token in /var/lib/flagfall, \
+and logs to `journalctl -u flagfall`. The package's manual is in /usr/share/doc/flagfall.
+
+The exit status is 1 if the clock refused or something outside failed, and 2 for a wrong argument or file.";
+const LOCAL_CLOCK: &str = "http://127.0.0.1:8064";
 
 /// A tournament chess clock. With no command, runs a simulated one.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_long_help = FILES)]
 struct Arguments {
     #[command(subcommand)]
     task: Option<Task>,
@@ -36,6 +49,12 @@ enum Task {
     Watch(watch::Arguments),
     /// List the clocks in Bluetooth range, with their times
     Scan(scan::Arguments),
+    /// List the stored games
+    Games(games::ListArguments),
+    /// Print a game's record: every press, command, flag and fault
+    Export(games::ExportArguments),
+    /// Put an exported game on a running clock, paused
+    Load(games::LoadArguments),
     /// Print a time control's canonical spelling, and explain it
     Control {
         /// Such as 3+2, "G/25 d5" or "90 min/40 moves + 30 min + 30 sec/move"
@@ -58,8 +77,20 @@ enum Task {
     /// Check a config file without touching any hardware
     CheckConfig {
         /// The config file
-        #[arg(default_value = "/etc/flagfall/flagfall.toml")]
+        #[arg(default_value = config::SYSTEM_FILE)]
         file: PathBuf,
+    },
+    /// Find what is wrong with a clock's set-up, or test its wiring
+    Doctor(doctor::Arguments),
+    /// Print a shell's completions
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages into a directory
+    Man {
+        /// Such as ~/.local/share/man/man1
+        dir: PathBuf,
     },
 }
 
@@ -67,7 +98,7 @@ enum Task {
 #[derive(clap::Args)]
 struct Remote {
     /// The clock: its URL, or ble:NAME for Bluetooth
-    #[arg(long, value_name = "CLOCK", default_value = "http://127.0.0.1:8064")]
+    #[arg(long, value_name = "CLOCK", default_value = LOCAL_CLOCK)]
     to: Target,
     /// The Bluetooth adapter to use, such as hci1
     #[arg(long, value_name = "NAME")]
@@ -109,10 +140,16 @@ pub fn main() -> ExitCode {
         Task::Ctl(arguments) => ctl::run(&arguments),
         Task::Watch(arguments) => watch::run(&arguments),
         Task::Scan(arguments) => scan::run(&arguments),
+        Task::Games(arguments) => games::list(&arguments),
+        Task::Export(arguments) => games::export(&arguments),
+        Task::Load(arguments) => games::load(&arguments),
         Task::Control { spec } => inspect::control(&spec.join(" ")),
         Task::Options(arguments) => options::run(&arguments),
         Task::Replay { file, config } => replay::run(&file, config.as_deref()),
         Task::CheckConfig { file } => inspect::config(&file),
+        Task::Doctor(arguments) => doctor::run(&arguments),
+        Task::Completions { shell } => manual::completions(shell),
+        Task::Man { dir } => manual::man(&dir),
     };
     let (status, error) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,

@@ -10,3 +10,9 @@ pub fn default() -> PathBuf {
     let user = || variable("XDG_STATE_HOME").or_else(|| Some(variable("HOME")?.join(".local/state")));
     variable("STATE_DIRECTORY").or_else(|| Some(user()?.join("flagfall"))).unwrap_or_else(|| SYSTEM.into())
 }
+
+/// For a client: the user's own directory if it has that file, or else the service's if there is one.
+pub fn holding(file: &str) -> PathBuf {
+    let (own, system) = (default(), PathBuf::from(SYSTEM));
+    if !own.join(file).exists() && system.exists() { system } else { own }
+}

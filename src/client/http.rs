@@ -5,42 +5,67 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt};
+use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message as Frame;
-use ureq::Agent;
-use ureq::http::{StatusCode, Uri};
+use ureq::http::{Response, StatusCode, Uri};
+use ureq::{Agent, Body};
 
 use super::Message;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const PING_AFTER: Duration = Duration::from_secs(3);
-const LONGEST_REPLY: u64 = 64 * 1024;
+/// Above the export of a full record.
+const LONGEST_REPLY: u64 = 64 << 20;
 
 fn route(url: &Uri, name: &str) -> String {
     format!("{}/api/v1/{name}", url.to_string().trim_end_matches('/'))
 }
 
-/// Sends a command with its token, if there is one. Returns the state as JSON.
-pub fn ask(url: &Uri, command: Option<(&str, &str)>) -> Result<String> {
+/// The clock's answer to a GET of that route.
+pub fn get(url: &Uri, name: &str) -> Result<String> {
+    answer(url, agent().get(route(url, name)).call())
+}
+
+/// The state after a POST to that route.
+pub fn post(url: &Uri, name: &str, token: &str, body: &str) -> Result<String> {
+    let request = agent().post(route(url, name)).header("Authorization", format!("Bearer {token}"));
+    checked_state(url, answer(url, request.send(body))?)
+}
+
+pub fn state(url: &Uri) -> Result<String> {
+    checked_state(url, get(url, "state")?)
+}
+
+fn checked_state(url: &Uri, body: String) -> Result<String> {
+    let is_state = serde_json::from_str::<Value>(&body).is_ok_and(|reply| reply["phase"].is_string());
+    is_state.then_some(body).with_context(|| format!("{url} does not answer as a clock would"))
+}
+
+fn agent() -> Agent {
     // No proxy and no redirects: the token goes to the clock alone.
     let config = Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
-    let agent: Agent = config.timeout_global(Some(TIMEOUT)).build().into();
-    let response = match command {
-        None => agent.get(route(url, "state")).call(),
-        Some((command, token)) => {
-            agent.post(route(url, "command")).header("Authorization", format!("Bearer {token}")).send(command)
-        }
-    };
-    let mut response = response.with_context(|| format!("no answer from a clock at {url}"))?;
-    let status = response.status();
-    let body = response.body_mut().with_config().limit(LONGEST_REPLY).read_to_string().unwrap_or_default();
-    let reply: serde_json::Value = serde_json::from_str(&body).unwrap_or_default();
-    match (status, reply["error"].as_str()) {
-        (StatusCode::OK, _) if reply["phase"].is_string() => Ok(body),
+    config.timeout_global(Some(TIMEOUT)).build().into()
+}
+
+fn answer(url: &Uri, response: Result<Response<Body>, ureq::Error>) -> Result<String> {
+    let silent = || format!("no answer from a clock at {url}");
+    let mut response = response.with_context(silent)?;
+    let body = response
+        .body_mut()
+        .with_config()
+        .limit(LONGEST_REPLY)
+        .lossy_utf8(true)
+        .read_to_string()
+        .with_context(silent)?;
+    if response.status() == StatusCode::OK {
+        return Ok(body);
+    }
+    match (response.status(), serde_json::from_str::<Value>(&body).unwrap_or_default()["error"].as_str()) {
         (StatusCode::UNAUTHORIZED, Some(_)) => bail!("that is not this clock's token: give --token-file"),
         (_, Some(reason)) => bail!("refused: {reason}"),
-        _ => bail!("{url} does not answer as a clock would ({status})"),
+        (status, None) => bail!("{url} does not answer as a clock would ({status})"),
     }
 }
 

@@ -11,8 +11,8 @@ use serde::de::{Error, IgnoredAny, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::display;
 use super::pins::{Active, Pin};
+use super::{Name, display};
 use crate::engine::words::Words;
 use crate::engine::{CommandError, Control};
 use crate::hardware::{Backend, Pull};
@@ -30,12 +30,14 @@ pub struct Versioned {
 pub struct File {
     #[serde(rename = "version")]
     _version: Option<IgnoredAny>,
+    pub name: Option<Spelled<Name>>,
     pub control: Option<Spelled<Control>>,
     #[serde(default)]
     pub sound: Sound,
     #[serde(default)]
     pub radios_off: bool,
     pub state_dir: Option<Spanned<PathBuf>>,
+    pub store_mib: Option<Spanned<i64>>,
     pub options: Option<Spanned<Options>>,
     #[serde(default)]
     pub rules: Rules,
@@ -92,7 +94,6 @@ pub struct Http {
 #[serde(deny_unknown_fields)]
 pub struct Bluetooth {
     pub enabled: Option<bool>,
-    pub name: Option<Spanned<String>>,
     pub adapter: Option<String>,
 }
 

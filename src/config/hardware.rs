@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::pins::PinBoard;
 use super::{Problem, file};
-use crate::hardware::{BatteryWiring, DisplayWiring, InputWiring, SignalWiring};
+use crate::hardware::{BatteryWiring, DisplayChips, DisplayWiring, InputWiring, SignalWiring, WiredPin};
 use crate::panel::{BySide, Contact, LeverKind, Side, Style};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -18,6 +18,23 @@ pub struct Hardware {
     pub display: Option<DisplayWiring>,
     pub signals: Option<SignalWiring>,
     pub battery: Option<BatteryWiring>,
+}
+
+impl Hardware {
+    /// Every GPIO line that it uses.
+    pub fn pins(&self) -> Vec<&WiredPin> {
+        let mut pins: Vec<_> = self.inputs.pins.iter().collect();
+        if let Some(DisplayWiring { chips: DisplayChips::Tm1637 { pins: wires, .. }, .. }) = &self.display {
+            pins.extend(Side::ALL.into_iter().flat_map(|side| [&wires[side].clk, &wires[side].dio]));
+        }
+        if let Some(SignalWiring { left_lamp, right_lamp, buzzer }) = &self.signals {
+            pins.extend([left_lamp, right_lamp, buzzer].into_iter().flatten());
+        }
+        if let Some(BatteryWiring::Pin(pin)) = &self.battery {
+            pins.push(pin);
+        }
+        pins
+    }
 }
 
 /// The hardware, unless the clock is simulated, and how times are written on it.

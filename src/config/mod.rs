@@ -12,6 +12,7 @@ use std::fs::File;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, anyhow};
 use toml::Spanned;
@@ -19,16 +20,20 @@ use toml::Spanned;
 pub use self::hardware::Hardware;
 use crate::engine::{Penalties, Rules};
 use crate::panel::{MOST_OPTIONS, Model, OptionList, Settings};
-use crate::{ble, text_file};
+use crate::{ble, store, text_file};
 
 pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
+pub const SYSTEM_FILE: &str = "/etc/flagfall/flagfall.toml";
 const VERSION: u32 = 1;
 const LIMIT_KIB: u64 = 256;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Config {
+    pub name: Option<Name>,
     pub panel: Settings,
     pub state_dir: Option<PathBuf>,
+    /// The size at which old games are pruned.
+    pub store_mib: u32,
     pub listen: SocketAddr,
     /// `None` when switched off.
     pub bluetooth: Option<ble::Settings>,
@@ -40,12 +45,29 @@ impl Default for Config {
     fn default() -> Self {
         let bluetooth = Some(ble::Settings::default());
         Self {
+            name: None,
             panel: Settings::default(),
             state_dir: None,
+            store_mib: store::DEFAULT_LIMIT_MIB,
             listen: DEFAULT_LISTEN,
             bluetooth,
             hardware: None,
         }
+    }
+}
+
+/// What the clock is called on Bluetooth and the network.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name(pub String);
+
+impl FromStr for Name {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if !(1..=ble::LONGEST_NAME).contains(&name.len()) || name.contains(char::is_control) {
+            return Err(format!("the name must be 1 to {} bytes of plain text", ble::LONGEST_NAME));
+        }
+        Ok(Self(name.to_owned()))
     }
 }
 
@@ -98,7 +120,10 @@ impl Config {
         }
         Ok(Self {
             hardware,
-            bluetooth: bluetooth(file.bluetooth)?,
+            name: file.name.map(|name| name.0),
+            store_mib: file.store_mib.as_ref().map_or(Ok(store::DEFAULT_LIMIT_MIB), store_mib)?,
+            bluetooth: (file.bluetooth.enabled.unwrap_or(true))
+                .then_some(ble::Settings { name: None, adapter: file.bluetooth.adapter }),
             panel: Settings {
                 control: file.control.map(|control| control.0),
                 options: file.options.as_ref().map(options).transpose()?.unwrap_or_default(),
@@ -125,18 +150,9 @@ fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Problem> {
     })
 }
 
-fn bluetooth(section: file::Bluetooth) -> Result<Option<ble::Settings>, Problem> {
-    if let Some(name) = &section.name
-        && (!(1..=ble::LONGEST_NAME).contains(&name.get_ref().len())
-            || name.get_ref().contains(char::is_control))
-    {
-        return Err(Problem::at(
-            name,
-            format!("the name must be 1 to {} bytes of plain text", ble::LONGEST_NAME),
-        ));
-    }
-    let settings = ble::Settings { name: section.name.map(Spanned::into_inner), adapter: section.adapter };
-    Ok(section.enabled.unwrap_or(true).then_some(settings))
+fn store_mib(size: &Spanned<i64>) -> Result<u32, Problem> {
+    let fitting = u32::try_from(*size.get_ref()).ok().filter(|size| (1..=65_536).contains(size));
+    fitting.ok_or_else(|| Problem::at(size, "expected a number from 1 to 65536"))
 }
 
 fn options(section: &Spanned<file::Options>) -> Result<OptionList, Problem> {

@@ -32,10 +32,7 @@ fn a_mistake_is_named_with_its_line() {
         ("\ncontrol = '180+2'".to_owned(), "line 2: 180 could be minutes or seconds"),
         ("novelty = 1\nversion = 2".to_owned(), "line 2: this flagfall reads only version 1"),
         ("[http]\nlisten = 'everywhere'".to_owned(), "line 2: invalid socket address"),
-        (
-            "[bluetooth]\nname = 'far too long for a scan response'".to_owned(),
-            "line 2: the name must be 1 to 20",
-        ),
+        ("\nname = 'far too long for a scan response'".to_owned(), "line 2: the name must be 1 to 20"),
         ("\n[keys]\nok = 5".to_owned(), "line 2: a clock with hardware needs a [lever]"),
         ("[lever]\nkind = 'seesaw'".to_owned(), "line 2: unknown value `seesaw`"),
         ("[lever]\nkind = 'buttons'\nleft = 1".to_owned(), "line 2: this kind of lever needs two pins"),

@@ -1,12 +1,13 @@
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
 use super::sequencer::Request;
-use super::{Bell, Snapshot, now};
+use super::throttle::{COMMANDS_PER_SECOND, Throttle};
+use super::{Bell, Checkpoint, Snapshot, now};
 use crate::engine::Refusal;
-use crate::panel::{Action, Fault, Panel, Report};
+use crate::panel::{Action, Fault, Input, Panel, Report, Sender};
 
 /// What other threads leave for the owner without waiting.
 #[derive(Debug)]
@@ -34,6 +35,8 @@ pub enum Rejection {
     Refused(#[from] Refusal),
     #[error("this clock has a real lever and keys, which a command cannot move or hold")]
     RealLever,
+    #[error("too many commands: the limit is {COMMANDS_PER_SECOND} a second")]
+    TooFast,
     #[error("the clock is shutting down")]
     Stopped,
 }
@@ -45,31 +48,49 @@ pub struct Handle {
     pub(super) requests: mpsc::Sender<Request>,
     pub(super) frames: watch::Receiver<Arc<Snapshot>>,
     pub(super) changes: broadcast::WeakSender<Arc<Snapshot>>,
+    pub(super) checkpoints: watch::Receiver<Arc<Checkpoint>>,
+    pub(super) throttle: Arc<Mutex<Throttle>>,
 }
 
 impl Handle {
-    /// Acts at this instant, and returns the state just after.
-    pub async fn act(&self, action: Action) -> Result<Arc<Snapshot>, Rejection> {
-        self.act_in(None, action).await
-    }
-
-    /// The same, unless `game` is given and is no longer the one on the clock.
-    pub async fn act_in(&self, game: Option<u16>, action: Action) -> Result<Arc<Snapshot>, Rejection> {
+    /// Acts at this instant, unless `game` is given and is no longer the one on the clock. Returns the state
+    /// just after.
+    pub async fn act(
+        &self,
+        sender: Sender,
+        game: Option<u16>,
+        action: Action,
+    ) -> Result<Arc<Snapshot>, Rejection> {
         let at = now();
         // A key held from afar would stay down if the network failed.
         if matches!(action, Action::Input(_)) && !self.is_simulated() {
             return Err(Rejection::RealLever);
         }
+        // Letting go of a key is always allowed, or it would turn into a hold.
+        let admitted = self.throttle.lock().unwrap_or_else(PoisonError::into_inner).admits(&sender.name, at);
+        let action = match action {
+            _ if admitted => action,
+            Action::Input(Input::Up(key) | Input::Lost(key)) => Action::Input(Input::Lost(key)),
+            _ => return Err(Rejection::TooFast),
+        };
         let (reply, verdict) = oneshot::channel();
-        self.requests.send(Request { at, game, action, reply }).await.map_err(|_| Rejection::Stopped)?;
+        self.requests
+            .send(Request { at, game, action, sender, reply })
+            .await
+            .map_err(|_| Rejection::Stopped)?;
         self.mailbox.bell.ring();
         Ok(verdict.await.map_err(|_| Rejection::Stopped)??)
     }
 
     /// Passes a report on without waiting. If the owner's queue is full it is dropped.
     pub fn tell(&self, report: Report) {
-        let request =
-            Request { at: now(), game: None, action: Action::Report(report), reply: oneshot::channel().0 };
+        let request = Request {
+            at: now(),
+            game: None,
+            action: Action::Report(report),
+            sender: Sender::clock(),
+            reply: oneshot::channel().0,
+        };
         self.requests.try_send(request).ok();
         self.mailbox.bell.ring();
     }
@@ -90,6 +111,11 @@ impl Handle {
         let mut frames = self.frames.clone();
         frames.mark_changed();
         frames
+    }
+
+    /// Renewed on every change, every second of a running game, and once more when the clock stops.
+    pub fn checkpoints(&self) -> watch::Receiver<Arc<Checkpoint>> {
+        self.checkpoints.clone()
     }
 
     /// The state now and after every change.

@@ -8,6 +8,8 @@ mod handle;
 mod owner;
 mod sequencer;
 mod snapshot;
+mod supervisor;
+mod throttle;
 
 use std::time::Duration;
 
@@ -15,7 +17,8 @@ pub use bell::{Bell, wait_readable};
 pub use handle::{Handle, Rejection};
 use nix::time::{ClockId, clock_gettime};
 pub use owner::{Inputs, NoInputs, Owner};
-pub use snapshot::Snapshot;
+pub use snapshot::{Checkpoint, Snapshot};
+pub use supervisor::Supervisor;
 
 use crate::engine::Moment;
 
@@ -26,4 +29,9 @@ pub fn now() -> Moment {
 
 pub fn read_clock(clock: ClockId) -> Duration {
     clock_gettime(clock).expect("every Linux since 2.6.28 has the monotonic clocks").into()
+}
+
+/// Unix time in milliseconds. It only labels the record.
+pub fn wall_ms() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
 }

@@ -1,7 +1,7 @@
 use std::io;
 use std::os::fd::AsFd;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -9,9 +9,11 @@ use tokio::sync::{broadcast, mpsc, watch};
 
 use super::handle::Mailbox;
 use super::sequencer::{News, Request, Sequencer};
-use super::{Bell, Handle, Snapshot, now, wait_readable};
+use super::{Bell, Checkpoint, Handle, Snapshot, Supervisor, now, wait_readable, wall_ms};
+use crate::engine::{Moment, Phase};
 use crate::panel::{Debouncer, Edge, Fault, Faults, Panel};
 
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
 const QUEUED_REQUESTS: usize = 64;
 /// How far a subscriber may fall behind before it skips to the current state.
 const QUEUED_CHANGES: usize = 64;
@@ -45,21 +47,37 @@ pub struct Owner {
 }
 
 impl Owner {
-    pub fn start(mut panel: Panel, debouncer: Debouncer, inputs: impl Inputs) -> io::Result<(Self, Handle)> {
-        panel.advance(now());
+    pub fn start(
+        panel: Panel,
+        debouncer: Debouncer,
+        inputs: impl Inputs,
+        supervisor: Supervisor,
+    ) -> io::Result<(Self, Handle)> {
         let bell = Arc::new(Bell::new()?);
         let mailbox = Arc::new(Mailbox { bell, faults: AtomicU16::new(0), stop: AtomicBool::new(false) });
         let (request_sender, requests) = mpsc::channel(QUEUED_REQUESTS);
         let frames = watch::Sender::new(Arc::new(Snapshot::of(&panel)));
         let changes = broadcast::Sender::new(QUEUED_CHANGES);
+        let checkpoints = watch::Sender::new(Arc::new(Checkpoint { panel: panel.clone(), last: false }));
         let handle = Handle {
             mailbox: mailbox.clone(),
             requests: request_sender,
             frames: frames.subscribe(),
             changes: changes.downgrade(),
+            checkpoints: checkpoints.subscribe(),
+            throttle: Arc::new(Mutex::default()),
         };
         let sequencer = Sequencer::new(panel, debouncer);
-        let work = Work { sequencer, mailbox: mailbox.clone(), requests, frames, changes };
+        let work = Work {
+            sequencer,
+            mailbox: mailbox.clone(),
+            requests,
+            frames,
+            changes,
+            checkpoints,
+            supervisor,
+            feed_at: Moment::ZERO,
+        };
         let thread = thread::Builder::new().name("owner".into()).spawn(move || work.run(inputs))?;
         Ok((Self { mailbox, thread: Some(thread) }, handle))
     }
@@ -80,6 +98,9 @@ struct Work {
     requests: mpsc::Receiver<Request>,
     frames: watch::Sender<Arc<Snapshot>>,
     changes: broadcast::Sender<Arc<Snapshot>>,
+    checkpoints: watch::Sender<Arc<Checkpoint>>,
+    supervisor: Supervisor,
+    feed_at: Moment,
 }
 
 impl Work {
@@ -87,20 +108,53 @@ impl Work {
         let mut edges = Vec::new();
         loop {
             self.mailbox.bell.silence();
-            if self.mailbox.stop.load(Ordering::Relaxed) {
-                return;
-            }
+            let stopping = self.mailbox.stop.load(Ordering::Relaxed);
             // The time is read first: only then is every earlier edge sure to be in the drain.
             let seen_until = now();
+            self.sequencer.set_wall_time(seen_until, wall_ms());
             self.mailbox.report(Fault::Input, !inputs.drain(&mut edges));
             edges.drain(..).for_each(|edge| self.sequencer.edge(edge));
             for _ in 0..self.requests.len() {
                 self.requests.try_recv().into_iter().for_each(|request| self.sequencer.request(request));
             }
             let news = self.sequencer.step(seen_until, Faults(self.mailbox.faults.load(Ordering::Relaxed)));
+            let checkpoint_at = self.offer_checkpoint(stopping);
             self.publish(news);
-            inputs.wait(&self.mailbox.bell, self.sequencer.due(seen_until).map(|due| due.since(now())));
+            if stopping {
+                return;
+            }
+            let due = [self.sequencer.due(seen_until), self.feed_watchdog(seen_until)]
+                .into_iter()
+                .chain([checkpoint_at.and_then(|at| self.sequencer.reaches(at, seen_until))]);
+            inputs.wait(&self.mailbox.bell, due.flatten().min().map(|due| due.since(now())));
         }
+    }
+
+    /// Hands the state to the store if there is anything new in it. Returns when the next is due in any case.
+    fn offer_checkpoint(&self, last: bool) -> Option<Moment> {
+        let (panel, mut offered) = (self.sequencer.panel(), self.checkpoints.borrow().clone());
+        let next = |panel: &Panel| {
+            (panel.game().phase() == Phase::Running).then(|| panel.game().now() + CHECKPOINT_EVERY)
+        };
+        let mark = |panel: &Panel| (panel.revision(), panel.record_mark());
+        if last
+            || mark(panel) != mark(&offered.panel)
+            || next(&offered.panel).is_some_and(|due| due <= panel.game().now())
+        {
+            offered = Arc::new(Checkpoint { panel: panel.clone(), last });
+            self.checkpoints.send_replace(offered.clone());
+        }
+        next(&offered.panel)
+    }
+
+    /// Only this loop feeds it, so a clock that has stopped keeping time is restarted. Returns when it is next due.
+    fn feed_watchdog(&mut self, now: Moment) -> Option<Moment> {
+        let interval = self.supervisor.feeding_interval()?;
+        if now >= self.feed_at {
+            self.supervisor.tell("WATCHDOG=1");
+            self.feed_at = now + interval;
+        }
+        Some(self.feed_at)
     }
 
     /// The latest state goes first, so that whoever gets a change or a reply cannot then read an older one.

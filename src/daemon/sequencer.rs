@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 
 use super::Snapshot;
 use crate::engine::{Moment, Refusal};
-use crate::panel::{Action, Debouncer, Edge, Fault, Faults, Panel};
+use crate::panel::{Action, Debouncer, Edge, Fault, Faults, Input, Panel, Sender};
 
 /// The kernel stamps an edge in the interrupt but queues it from a thread, a little later. Deadlines and commands
 /// wait this long for such an edge.
@@ -22,6 +22,7 @@ pub struct Request {
     /// The game that it is meant for.
     pub game: Option<u16>,
     pub action: Action,
+    pub sender: Sender,
     pub reply: oneshot::Sender<Verdict>,
 }
 
@@ -55,6 +56,10 @@ impl Sequencer {
         &self.panel
     }
 
+    pub fn set_wall_time(&mut self, at: Moment, wall_ms: i64) {
+        self.panel.set_wall_time(at, wall_ms);
+    }
+
     pub fn edge(&mut self, edge: Edge) {
         self.debouncer.edge(edge);
     }
@@ -68,7 +73,8 @@ impl Sequencer {
     pub fn step(&mut self, now: Moment, faults: Faults) -> News {
         for (at, input) in self.debouncer.advance(now) {
             self.answer_requests_until(at);
-            self.act(at, None, Action::Input(input)).ok();
+            let sender = Sender::named(if matches!(input, Input::Lever(_)) { "lever" } else { "keys" });
+            self.act(&sender, None, at, &Action::Input(input)).ok();
         }
         let certain = self.debouncer.horizon().min(now.earlier_by(self.lag()));
         self.answer_requests_until(certain);
@@ -80,13 +86,14 @@ impl Sequencer {
 
     /// When the next step is due, if no edge or request comes first.
     pub fn due(&self, now: Moment) -> Option<Moment> {
-        if self.debouncer.horizon() < now {
-            // Nothing can move until the contact has settled.
-            return self.debouncer.due();
-        }
         let request = self.requests.front().map(|request| request.at);
         let timers = [self.panel.deadline(), self.panel.next_frame(), request].into_iter().flatten();
-        timers.map(|due| due + self.lag()).chain(self.debouncer.due()).min()
+        timers.filter_map(|due| self.reaches(due, now)).chain(self.debouncer.due()).min()
+    }
+
+    /// When a step would bring the panel to `at`. `None` while a contact is settling, which holds everything.
+    pub fn reaches(&self, at: Moment, now: Moment) -> Option<Moment> {
+        (self.debouncer.horizon() >= now).then(|| at + self.lag())
     }
 
     fn lag(&self) -> Duration {
@@ -95,18 +102,15 @@ impl Sequencer {
 
     fn answer_requests_until(&mut self, limit: Moment) {
         while let Some(request) = self.requests.pop_front_if(|request| request.at <= limit) {
-            let verdict = self.act(request.at, request.game, request.action);
+            let verdict = self.act(&request.sender, request.game, request.at, &request.action);
             self.news.replies.push((request.reply, verdict));
         }
     }
 
-    fn act(&mut self, at: Moment, game: Option<u16>, action: Action) -> Verdict {
+    fn act(&mut self, sender: &Sender, game: Option<u16>, at: Moment, action: &Action) -> Verdict {
         self.panel.advance(at);
         self.announce();
-        if game.is_some_and(|game| game != self.panel.game_id()) {
-            return Err(Refusal::OtherGame);
-        }
-        self.panel.act(at, action)?;
+        self.panel.act_for(sender, game, at, action)?;
         Ok(self.announce().unwrap_or_else(|| Arc::new(Snapshot::of(&self.panel))))
     }
 
@@ -137,6 +141,7 @@ mod tests {
             at: ms(at),
             game: None,
             action: command.parse().unwrap(),
+            sender: Sender::clock(),
             reply: oneshot::channel().0,
         });
     }

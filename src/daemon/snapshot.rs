@@ -24,3 +24,11 @@ impl Snapshot {
         panel
     }
 }
+
+/// A state that the owner vouches for: every input up to its moment is in it.
+#[derive(Debug)]
+pub struct Checkpoint {
+    pub panel: Panel,
+    /// Whether the clock was then stopped in good order.
+    pub last: bool,
+}

@@ -1,7 +1,8 @@
+use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::words::{LONGEST_COMMAND, Words};
+use super::words::{Exact, LONGEST_COMMAND, Words};
 use super::{Color, Control, ControlError, Outcome};
 
 pub(super) const MOST_MOVES: u32 = 9999;
@@ -58,6 +59,8 @@ pub enum Command {
     RevokeBerserk(Color),
     /// `dismiss`: drops the proposed result.
     Dismiss,
+    /// `turn black`: gives that player the move in a pause, with no increment and no count.
+    Turn(Color),
 }
 
 /// Why a text is not a command.
@@ -110,6 +113,7 @@ impl FromStr for Command {
                 _ => Self::RevokeBerserk(words.color()?),
             },
             "dismiss" => Self::Dismiss,
+            "turn" => Self::Turn(words.color()?),
             "" => return Err(CommandError::Expected { what: "a command", found: String::new() }),
             word @ ("state" | "show") => {
                 let what =
@@ -119,6 +123,38 @@ impl FromStr for Command {
             other => return Err(CommandError::Unknown(other.to_owned())),
         };
         words.finish(command)
+    }
+}
+
+/// The spelling that parses back to the same command.
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Control(ref control) => write!(f, "control {control}"),
+            Self::Start => f.write_str("start"),
+            Self::Pause => f.write_str("pause"),
+            Self::Press(color) => write!(f, "press {}", color.word()),
+            Self::Set(color, time) => write!(f, "set {} {}", color.word(), Exact(time)),
+            Self::Add(color, time) => write!(f, "add {} {}", color.word(), Exact(time)),
+            Self::Deduct(color, time) => write!(f, "add {} -{}", color.word(), Exact(time)),
+            Self::Reload => f.write_str("reload"),
+            Self::Result(outcome) => write!(f, "result {}", outcome.map_or("none", Outcome::word)),
+            Self::Reset => f.write_str("reset"),
+            Self::Moves(color, moves) => write!(f, "moves {} {moves}", color.word()),
+            Self::Undo => f.write_str("undo"),
+            Self::Amend(ref control) => write!(f, "amend {control}"),
+            Self::Illegal(color) => write!(f, "illegal {}", color.word()),
+            Self::Berserk(color) => write!(f, "berserk {}", color.word()),
+            Self::DefaultTime(Some(time)) => write!(f, "default-time {}", Exact(time)),
+            Self::DefaultTime(None) => f.write_str("default-time off"),
+            Self::Arrive(color) => write!(f, "arrive {}", color.word()),
+            Self::FirstMove(Some(time)) => write!(f, "first-move {}", Exact(time)),
+            Self::FirstMove(None) => f.write_str("first-move off"),
+            Self::RevokeIllegal(color) => write!(f, "revoke illegal {}", color.word()),
+            Self::RevokeBerserk(color) => write!(f, "revoke berserk {}", color.word()),
+            Self::Dismiss => f.write_str("dismiss"),
+            Self::Turn(color) => write!(f, "turn {}", color.word()),
+        }
     }
 }
 

@@ -21,10 +21,22 @@ impl Default for Penalties {
 
 impl Penalties {
     pub fn under(self, control: &Control) -> Duration {
-        match control.pace() {
+        self.at(control.pace())
+    }
+
+    pub fn at(self, pace: Pace) -> Duration {
+        match pace {
             Pace::Standard => self.standard,
             Pace::Rapid => self.rapid,
             Pace::Blitz => self.blitz,
+        }
+    }
+
+    pub fn set(&mut self, pace: Pace, time: Duration) {
+        match pace {
+            Pace::Standard => self.standard = time,
+            Pace::Rapid => self.rapid = time,
+            Pace::Blitz => self.blitz = time,
         }
     }
 }
@@ -44,6 +56,18 @@ pub(crate) enum Grounds {
     IllegalMoves,
     DefaultTime,
     FirstMove,
+}
+
+impl Grounds {
+    /// The word used in JSON and the record.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Flag => "flag",
+            Self::IllegalMoves => "illegal",
+            Self::DefaultTime => "default-time",
+            Self::FirstMove => "first-move",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

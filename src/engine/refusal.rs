@@ -38,6 +38,8 @@ pub enum Refusal {
     TooManyMoves,
     #[error("the game has not started")]
     NotStarted,
+    #[error("that can be changed only before the game starts")]
+    Started,
     #[error("there is no press to take back")]
     NoPress,
     #[error("{0} has nothing of that kind to revoke")]

@@ -9,6 +9,7 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::take_while;
 
+pub const MILLISECOND: Duration = Duration::from_millis(1);
 pub const SECOND: Duration = Duration::from_secs(1);
 pub const MINUTE: Duration = Duration::from_mins(1);
 pub const HOUR: Duration = Duration::from_hours(1);
@@ -89,6 +90,16 @@ pub fn span(input: &mut &str) -> Parsed<Duration> {
         }
     }
     total.ok_or(EmptyError)
+}
+
+/// Plain seconds, with at most ten digits and nine decimals: enough for Unix times, and far from overflowing.
+pub fn seconds(text: &str) -> Option<Duration> {
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, "0"));
+    if decimals.len() > 9 || !whole.bytes().chain(decimals.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let whole = whole.parse().ok().filter(|&whole| whole <= 9_999_999_999)?;
+    Some(Duration::new(whole, format!("{decimals:0<9}").parse().ok()?))
 }
 
 /// Prints a time in the canonical notation, to the millisecond.

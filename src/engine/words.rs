@@ -1,10 +1,11 @@
 //! Reads a command a word at a time, with errors that say what was expected.
 
+use std::fmt;
 use std::time::Duration;
 
 use winnow::Parser;
 
-use super::span::{LONGEST, span};
+use super::span::{LONGEST, Span, seconds, span};
 use super::{Color, CommandError, Control};
 
 /// The longest command, in bytes.
@@ -69,9 +70,8 @@ impl<'a> Words<'a> {
     pub fn time(&mut self) -> Result<Duration, CommandError> {
         match std::mem::take(&mut self.rest) {
             "0" => Ok(Duration::ZERO),
-            found => span.parse(found).map_err(|_| CommandError::Expected {
-                what: "a time with units, such as 4m30s",
-                found: found.to_owned(),
+            found => span.parse(found).ok().or_else(|| seconds(found.strip_suffix('s')?)).ok_or_else(|| {
+                CommandError::Expected { what: "a time with units, such as 4m30s", found: found.to_owned() }
             }),
         }
     }
@@ -101,5 +101,17 @@ impl<'a> Words<'a> {
             return Ok(value);
         }
         Err(CommandError::Expected { what: "the end of the command", found: self.rest.to_owned() })
+    }
+}
+
+/// Prints a time so that [`Words::time`] reads it back to the nanosecond.
+pub struct Exact(pub Duration);
+
+impl fmt::Display for Exact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.subsec_nanos() {
+            nanos if nanos.is_multiple_of(1_000_000) => Span(self.0).fmt(f),
+            nanos => write!(f, "{}.{nanos:09}s", self.0.as_secs()),
+        }
     }
 }

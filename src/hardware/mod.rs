@@ -8,8 +8,8 @@ mod rfkill;
 mod signals;
 
 pub use battery::{Battery, BatteryWiring};
-pub use display::{DisplayChips, DisplayWiring, TwoWire};
-pub use gpio::{Backend, GpioInputs, InputWiring, PI_LABELS, Pull, WiredPin};
+pub use display::{DisplayChips, DisplayWiring, TwoWire, find_backpacks};
+pub use gpio::{Backend, GpioInputs, InputWiring, PI_LABELS, Pull, WiredPin, holder};
 pub use output::Output;
-pub use rfkill::follow_radio_switch;
+pub use rfkill::{Block, bluetooth_block, follow_radio_switch};
 pub use signals::SignalWiring;

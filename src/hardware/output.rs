@@ -20,24 +20,36 @@ pub(super) trait Device: Send {
 }
 
 pub struct Output {
-    device: Box<dyn Device>,
-    name: &'static str,
+    open: Box<dyn Fn() -> Result<Box<dyn Device>> + Send>,
+    device: Option<Box<dyn Device>>,
+    pub name: &'static str,
     fault: Fault,
 }
 
 impl Output {
-    /// Fails unless the displays answer, where they can.
-    pub fn displays(wiring: &DisplayWiring) -> Result<Self> {
-        Self { device: wiring.open()?, name: "displays", fault: Fault::Display }.blanked()
+    /// Nothing is opened until it is first shown on.
+    pub fn all(displays: Option<&DisplayWiring>, signals: Option<&SignalWiring>) -> Vec<Self> {
+        let displays = displays.cloned().map(|wiring| Self {
+            open: Box::new(move || wiring.open()),
+            device: None,
+            name: "displays",
+            fault: Fault::Display,
+        });
+        let signals = signals.cloned().map(|wiring| Self {
+            open: Box::new(move || Ok(Box::new(Signals::open(&wiring)?))),
+            device: None,
+            name: "signals",
+            fault: Fault::Signals,
+        });
+        displays.into_iter().chain(signals).collect()
     }
 
-    pub fn signals(wiring: &SignalWiring) -> Result<Self> {
-        Self { device: Box::new(Signals::open(wiring)?), name: "signals", fault: Fault::Signals }.blanked()
-    }
-
-    fn blanked(mut self) -> Result<Self> {
-        self.device.show(&Face::default(), true)?;
-        Ok(self)
+    /// Fails unless the device answers, where it can. With `set_up`, assumes nothing about its state.
+    pub fn show(&mut self, face: &Face, set_up: bool) -> Result<()> {
+        match &mut self.device {
+            Some(device) => device.show(face, set_up),
+            None => self.device.insert((self.open)()?).show(face, true),
+        }
     }
 
     /// Follows the clock until it stops, then blanks the device and closes the channel returned.
@@ -47,7 +59,7 @@ impl Output {
         thread::Builder::new().name(self.name.into()).spawn(move || {
             runtime.block_on(self.refresh(&clock));
             // The chips would keep their last digits, which look like a live game.
-            self.device.show(&Face::default(), false).ok();
+            self.show(&Face::default(), false).ok();
             drop(done);
         })?;
         Ok(blanked)
@@ -59,7 +71,7 @@ impl Output {
         while !matches!(tokio::time::timeout_at(set_up_at.into(), frames.changed()).await, Ok(Err(_))) {
             let set_up = Instant::now() >= set_up_at;
             let snapshot = frames.borrow_and_update().clone();
-            match self.device.show(&snapshot.face, set_up) {
+            match self.show(&snapshot.face, set_up) {
                 Ok(()) if set_up && clock.report(self.fault, false) => {
                     tracing::info!("the {} work again", self.name);
                 }

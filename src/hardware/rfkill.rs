@@ -53,3 +53,22 @@ fn block(blocked: bool) -> io::Result<()> {
         0,
     ])
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Block {
+    Soft,
+    Hard,
+}
+
+/// The strongest block on any Bluetooth adapter.
+pub fn bluetooth_block() -> Option<Block> {
+    let block = |switch: std::fs::DirEntry| {
+        let is = |file, value| {
+            std::fs::read_to_string(switch.path().join(file)).is_ok_and(|text| text.trim() == value)
+        };
+        let found =
+            [("hard", Block::Hard), ("soft", Block::Soft)].into_iter().find(|&(file, _)| is(file, "1"));
+        found.filter(|_| is("type", "bluetooth")).map(|(_, block)| block)
+    };
+    std::fs::read_dir("/sys/class/rfkill").ok()?.flatten().filter_map(block).max()
+}

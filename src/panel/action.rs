@@ -1,10 +1,13 @@
 //! The whole vocabulary: the engine's commands, and the lever and keys by name.
 
+use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Model, Report, Side, Sound};
-use crate::engine::words::Words;
-use crate::engine::{Command, CommandError};
+use super::{Model, Played, Report, Side, Sound};
+use crate::engine::words::{Exact, Words};
+use crate::engine::{Command, CommandError, Pace};
 
 const MOST_TAPS: u8 = 99;
 
@@ -43,6 +46,27 @@ pub enum Input {
     Lost(Key),
 }
 
+/// What changes colors before the start, when the players turn out to sit the other way round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Swap {
+    Control,
+    /// Corrections, berserks and arrivals.
+    Players,
+    All,
+}
+
+impl Swap {
+    const ALL: [Self; 3] = [Self::Control, Self::Players, Self::All];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Control => "control",
+            Self::Players => "players",
+            Self::All => "all",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Command(Command),
@@ -55,6 +79,12 @@ pub enum Action {
     Radios(bool),
     /// Clears the Bluetooth bonds.
     Forget,
+    WhiteSide(Side),
+    Swap(Swap),
+    /// The time given for an illegal move at that pace.
+    Penalty(Pace, Duration),
+    /// Takes over a game from another clock.
+    Load(Arc<Played>),
     Report(Report),
 }
 
@@ -71,14 +101,45 @@ impl FromStr for Action {
             "options" if words.is_empty() => Self::Options(None),
             "options" => Self::Options(Some(words.read("dgt2000 or dgt2010", Model::named)?)),
             "sound" => Self::Sound(words.one_of("on, off or auto", &Sound::ALL, Sound::word)?),
-            "radios" => {
-                Self::Radios(words.one_of("on or off", &[true, false], |on| if on { "on" } else { "off" })?)
-            }
+            "radios" => Self::Radios(words.one_of("on or off", &[true, false], on_or_off)?),
             "forget" => Self::Forget,
+            "white-side" => Self::WhiteSide(words.one_of("left or right", &Side::ALL, Side::word)?),
+            "swap" => Self::Swap(words.one_of("control, players or all", &Swap::ALL, Swap::word)?),
+            "penalty" => Self::Penalty(
+                words.one_of("blitz, rapid or standard", &Pace::ALL, Pace::word)?,
+                words.time_or_off()?.unwrap_or_default(),
+            ),
             _ => return text.parse().map(Self::Command),
         };
         words.finish(action)
     }
+}
+
+/// The spelling that parses back to the same action, for those that have one.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Command(ref command) => command.fmt(f),
+            Self::Input(Input::Lever(side)) => write!(f, "lever {}", side.word()),
+            Self::Input(Input::Down(key)) => write!(f, "down {}", key.word()),
+            Self::Input(Input::Up(key) | Input::Lost(key)) => write!(f, "up {}", key.word()),
+            Self::Tap(key, count) => write!(f, "tap {} {count}", key.word()),
+            Self::Options(None) => f.write_str("options"),
+            Self::Options(Some(model)) => write!(f, "options {}", model.word()),
+            Self::Sound(sound) => write!(f, "sound {}", sound.word()),
+            Self::Radios(on) => write!(f, "radios {}", on_or_off(on)),
+            Self::Forget => f.write_str("forget"),
+            Self::WhiteSide(side) => write!(f, "white-side {}", side.word()),
+            Self::Swap(what) => write!(f, "swap {}", what.word()),
+            Self::Penalty(pace, time) => write!(f, "penalty {} {}", pace.word(), Exact(time)),
+            Self::Load(_) => f.write_str("load"),
+            Self::Report(_) => f.write_str("report"),
+        }
+    }
+}
+
+fn on_or_off(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
 }
 
 fn key(words: &mut Words) -> Result<Key, CommandError> {
@@ -92,4 +153,21 @@ fn taps(words: &mut Words) -> Result<u8, CommandError> {
     words.read("a count from 1 to 99", |count| {
         count.parse().ok().filter(|count| (1..=MOST_TAPS).contains(count))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_action_prints_as_it_is_spelled() {
+        let spellings = "control 3m+2s; start; pause; press white; set black 4m30.5s; add white 0.000000001s; \
+            add black -1m; reload; result 1/2; result none; reset; moves white 39; undo; amend 5m; illegal black; \
+            berserk white; default-time 15m; default-time off; arrive black; first-move 30s; first-move off; \
+            revoke illegal white; revoke berserk black; dismiss; turn black; lever left; down ok; up ok; tap plus 2; \
+            options; options dgt2000; sound auto; radios off; forget; white-side right; swap all; penalty blitz 2m";
+        for text in spellings.split("; ") {
+            assert_eq!(text.parse::<Action>().unwrap().to_string(), text);
+        }
+    }
 }

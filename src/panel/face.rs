@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::segments::{self, BOTTOM, Digit, MIDDLE, POINT, TOP};
 use super::{BySide, Fault, Panel, Side};
-use crate::engine::span::{times, units_down};
+use crate::engine::span::{LONGEST, times, units_down};
 use crate::engine::{Ending, Grounds, Moment, Phase};
 
 const BLINK: Duration = Duration::from_millis(500);
@@ -51,8 +51,10 @@ impl Panel {
             let (marks, shown) = (self.marks(side), &screen[side]);
             let interlude = self.interlude(side).filter(|_| self.blinks() / INTERLUDE_BLINKS % 2 == 1);
             let passkey = self.passkey_on(side);
-            let mut digits =
-                segments::digits(passkey.as_deref().or(interlude).unwrap_or(&shown.text), style.digits);
+            let mut digits = segments::digits(
+                passkey.as_ref().or(interlude.as_ref()).unwrap_or(&shown.text),
+                style.digits,
+            );
             let lamp = marks.to_move && (blink_on || self.game.phase() == Phase::Running);
             if let Some(cursor) = shown.cursor.filter(|_| !blink_on) {
                 digits[style.digits - 1 - cursor].segments &= POINT;
@@ -73,15 +75,18 @@ impl Panel {
         units_down(self.game.now().since(self.last_key), BLINK)
     }
 
-    /// What takes turns with that side's time before and after a game.
-    fn interlude(&self, side: Side) -> Option<&'static str> {
-        match self.game.phase() {
-            _ if !self.shows_time_on(side) => None,
-            Phase::Over => Some(self.score(self.game.result(), side)),
-            Phase::Ready if side == Side::Left && self.faults.has(Fault::LowBattery) => Some("bAt"),
-            Phase::Ready if !self.radios_are_on() => Some(if side == Side::Left { "rAd" } else { "oFF" }),
-            _ => None,
-        }
+    /// What takes turns with that side's time while the clock is stopped.
+    fn interlude(&self, side: Side) -> Option<String> {
+        let word = match self.game.phase() {
+            _ if !self.shows_time_on(side) => return None,
+            Phase::Over => self.score(self.game.result(), side),
+            Phase::Ready if side == Side::Left && self.faults.has(Fault::LowBattery) => "bAt",
+            Phase::Ready if !self.radios_are_on() && side == Side::Left => "rAd",
+            Phase::Ready if !self.radios_are_on() => "oFF",
+            _ if side == Side::Left => self.away.map(|_| "GAP")?,
+            _ => return Some(self.settings.style.write_seconds(self.away?.time.min(LONGEST).as_secs())),
+        };
+        Some(word.into())
     }
 
     fn marks(&self, side: Side) -> Marks {

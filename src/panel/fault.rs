@@ -16,12 +16,14 @@ pub enum Fault {
     Radios,
     /// HTTP cannot listen.
     Network,
-    /// The state directory cannot be written.
+    /// The record cannot be stored: the disk is full, read-only or stalled, or holds a newer store.
     Disk,
+    /// The token cannot be read or made, so no command over HTTP will be accepted.
+    Token,
 }
 
 /// Each with its word in JSON.
-const FAULTS: [(Fault, &str); 10] = [
+const FAULTS: [(Fault, &str); 11] = [
     (Fault::Input, "input"),
     (Fault::Lever, "lever"),
     (Fault::Display, "display"),
@@ -32,6 +34,7 @@ const FAULTS: [(Fault, &str); 10] = [
     (Fault::Radios, "radios"),
     (Fault::Network, "network"),
     (Fault::Disk, "disk"),
+    (Fault::Token, "token"),
 ];
 
 impl Fault {
@@ -51,6 +54,10 @@ impl Faults {
 
     pub fn with(self, fault: Fault, present: bool) -> Self {
         Self(if present { self.0 | fault.bit() } else { self.0 & !fault.bit() })
+    }
+
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
     }
 
     pub fn words(self) -> Vec<&'static str> {

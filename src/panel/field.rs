@@ -57,6 +57,10 @@ impl Slot {
         }
     }
 
+    pub fn can_hold(self, value: u64) -> bool {
+        self.places().first().is_some_and(|first| value < first.weight * first.radix)
+    }
+
     /// What the display calls it.
     pub fn label(self) -> String {
         match self {

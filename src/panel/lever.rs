@@ -38,6 +38,18 @@ impl Lever {
         self.commanded.unwrap_or(self.pushed)
     }
 
+    /// Where a hand last left it.
+    pub fn pushed(self) -> Side {
+        self.pushed
+    }
+
+    /// Puts that end down, if the lever is only simulated.
+    pub fn simulate(&mut self, side: Side) {
+        if self.is_simulated() {
+            self.push(side);
+        }
+    }
+
     pub fn push(&mut self, side: Side) {
         (self.pushed, self.commanded) = (side, None);
     }

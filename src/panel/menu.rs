@@ -9,7 +9,7 @@ use super::radio::RadioItem;
 use super::screen::Notice;
 use super::{Key, Panel, Side};
 use crate::engine::span::{LONGEST, SECOND, units_up};
-use crate::engine::{Color, Command, Control, Moment, Outcome, Refusal};
+use crate::engine::{Color, Command, Control, Game, Moment, Outcome, Refusal};
 
 const REPEAT_AFTER: Duration = Duration::from_millis(600);
 const REPEAT_EVERY: Duration = Duration::from_millis(200);
@@ -153,9 +153,30 @@ impl Panel {
         Menu::Correction(values.clone(), Entry::new(values))
     }
 
-    /// Applies all of a correction or none. A side whose digits were left alone keeps its exact time.
+    /// Applies all of a correction or none.
     fn correct(&mut self, at: Moment, before: &Values, entry: &Entry) -> Result<(), Refusal> {
-        let (mut game, after) = (self.game.clone(), entry.values());
+        // A typed time will stand, so plenty may be lent for a count to give or take back any period on the way.
+        let commands = self
+            .corrections(at, before, entry, None)
+            .or_else(|_| self.corrections(at, before, entry, Some(LONGEST / 2)))?;
+        self.seating.players_set_by_keys |= !commands.is_empty();
+        commands.into_iter().try_for_each(|command| self.apply(at, command))
+    }
+
+    /// The commands that a correction comes to, tried on a copy. A side whose digits were left alone keeps
+    /// its exact time.
+    fn corrections(
+        &self,
+        at: Moment,
+        before: &Values,
+        entry: &Entry,
+        lent: Option<Duration>,
+    ) -> Result<Vec<Command>, Refusal> {
+        let (mut game, after, mut commands) = (self.game.clone(), entry.values(), Vec::new());
+        let mut attempt = |game: &mut Game, command: Command| {
+            commands.push(command.clone());
+            game.apply(at, command)
+        };
         // A count that the arbiter never saw must not move a period.
         let count = after.count(Slot::MovesMade).filter(|_| entry.field().slot == Slot::MovesMade);
         for side in Side::ALL {
@@ -166,28 +187,23 @@ impl Panel {
             let a_move_ahead = color == Color::White && game.turn() == Color::Black;
             let moves = count.map(|moves| moves.saturating_add(a_move_ahead.into()));
             if let Some(moves) = moves.filter(|&moves| moves != game.reading(color).moves) {
-                if typed.is_some() {
-                    // The typed time will stand, so any period may be given or taken back on the way.
-                    game.apply(at, Command::Set(color, LONGEST / 2))?;
+                if let Some(time) = typed {
+                    attempt(&mut game, Command::Set(color, lent.unwrap_or(time.max(SECOND))))?;
                 }
-                game.apply(at, Command::Moves(color, moves))?;
+                attempt(&mut game, Command::Moves(color, moves))?;
             }
             if let Some(time) = typed {
                 // As a difference, like the penalty that it usually is, so that it survives `amend`.
                 let now = game.reading(color);
-                game.apply(
-                    at,
-                    match time.checked_sub(now.remaining) {
-                        _ if now.moves != self.game.reading(color).moves => Command::Set(color, time),
-                        Some(more) => Command::Add(color, more + now.over),
-                        None => Command::Deduct(color, now.remaining.abs_diff(time)),
-                    },
-                )?;
+                let command = match time.checked_sub(now.remaining) {
+                    _ if now.moves != self.game.reading(color).moves => Command::Set(color, time),
+                    Some(more) => Command::Add(color, more + now.over),
+                    None => Command::Deduct(color, now.remaining.abs_diff(time)),
+                };
+                attempt(&mut game, command)?;
             }
         }
-        self.seating.players_set_by_keys |= game != self.game;
-        self.game = game;
-        Ok(())
+        Ok(commands)
     }
 }
 

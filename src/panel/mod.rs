@@ -3,6 +3,7 @@
 //! Like the engine it does no I/O and reads no clock.
 
 mod action;
+mod commands;
 mod debounce;
 mod entry;
 mod face;
@@ -16,8 +17,10 @@ mod options;
 mod radio;
 mod readout;
 mod recital;
+pub mod record;
 mod screen;
 pub mod segments;
+mod settings;
 mod side;
 mod sound;
 
@@ -25,42 +28,27 @@ mod sound;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use action::{Action, Input, Key};
 pub use debounce::{Contact, Debouncer, Edge};
-pub use face::Face;
+pub use face::{Face, Window};
 pub use fault::{Fault, Faults};
 pub use lever::{Lever, LeverKind};
 pub use options::{Choice, MOST_OPTIONS, Model, OptionList};
 pub use radio::Report;
 pub use readout::Style;
+pub use record::{Played, Sender};
+pub use settings::Settings;
 pub use side::{BySide, Side};
 pub use sound::Sound;
 
 use self::field::Values;
 use self::keypad::Keypad;
 use self::menu::Menu;
+use self::record::{Away, Recorder};
 use self::screen::Notice;
-use crate::engine::{Color, Command, Control, Game, Moment, Phase, Refusal, Rules};
-
-/// What the config decides.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
-    /// Without one, a wired clock starts in the option list and a simulated one with five minutes.
-    pub control: Option<Control>,
-    pub options: OptionList,
-    pub rules: Rules,
-    pub style: Style,
-    pub sound: Sound,
-    pub uses_bluetooth: bool,
-    pub radios_off: bool,
-    /// Whether a real lever may be pressed by command.
-    pub remote_press: bool,
-    /// The first game's id follows this. A random one keeps a command from before a restart out.
-    pub game_ids_after: u16,
-    /// The battery's charge in per cent, where there is a gauge.
-    pub charge: Option<u8>,
-}
+use crate::engine::{Color, Game, Moment};
 
 /// Which side is White. Until the start the lever may change that, and what was set from the keys
 /// for a side must then stay on it.
@@ -76,6 +64,8 @@ struct Seating {
 pub struct Panel {
     game: Game,
     settings: Settings,
+    /// The settings that can be changed, as the config had them.
+    configured: Arc<[Action]>,
     lever: Lever,
     seating: Seating,
     keys: Keypad,
@@ -91,12 +81,17 @@ pub struct Panel {
     /// A key that went down before this shows no move count or setting.
     checking_from: Moment,
     last_key: Moment,
+    /// Who last put a key down, and so is behind its hold.
+    key_sender: Sender,
     faults: Faults,
     charge: Option<u8>,
     forget_requests: u32,
     game_id: u16,
     rewrites: u16,
     revision: u64,
+    /// `None` where nobody will read a record.
+    recorder: Option<Recorder>,
+    away: Option<Away>,
 }
 
 impl Panel {
@@ -112,6 +107,7 @@ impl Panel {
             forget_requests: 0,
             game_id: next_game_id(settings.game_ids_after),
             rewrites: 0,
+            configured: settings.as_actions().into(),
             settings,
             lever,
             seating: Seating { white: !lever.down(), control_set_by_keys: false, players_set_by_keys: false },
@@ -122,8 +118,11 @@ impl Panel {
             notice: None,
             checking_from: Moment::ZERO,
             last_key: Moment::ZERO,
+            key_sender: Sender::clock(),
             faults: Faults::default(),
             revision: 0,
+            recorder: None,
+            away: None,
         }
     }
 
@@ -169,8 +168,11 @@ impl Panel {
     }
 
     pub fn set_faults(&mut self, faults: Faults) {
-        self.revision += u64::from(self.faults != faults);
-        self.faults = faults;
+        let before = std::mem::replace(&mut self.faults, faults);
+        if before != faults {
+            self.revision += 1;
+            self.record_faults(before);
+        }
     }
 
     /// When the next change will come by itself.
@@ -183,7 +185,8 @@ impl Panel {
 
     pub fn advance(&mut self, now: Moment) {
         while let Some((at, key)) = self.keys.next_hold().filter(|&(at, _)| at <= now) {
-            self.game.advance(at);
+            self.run_game(at);
+            self.speak_for(&self.key_sender.clone());
             self.key_held(at, key);
             self.revision += 1;
         }
@@ -191,29 +194,18 @@ impl Panel {
             self.close();
             self.revision += 1;
         }
-        self.revision += u64::from(self.game.advance(now));
+        let changed = self.run_game(now);
+        self.revision += u64::from(changed);
     }
 
-    /// Advances to `at` and acts there. The lever and keys are never refused: they just move.
-    pub fn act(&mut self, at: Moment, action: Action) -> Result<(), Refusal> {
-        self.advance(at);
-        let at = self.game.now();
-        match action {
-            Action::Command(command) => self.remote_command(at, command)?,
-            Action::Input(input) => self.input(at, input),
-            Action::Tap(key, count) => {
-                for input in [Input::Down(key), Input::Up(key)].repeat(count.into()) {
-                    self.input(at, input);
-                }
-            }
-            Action::Options(model) => self.open_options(model)?,
-            Action::Radios(on) => self.switch_radios(on),
-            Action::Forget => self.forget_bonds()?,
-            Action::Report(report) => self.take_report(report),
-            Action::Sound(sound) => self.settings.sound = sound,
+    /// Returns whether a deadline was reached.
+    fn run_game(&mut self, until: Moment) -> bool {
+        let from = self.game.now();
+        let changed = self.game.advance(until);
+        if changed {
+            self.record_calls(from);
         }
-        self.revision += 1;
-        Ok(())
+        changed
     }
 
     fn color_on(&self, side: Side) -> Color {
@@ -222,94 +214,6 @@ impl Panel {
 
     fn side_of(&self, color: Color) -> Side {
         if color == Color::White { self.seating.white } else { !self.seating.white }
-    }
-
-    fn open_options(&mut self, model: Option<Model>) -> Result<(), Refusal> {
-        if self.game.is_unfinished() {
-            return Err(Refusal::Unfinished);
-        }
-        let list = model.map(|model| self.settings.options.with_model(model));
-        if let Some(list) = list.filter(|list| *list != self.settings.options) {
-            self.settings.options = list;
-            (self.option, self.chosen, self.remembered) = (0, None, BTreeMap::new());
-        }
-        self.open(Menu::List);
-        Ok(())
-    }
-
-    /// A command closes any menu: what was being entered there may no longer fit the game.
-    fn remote_command(&mut self, at: Moment, command: Command) -> Result<(), Refusal> {
-        match command {
-            Command::DefaultTime(_) | Command::FirstMove(_) => return self.game.apply(at, command),
-            Command::Press(_) if !(self.lever.is_simulated() || self.settings.remote_press) => {
-                return Err(Refusal::RemotePress);
-            }
-            Command::Control(_) | Command::Reset => {}
-            _ if self.is_in_setup() => return Err(Refusal::InMenu),
-            _ => {}
-        }
-        self.command(at, command)
-    }
-
-    fn command(&mut self, at: Moment, command: Command) -> Result<(), Refusal> {
-        let new_game = matches!(command, Command::Control(_) | Command::Reset);
-        let new_control = matches!(command, Command::Control(_) | Command::Amend(_));
-        let pressed = if let Command::Press(color) = command { Some(self.side_of(color)) } else { None };
-        let (phase, rewrites) = (
-            self.game.phase(),
-            matches!(
-                command,
-                Command::Undo | Command::Amend(_) | Command::RevokeIllegal(_) | Command::RevokeBerserk(_)
-            ),
-        );
-        self.game.apply(at, command)?;
-        self.rewrites = self.rewrites.wrapping_add(rewrites.into());
-        if let Some(side) = pressed {
-            self.lever.follow_command(side);
-        }
-        if new_control {
-            (self.chosen, self.seating.control_set_by_keys) = (None, false);
-        }
-        if new_game {
-            (self.game_id, self.rewrites) = (next_game_id(self.game_id), 0);
-            self.seating.players_set_by_keys = false;
-            self.lever.new_game();
-            self.seat_white(!self.lever.down());
-        }
-        if self.menu.take().is_some() || new_game || self.game.phase() != phase {
-            self.keys.disarm_all();
-        }
-        Ok(())
-    }
-
-    /// For the lever and keys: what does not fit the game does nothing. Returns whether it fitted.
-    fn try_command(&mut self, at: Moment, command: Command) -> bool {
-        self.command(at, command).is_ok()
-    }
-
-    fn seat_white(&mut self, side: Side) {
-        if std::mem::replace(&mut self.seating.white, side) != side {
-            self.game.swap_colors(self.seating.control_set_by_keys, self.seating.players_set_by_keys);
-        }
-    }
-
-    fn input(&mut self, at: Moment, input: Input) {
-        match input {
-            Input::Lever(side) => self.push_lever(at, side),
-            Input::Down(key) => self.key_down(at, key),
-            Input::Up(key) => self.key_up(at, key),
-            Input::Lost(key) => drop(self.keys.release(key)),
-        }
-    }
-
-    fn push_lever(&mut self, at: Moment, side: Side) {
-        match self.game.phase() {
-            Phase::Ready => self.seat_white(!side),
-            Phase::Running => drop(self.try_command(at, Command::Press(self.color_on(side)))),
-            Phase::Paused => self.game.hand_over(self.color_on(!side)),
-            Phase::Frozen | Phase::Over => {}
-        }
-        self.lever.push(side);
     }
 }
 

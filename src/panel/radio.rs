@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::menu::Menu;
+use super::record::Kind;
 use super::screen::Notice;
-use super::{BySide, Fault, Panel, Side};
+use super::{Action, BySide, Fault, Panel, Side};
 use crate::engine::{Moment, Refusal};
 
 const PAIRING_FOR: Duration = Duration::from_mins(1);
@@ -27,6 +28,8 @@ pub enum Report {
     Paired,
     /// The battery's charge in per cent.
     Charge(u8),
+    /// Something for the record.
+    Note(&'static str),
 }
 
 impl Panel {
@@ -53,6 +56,7 @@ impl Panel {
 
     pub(super) fn switch_radios(&mut self, on: bool) {
         self.settings.radios_off = !on;
+        self.record_done(&Action::Radios(on));
         if self.is_pairing() && !on {
             self.close();
         }
@@ -64,14 +68,17 @@ impl Panel {
             return Err(Refusal::NoBluetooth);
         }
         self.forget_requests = self.forget_requests.wrapping_add(1);
+        self.note(Kind::Note, Action::Forget);
         Ok(())
     }
 
     pub(super) fn take_report(&mut self, report: Report) {
         match (report, &mut self.menu) {
             (Report::Charge(percent), _) => self.charge = Some(percent),
+            (Report::Note(text), _) => self.note(Kind::Note, text),
             (Report::Passkey(key), Some(Menu::Pairing { passkey, .. })) => *passkey = Some(key),
             (Report::Paired, Some(Menu::Pairing { .. })) => {
+                self.note(Kind::Note, "a Bluetooth client has paired");
                 self.close();
                 self.notify(Notice(BySide { left: Some("PAIr"), right: Some("donE") }));
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::screen::Notice;
-use super::{BySide, Panel};
+use super::{Action, BySide, Panel};
 use crate::engine::{Color, Ending, Moment};
 
 const WARNINGS: [u64; 6] = [10, 5, 4, 3, 2, 1];
@@ -44,9 +44,14 @@ impl Panel {
             || self.settings.sound == Sound::Auto && Color::ALL.into_iter().any(by_ear)
     }
 
+    pub(super) fn set_sound(&mut self, sound: Sound) {
+        self.settings.sound = sound;
+        self.record_done(&Action::Sound(sound));
+    }
+
     pub(super) fn toggle_sound(&mut self) {
         let (sound, word) = if self.sound_is_on() { (Sound::Off, "oFF") } else { (Sound::On, "on") };
-        self.settings.sound = sound;
+        self.set_sound(sound);
         self.notify(Notice(BySide { left: Some("Snd"), right: Some(word) }));
     }
 

@@ -6,7 +6,7 @@ use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName};
 
-use super::Token;
+use super::{App, Token};
 
 fn header<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Option<&'a str> {
     headers.get(name)?.to_str().ok()
@@ -19,9 +19,16 @@ pub fn has_token(headers: &HeaderMap, token: &Token) -> bool {
         .is_some_and(|(scheme, offered)| scheme.eq_ignore_ascii_case("bearer") && token.matches(offered))
 }
 
+impl App {
+    /// Trying the simulator takes no set-up. A real game is protected even from its own machine.
+    pub(super) fn trusts_page(&self, headers: &HeaderMap, peer: SocketAddr) -> bool {
+        self.clock.is_simulated() && is_own_local_page(headers, peer)
+    }
+}
+
 /// Whether this is the clock's own page, open on the clock's own machine. Another site cannot forge the
 /// origin, and one that points its DNS name at this machine still sends that name as the host.
-pub fn is_own_local_page(headers: &HeaderMap, peer: SocketAddr) -> bool {
+fn is_own_local_page(headers: &HeaderMap, peer: SocketAddr) -> bool {
     let Some(host) = header(headers, &HOST) else { return false };
     peer.ip().to_canonical().is_loopback()
         && host.parse::<Authority>().is_ok_and(|authority| is_loopback_host(authority.host()))

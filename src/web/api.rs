@@ -1,19 +1,26 @@
 //! The routes under `/api/v1`.
 
-use axum::extract::rejection::{QueryRejection, StringRejection};
+use std::net::SocketAddr;
+
+use axum::body::{Bytes, HttpBody};
+use axum::extract::rejection::QueryRejection;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
-use axum::extract::{DefaultBodyLimit, Query, State};
-use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, WWW_AUTHENTICATE};
-use axum::http::{HeaderMap, HeaderName, StatusCode};
+use axum::extract::{ConnectInfo, Query, Request, State};
+use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use futures_util::StreamExt;
 use serde_json::json;
 
+use super::failure::Failure;
+use super::server::PATIENCE;
 use super::{App, access, socket};
-use crate::daemon::{Handle, Rejection};
+use crate::daemon::Handle;
 use crate::engine::words::LONGEST_COMMAND;
 use crate::engine::{CommandError, Control};
+use crate::panel::Sender;
 use crate::wire;
 
 const READABLE_ANYWHERE: [(HeaderName, &str); 2] =
@@ -25,47 +32,46 @@ pub fn routes() -> Router<App> {
         .route("/api/v1/history", get(history))
         .route("/api/v1/ws", get(subscribe))
         .route("/api/v1/control", get(explain))
-        .route("/api/v1/command", post(command).layer(DefaultBodyLimit::max(LONGEST_COMMAND)))
+        .route("/api/v1/command", post(command))
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Failure {
-    #[error("a command needs the clock's token, which is in the file `token` in its state directory")]
-    NoToken,
-    #[error("{1}")]
-    Unreadable(StatusCode, String),
-    #[error(transparent)]
-    Malformed(#[from] CommandError),
-    #[error(transparent)]
-    Rejected(#[from] Rejection),
+/// How the record names a client.
+pub fn sender(channel: &str, peer: SocketAddr) -> Sender {
+    Sender::named(format!("{channel} {}", peer.ip()))
 }
 
-impl From<QueryRejection> for Failure {
-    fn from(rejection: QueryRejection) -> Self {
-        Self::Unreadable(rejection.status(), rejection.body_text())
+/// The whole body, unless it is over `limit` bytes or too slow in coming.
+pub async fn read_body(request: Request, limit: usize, too_long: String) -> Result<Bytes, Failure> {
+    let too_long = Failure::Unreadable(StatusCode::PAYLOAD_TOO_LARGE, too_long);
+    if request.body().size_hint().lower() > limit as u64 {
+        return Err(too_long);
     }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        let body = Json(json!({ "error": self.to_string() }));
-        match self {
-            Self::NoToken => (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], body).into_response(),
-            Self::Unreadable(status, _) => (status, body).into_response(),
-            Self::Malformed(CommandError::TooLong) => (StatusCode::PAYLOAD_TOO_LARGE, body).into_response(),
-            Self::Malformed(_) => (StatusCode::BAD_REQUEST, body).into_response(),
-            Self::Rejected(Rejection::Stopped) => (StatusCode::SERVICE_UNAVAILABLE, body).into_response(),
-            Self::Rejected(_) => (StatusCode::CONFLICT, body).into_response(),
+    let (mut parts, mut body) = (request.into_body().into_data_stream(), Vec::new());
+    let read = async {
+        while let Some(part) = parts.next().await {
+            body.extend(
+                part.map_err(|error| Failure::Unreadable(StatusCode::BAD_REQUEST, error.to_string()))?,
+            );
+            if body.len() > limit {
+                return Err(too_long);
+            }
         }
-    }
+        Ok(body.into())
+    };
+    let late =
+        |_| Failure::Unreadable(StatusCode::REQUEST_TIMEOUT, "the request's body did not arrive".into());
+    tokio::time::timeout(PATIENCE, read).await.map_err(late)?
 }
 
 async fn state(State(app): State<App>) -> impl IntoResponse {
     (READABLE_ANYWHERE, Json(wire::State::of(&app.clock.current())))
 }
 
-async fn history(State(app): State<App>) -> impl IntoResponse {
-    (READABLE_ANYWHERE, Json(wire::History::of(&app.clock.current())))
+async fn history(State(app): State<App>) -> Result<impl IntoResponse, Failure> {
+    let work = move || {
+        Ok(serde_json::to_string(&wire::History::of(&app.clock.current())).map_err(anyhow::Error::from)?)
+    };
+    Ok((READABLE_ANYWHERE, [(CONTENT_TYPE, "application/json")], app.from_memory.make(work).await?))
 }
 
 #[derive(serde::Deserialize)]
@@ -76,18 +82,18 @@ struct MeantFor {
 
 async fn command(
     State(app): State<App>,
-    headers: HeaderMap,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     query: Result<Query<MeantFor>, QueryRejection>,
-    body: Result<String, StringRejection>,
+    request: Request,
 ) -> Result<Json<wire::State>, Failure> {
-    if !access::has_token(&headers, &app.token) {
+    if !access::has_token(request.headers(), &app.token) {
         return Err(Failure::NoToken);
     }
-    let text = body.map_err(|rejection| match rejection.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => CommandError::TooLong.into(),
-        status => Failure::Unreadable(status, rejection.body_text()),
-    })?;
-    Ok(Json(wire::State::of(&app.clock.act_in(query?.game, text.parse()?).await?.panel)))
+    let body = read_body(request, LONGEST_COMMAND, CommandError::TooLong.to_string()).await?;
+    let text = std::str::from_utf8(&body)
+        .map_err(|_| Failure::Unreadable(StatusCode::BAD_REQUEST, "a command must be UTF-8".into()))?;
+    let after = app.clock.act(sender("http", peer), query?.game, text.parse()?).await?;
+    Ok(Json(wire::State::of(&after.panel)))
 }
 
 #[derive(serde::Deserialize)]

@@ -16,9 +16,9 @@ use axum::response::Response;
 use axum::routing::get;
 use serde::{Deserialize, Serialize};
 
-use super::api::Failure;
-use super::{App, access, socket};
-use crate::panel::{Action, Face, Input, Key};
+use super::failure::Failure;
+use super::{App, api, socket};
+use crate::panel::{Action, Face, Input, Key, Sender};
 use crate::wire;
 
 macro_rules! files {
@@ -30,6 +30,7 @@ const FILES: &[(&str, &str)] = &files![
     "style.css",
     "clock.css",
     "arbiter.css",
+    "record.css",
     "icon.svg",
     "main.js",
     "link.js",
@@ -39,6 +40,8 @@ const FILES: &[(&str, &str)] = &files![
     "setup.js",
     "status.js",
     "arbiter.js",
+    "record.js",
+    "chart.js",
     "buzzer.js",
     "tablet.js",
     "bluetooth.js",
@@ -90,6 +93,8 @@ struct Frame {
     face: Face,
     prompt: Option<String>,
     lever_down: &'static str,
+    /// Differs whenever the record has grown.
+    record: String,
     simulated: bool,
     unlocked: bool,
 }
@@ -100,14 +105,13 @@ async fn connect(
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    // Trying the simulator takes no set-up. A real game is protected even from its own machine.
-    let unlocked = app.clock.is_simulated() && access::is_own_local_page(&headers, peer);
+    let (unlocked, sender) = (app.trusts_page(&headers, peer), api::sender("page", peer));
     socket::limited(upgrade).on_upgrade(async move |socket| {
-        let mut visit = Visit { app, socket, unlocked, held: BTreeSet::new() };
+        let mut visit = Visit { app, socket, sender, unlocked, held: BTreeSet::new() };
         visit.run().await;
         // A key left down would go on to act as a long hold.
         for key in visit.held {
-            visit.app.clock.act(Action::Input(Input::Lost(key))).await.ok();
+            visit.app.clock.act(visit.sender.clone(), None, Action::Input(Input::Lost(key))).await.ok();
         }
     })
 }
@@ -115,6 +119,7 @@ async fn connect(
 struct Visit {
     app: App,
     socket: WebSocket,
+    sender: Sender,
     unlocked: bool,
     held: BTreeSet<Key>,
 }
@@ -132,8 +137,11 @@ impl Visit {
                 },
             }
             let snapshot = frames.borrow_and_update().clone();
+            let panel = self.app.clock.current();
+            let (uid, entries) = panel.record_mark();
             let frame = Frame {
-                state: wire::State::of(&self.app.clock.current()),
+                record: format!("{uid}/{entries}"),
+                state: wire::State::of(&panel),
                 face: if self.unlocked { snapshot.face.clone() } else { snapshot.panel.face() },
                 prompt: snapshot.panel.prompt(),
                 lever_down: snapshot.panel.lever().down().word(),
@@ -163,7 +171,7 @@ impl Visit {
             Action::Input(Input::Up(key)) => self.held.remove(&key),
             _ => false,
         };
-        self.app.clock.act(action).await?;
+        self.app.clock.act(self.sender.clone(), None, action).await?;
         Ok(())
     }
 }

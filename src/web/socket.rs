@@ -1,23 +1,25 @@
 //! What every WebSocket shares.
 
-use std::time::Duration;
-
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use serde::Serialize;
 
+use super::server::PATIENCE;
+
 const LONGEST_MESSAGE: usize = 4096;
-/// A client that has read nothing for this long, with the network's buffers full, is dropped.
-const SEND_TIMEOUT: Duration = Duration::from_secs(10);
+/// Pings from a client that never reads would otherwise pile their answers up.
+const MOST_UNSENT: usize = 16 * 1024;
 
 pub fn limited(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
     upgrade
         .max_message_size(LONGEST_MESSAGE)
         .max_frame_size(LONGEST_MESSAGE)
         .read_buffer_size(LONGEST_MESSAGE)
+        .write_buffer_size(0)
+        .max_write_buffer_size(MOST_UNSENT)
 }
 
 /// `None` means that the connection is of no more use.
 pub async fn send(socket: &mut WebSocket, message: &impl Serialize) -> Option<()> {
     let text = serde_json::to_string(message).ok()?;
-    tokio::time::timeout(SEND_TIMEOUT, socket.send(Message::text(text))).await.ok()?.ok()
+    tokio::time::timeout(PATIENCE, socket.send(Message::text(text))).await.ok()?.ok()
 }

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Counting, MILLISECOND, millis_left};
 use crate::engine::span::units_down;
-use crate::engine::{Color, Game, Grounds, Outcome, Phase};
+use crate::engine::{Color, Game, Outcome};
+use crate::panel::record::Cause;
 use crate::panel::{BySide, Panel, Style};
 
 #[derive(Debug, Serialize)]
@@ -23,6 +24,8 @@ pub struct State {
     result: Option<&'static str>,
     proposed_result: Option<&'static str>,
     proposed_for: Option<&'static str>,
+    away_ms: Option<u64>,
+    away_cause: Option<Cause>,
     default_time_ms: Option<u64>,
     first_move_ms: Option<u64>,
     sound: bool,
@@ -55,14 +58,7 @@ impl State {
         Self {
             seq: panel.revision(),
             game: panel.game_id(),
-            phase: match game.phase() {
-                _ if panel.is_in_setup() => "setup",
-                Phase::Ready => "ready",
-                Phase::Running => "running",
-                Phase::Paused => "paused",
-                Phase::Frozen => "frozen",
-                Phase::Over => "over",
-            },
+            phase: if panel.is_in_setup() { "setup" } else { game.phase().word() },
             turn: game.turn().word(),
             white_side: panel.white_side().word(),
             control: game.control().to_string(),
@@ -73,12 +69,9 @@ impl State {
             first_flag: game.first_flag().map(Color::word),
             result: game.result().map(Outcome::word),
             proposed_result: game.proposed_result().map(Outcome::word),
-            proposed_for: game.proposal().map(|(_, grounds)| match grounds {
-                Grounds::Flag => "flag",
-                Grounds::IllegalMoves => "illegal",
-                Grounds::DefaultTime => "default-time",
-                Grounds::FirstMove => "first-move",
-            }),
+            proposed_for: game.proposal().map(|(_, grounds)| grounds.word()),
+            away_ms: panel.away().map(|away| units_down(away.time, MILLISECOND)),
+            away_cause: panel.away().map(|away| away.cause),
             default_time_ms: game.rules().default_time.map(millis_left),
             first_move_ms: game.rules().first_move.map(millis_left),
             radios: panel.radios_are_on(),
@@ -114,11 +107,11 @@ impl Player {
 #[derive(Debug, Serialize)]
 pub struct History {
     game: u16,
-    presses: Vec<Press>,
+    pub(super) presses: Vec<Press>,
 }
 
 #[derive(Debug, Serialize)]
-struct Press {
+pub(super) struct Press {
     color: &'static str,
     used_ms: u64,
     remaining_ms: u64,

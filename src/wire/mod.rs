@@ -1,18 +1,18 @@
 //! The state as other programs receive it. Everything here is a promise: add, but never change or remove.
 
 pub mod bluetooth;
+pub mod export;
 mod json;
 mod live;
 
+pub use export::{Export, Format, Listed};
 pub use json::{History, State};
 pub use live::Live;
 
 use std::time::Duration;
 
-use crate::engine::span::units_up;
+use crate::engine::span::{MILLISECOND, units_up};
 use crate::engine::{Ending, Game};
-
-const MILLISECOND: Duration = Duration::from_millis(1);
 
 /// Rounded up, so that a client sees zero only when the time is really gone.
 fn millis_left(time: Duration) -> u64 {

@@ -5,8 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tungstenite::Message;
@@ -22,10 +21,6 @@ fn post(clock: &Clock, authorization: &str, body: &[u8]) -> (u16, Value) {
         response.status().as_u16(),
         serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap(),
     )
-}
-
-fn bearer(clock: &Clock) -> String {
-    format!("Bearer {}", fs::read_to_string(clock.token_file()).unwrap().trim())
 }
 
 #[test]
@@ -56,7 +51,7 @@ fn ctl_fails_with_the_reason() {
 #[test]
 fn each_kind_of_bad_command_has_its_status_and_changes_nothing() {
     let clock = Clock::start(&["--no-ble", "--control", "5m"]);
-    let token = bearer(&clock);
+    let token = clock.bearer();
     for (authorization, body, status) in [
         ("", &b"start"[..], 401),
         ("Bearer ", b"start", 401),
@@ -88,7 +83,7 @@ fn the_socket_sends_the_state_on_connecting_and_on_every_change() {
 #[test]
 fn a_subscriber_that_does_not_read_holds_nobody_up_and_ends_on_the_current_state() {
     let clock = Clock::start(&["--no-ble", "--control", "5m"]);
-    let (mut idle, token) = (clock.subscribe(), bearer(&clock));
+    let (mut idle, token) = (clock.subscribe(), clock.bearer());
     for _ in 0..300 {
         assert_eq!(post(&clock, &token, b"add white 1s").0, 200);
     }
@@ -98,25 +93,22 @@ fn a_subscriber_that_does_not_read_holds_nobody_up_and_ends_on_the_current_state
 
 #[test]
 fn the_token_is_private_and_outlives_a_restart() {
-    let mut clock = Clock::start(&["--no-ble"]);
+    let clock = Clock::start(&["--no-ble"]);
     let mode = |clock: &Clock| fs::metadata(clock.token_file()).unwrap().permissions().mode() & 0o777;
-    let token = bearer(&clock);
+    let token = clock.bearer();
     assert_eq!((mode(&clock), token.len()), (0o600, "Bearer ".len() + 32));
-    kill(Pid::from_raw(clock.child.id().cast_signed()), Signal::SIGTERM).unwrap();
-    assert!(clock.child.wait().unwrap().success());
-
     fs::set_permissions(clock.token_file(), fs::Permissions::from_mode(0o644)).unwrap();
-    let again = Clock::start_in(std::mem::replace(&mut clock.dir, TempDir::new().unwrap()), &["--no-ble"]);
-    assert_eq!((mode(&again), bearer(&again)), (0o600, token));
+    let again = Clock::start_in(clock.end(Signal::SIGTERM), &["--no-ble"]);
+    assert_eq!((mode(&again), again.bearer()), (0o600, token));
 }
 
 #[test]
-fn with_no_disk_and_no_bluetooth_the_clock_runs_and_shows_both_faults() {
+fn with_no_disk_and_no_bluetooth_the_clock_runs_and_shows_the_faults() {
     let dir = TempDir::new().unwrap();
     fs::write(dir.path().join("state"), "a file where the directory should be").unwrap();
     let clock = Clock::start_in(dir, &[]);
     let mut states = clock.subscribe();
-    while states.next()["faults"] != json!(["bluetooth", "disk"]) {}
+    while states.next()["faults"] != json!(["bluetooth", "disk", "token"]) {}
     assert_eq!(post(&clock, "Bearer ", b"start").0, 401);
 }
 
@@ -125,7 +117,7 @@ fn missing_hardware_is_an_error_unless_asked_to_simulate() {
     let dir = TempDir::new().unwrap();
     let config = dir.path().join("clock.toml").display().to_string();
     fs::write(&config, "[gpio]\nchip = 'no such chip'\n[lever]\nkind = 'one-sensor'\nleft = 1").unwrap();
-    let ran = run(&["run", "--no-ble", "--config", &config], "");
+    let ran = run(&["run", "--no-ble", "--config", &config, "--state-dir", dir.path().to_str().unwrap()], "");
     assert_eq!((ran.status, ran.out.as_str()), (1, ""));
     assert!(ran.err.contains("there is no GPIO chip \"no such chip\""), "{}", ran.err);
     assert_eq!(Clock::start(&["--no-ble", "--config", &config, "--simulate"]).ctl("lever left").status, 0);
@@ -134,7 +126,7 @@ fn missing_hardware_is_an_error_unless_asked_to_simulate() {
 #[test]
 fn a_port_in_use_is_named() {
     let clock = Clock::start(&["--no-ble"]);
-    let address = clock.url.trim_start_matches("http://").trim_end_matches('/');
+    let address = clock.address();
     let ran =
         run(&["run", "--no-ble", "--listen", address, "--state-dir", clock.dir.path().to_str().unwrap()], "");
     assert!(ran.status == 1 && ran.err.contains(&format!("cannot listen on {address}")), "{}", ran.err);
@@ -146,7 +138,7 @@ fn a_command_for_an_earlier_game_is_refused_and_the_history_lists_the_presses() 
     let send = |game: &Value, command: &str| {
         let request =
             ureq::post(format!("{}api/v1/command?game={game}", clock.url)).config().proxy(None).build();
-        request.header("Authorization", bearer(&clock)).send(command).is_ok()
+        request.header("Authorization", clock.bearer()).send(command).is_ok()
     };
     let earlier = clock.state()["game"].take();
     assert!(send(&earlier, "reset") && !send(&earlier, "start"));

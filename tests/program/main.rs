@@ -4,4 +4,7 @@
 mod cases;
 mod files;
 mod http;
+mod limits;
+mod record;
+mod recovery;
 mod support;

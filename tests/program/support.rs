@@ -1,14 +1,18 @@
 use std::io::{BufRead, BufReader, Seek, Write};
 use std::net::TcpStream;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
 use tungstenite::WebSocket;
 
 pub fn flagfall() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flagfall"));
+    command.env("TZ", "UTC");
     // No test may reach this machine's real Bluetooth.
     command.env("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent");
     command
@@ -35,6 +39,18 @@ pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
     Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
 
+/// Returns the first value that `probe` gives.
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_mins(1);
+    loop {
+        if let Some(value) = probe() {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
 /// A simulated clock on a port of its own.
 pub struct Clock {
     pub child: Child,
@@ -58,6 +74,45 @@ impl Clock {
         Self { child, url: line.rsplit(' ').next().unwrap().to_owned(), dir }
     }
 
+    /// Ends it with that signal, and returns its directory for the next.
+    pub fn end(mut self, signal: Signal) -> TempDir {
+        kill(Pid::from_raw(self.child.id().cast_signed()), signal).unwrap();
+        assert_eq!(self.child.wait().unwrap().success(), signal == Signal::SIGTERM);
+        std::mem::replace(&mut self.dir, TempDir::new().unwrap())
+    }
+
+    pub fn state_dir(&self) -> PathBuf {
+        self.dir.path().join("state")
+    }
+
+    pub fn address(&self) -> &str {
+        self.url.trim_start_matches("http://").trim_end_matches('/')
+    }
+
+    pub fn bearer(&self) -> String {
+        format!("Bearer {}", std::fs::read_to_string(self.token_file()).unwrap().trim())
+    }
+
+    /// The status and body of a request to the API: a POST with the token if there is a body.
+    pub fn http(&self, route: &str, body: Option<&str>) -> (u16, String) {
+        let agent: ureq::Agent =
+            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
+        let url = format!("{}api/v1/{route}", self.url);
+        let mut response = match body {
+            Some(body) => agent.post(url).header("Authorization", self.bearer()).send(body).unwrap(),
+            None => agent.get(url).call().unwrap(),
+        };
+        (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
+    }
+
+    /// Sends commands, separated by semicolons, which must all be accepted.
+    pub fn play(&self, commands: &str) {
+        for command in commands.split("; ") {
+            let (status, reply) = self.http("command", Some(command));
+            assert_eq!(status, 200, "{command}: {reply}");
+        }
+    }
+
     pub fn token_file(&self) -> String {
         self.dir.path().join("state/token").display().to_string()
     }
@@ -73,8 +128,7 @@ impl Clock {
     }
 
     pub fn subscribe(&self) -> Subscription {
-        let stream =
-            TcpStream::connect(self.url.trim_start_matches("http://").trim_end_matches('/')).unwrap();
+        let stream = TcpStream::connect(self.address()).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
         let url = format!("{}api/v1/ws", self.url.replace("http", "ws"));
         Subscription(tungstenite::client(url, stream).unwrap().0)

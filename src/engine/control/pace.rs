@@ -16,6 +16,8 @@ pub(crate) enum Pace {
 }
 
 impl Pace {
+    pub const ALL: [Self; 3] = [Self::Blitz, Self::Rapid, Self::Standard];
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Blitz => "blitz",

@@ -7,7 +7,7 @@ use super::position::Position;
 use super::referee::Referee;
 use super::span::{times, units_up};
 use super::{
-    Bonus, Color, Command, Conduct, Control, Ending, Grounds, Moment, Outcome, Reading, Refusal, Rules,
+    Bonus, Color, Command, Conduct, Control, Ending, Grounds, Moment, Outcome, Pace, Reading, Refusal, Rules,
 };
 
 /// Where a game stands.
@@ -23,6 +23,19 @@ pub enum Phase {
     Frozen,
     /// A result has been entered.
     Over,
+}
+
+impl Phase {
+    /// The word used in JSON.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Running => "running",
+            Self::Paused => "paused",
+            Self::Frozen => "frozen",
+            Self::Over => "over",
+        }
+    }
 }
 
 /// One game on the clock.
@@ -174,6 +187,7 @@ impl Game {
             Command::RevokeIllegal(color) => self.revoke_illegal(color)?,
             Command::RevokeBerserk(color) => self.revoke(color, Event::Berserk)?,
             Command::Dismiss => self.referee.dismiss()?,
+            Command::Turn(color) => self.hand_over(color)?,
         }
         self.note_flags();
         // The command may have left the side to move with no time.
@@ -242,16 +256,26 @@ impl Game {
         self.referee.players[color]
     }
 
-    /// Gives `color` the move during a pause, with no increment and no count.
-    pub(crate) fn hand_over(&mut self, color: Color) {
-        if self.phase() == Phase::Paused && color != self.turn() {
-            self.record(color, Event::TakeTurn).ok();
+    /// The same game on another time line, where its latest moment is `now`.
+    pub(crate) fn moved_to(self, now: Moment) -> Self {
+        Self { now, alarm: None, ..self }
+    }
+
+    /// Only before the start: the history is worked out again under them.
+    pub(crate) fn set_penalty(&mut self, pace: Pace, time: Duration) -> Result<(), Refusal> {
+        if self.started {
+            return Err(Refusal::Started);
         }
+        self.referee.rules.penalties.set(pace, time);
+        Ok(())
     }
 
     /// Before the start, gives each color what was set for the other: its `control`, and the `players`'
-    /// own corrections and arrivals. Changes nothing if the corrections would then not fit.
-    pub(crate) fn swap_colors(&mut self, control: bool, players: bool) {
+    /// own corrections and arrivals.
+    pub(crate) fn swap_colors(&mut self, control: bool, players: bool) -> Result<(), Refusal> {
+        if self.started {
+            return Err(Refusal::Started);
+        }
         let mut swapped = self.clone();
         if control {
             swapped.control.swap_colors();
@@ -260,9 +284,18 @@ impl Game {
             swapped.history.swap_colors();
             swapped.referee.players.swap();
         }
-        if let Ok(position) = swapped.history.replay(&swapped.control, self.rules().penalties, Duration::ZERO)
-        {
-            *self = Self { position, ..swapped };
+        let position = swapped.history.replay(&swapped.control, self.rules().penalties, Duration::ZERO)?;
+        *self = Self { position, ..swapped };
+        Ok(())
+    }
+
+    fn hand_over(&mut self, color: Color) -> Result<(), Refusal> {
+        match self.phase() {
+            Phase::Paused if color == self.turn() => Ok(()),
+            Phase::Paused => self.record(color, Event::TakeTurn),
+            Phase::Running => Err(Refusal::Running),
+            Phase::Frozen => Err(Refusal::Frozen),
+            Phase::Ready | Phase::Over => Err(Refusal::NotStarted),
         }
     }
 

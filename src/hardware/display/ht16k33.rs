@@ -2,6 +2,7 @@
 //!
 //! Only SMBus transfers are used, as every I²C controller has those.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -59,6 +60,14 @@ impl Device for Backpacks {
         let [left, right] = Side::ALL.map(|side| self.write(side, &face.windows[side].digits, set_up));
         left.and(right)
     }
+}
+
+/// The addresses, of those that a backpack can have and any `others`, at which something answers. It only reads.
+pub fn find_backpacks(bus: &Path, others: &[u16]) -> Vec<u16> {
+    let answers =
+        |address| LinuxI2CDevice::new(bus, address).is_ok_and(|mut chip| chip.smbus_read_byte().is_ok());
+    let addresses: BTreeSet<_> = (0x70..=0x77).chain(others.iter().copied()).collect();
+    addresses.into_iter().filter(|&address| answers(address)).collect()
 }
 
 fn memory(digits: &[Digit]) -> [u8; 10] {

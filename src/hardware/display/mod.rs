@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use self::ht16k33::find_backpacks;
 use super::WiredPin;
 use super::output::Device;
 use crate::panel::BySide;

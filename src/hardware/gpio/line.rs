@@ -13,10 +13,7 @@ use super::{PI_LABELS, Pull, WiredPin};
 pub fn request(pin: &WiredPin, configure: impl FnOnce(&mut Builder) -> &mut Builder) -> Result<Request> {
     let request = || -> Result<_> {
         let mut builder = Request::builder();
-        builder
-            .on_chip(free_line(pin.chip.as_deref(), pin.line)?)
-            .with_consumer("flagfall")
-            .with_line(pin.line);
+        builder.on_chip(free_line(pin)?).with_consumer("flagfall").with_line(pin.line);
         Ok(configure(&mut builder).request()?)
     };
     request().with_context(|| pin.unusable())
@@ -69,18 +66,27 @@ impl Line {
     }
 }
 
+/// Who holds the pin, if anybody does.
+pub fn holder(pin: &WiredPin) -> Result<Option<String>> {
+    Ok(look_up(pin).with_context(|| pin.unusable())?.1)
+}
+
 /// Finds the chip, and explains what the kernel would only call invalid or busy.
-fn free_line(chip: Option<&str>, line: u32) -> Result<PathBuf> {
-    let chip = find_chip(chip)?;
+fn free_line(pin: &WiredPin) -> Result<PathBuf> {
+    match look_up(pin)? {
+        (_, Some(holder)) => bail!("it is busy: {holder:?} holds it"),
+        (chip, None) => Ok(chip),
+    }
+}
+
+fn look_up(pin: &WiredPin) -> Result<(PathBuf, Option<String>)> {
+    let chip = find_chip(pin.chip.as_deref())?;
     let info = chip.info()?;
-    if line >= info.num_lines {
+    if pin.line >= info.num_lines {
         bail!("{} has only lines 0 to {}", info.label, info.num_lines.saturating_sub(1));
     }
-    let line = chip.line_info(line)?;
-    if line.used {
-        bail!("it is busy: {:?} holds it", line.consumer);
-    }
-    Ok(chip.path().to_owned())
+    let line = chip.line_info(pin.line)?;
+    Ok((chip.path().to_owned(), line.used.then_some(line.consumer)))
 }
 
 /// Chips are numbered in the order in which they appear, so a label is the safer way to name one.

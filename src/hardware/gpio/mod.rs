@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-pub use self::line::Line;
+pub use self::line::{Line, holder};
 use self::stamp::Stamper;
 use crate::daemon::{self, Bell, Inputs, wait_readable};
 use crate::engine::Moment;

@@ -13,9 +13,8 @@ use rppal::gpio::{self, Gpio, Trigger};
 
 use super::{KERNEL_QUEUE, Lines, Pull, RawEdge, WiredPin};
 use crate::daemon::{Bell, wait_readable};
-use crate::engine::span::units_up;
+use crate::engine::span::{MILLISECOND, units_up};
 
-const MILLISECOND: Duration = Duration::from_millis(1);
 /// rppal passes its timeout on as a C `int` of milliseconds.
 const LONGEST_WAIT: Duration = Duration::from_hours(1);
 

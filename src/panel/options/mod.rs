@@ -91,6 +91,7 @@ pub struct OptionList {
     choices: Arc<[Choice]>,
     /// Where the club's own begin.
     own_from: usize,
+    model: Option<Model>,
 }
 
 impl OptionList {
@@ -104,6 +105,7 @@ impl OptionList {
         let dgt: Vec<_> = model.into_iter().flat_map(Model::choices).collect();
         Self {
             own_from: dgt.len(),
+            model,
             choices: dgt.into_iter().chain(own.iter().cloned()).take(MOST_OPTIONS).collect(),
         }
     }
@@ -111,6 +113,10 @@ impl OptionList {
     /// The same club's options, after another DGT's.
     pub fn with_model(&self, model: Model) -> Self {
         Self::joined(Some(model), &self.choices[self.own_from..])
+    }
+
+    pub fn model(&self) -> Option<Model> {
+        self.model
     }
 
     pub fn choices(&self) -> &[Choice] {

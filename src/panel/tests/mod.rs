@@ -1,8 +1,9 @@
 mod face;
 mod options;
-mod random_keys;
+pub mod random_keys;
 
 use super::*;
+use crate::engine::{Control, Phase, Refusal};
 
 /// Plays `millis command` steps, separated by semicolons.
 fn play(panel: &mut Panel, steps: &str) {

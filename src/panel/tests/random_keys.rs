@@ -9,7 +9,7 @@ use proptest::sample::select;
 use super::*;
 use crate::testing::seeded;
 
-fn action() -> impl Strategy<Value = Action> {
+pub fn action() -> impl Strategy<Value = Action> {
     let key = || select(&Key::ALL);
     prop_oneof![
         4 => (key(), 1..4_u8).prop_map(|(key, count)| Action::Tap(key, count)),

@@ -24,6 +24,8 @@
  * @property {string | null} result
  * @property {string | null} proposed_result
  * @property {string | null} [proposed_for]
+ * @property {number | null} [away_ms]
+ * @property {string | null} [away_cause]
  * @property {number | null} [default_time_ms]
  * @property {number | null} [first_move_ms]
  * @property {Player} white
@@ -35,6 +37,7 @@
  * @property {State} state
  * @property {{ windows: Record<Side, { digits: Digit[], marks: Record<string, boolean> }>, buzzer: boolean }} face
  * @property {string | null} prompt What a menu is asking for.
+ * @property {string} [record] Differs whenever the record has grown.
  * @property {Side} lever_down
  * @property {boolean} simulated
  * @property {boolean} unlocked
@@ -70,6 +73,20 @@ export class Link {
     const refusal = await this.#send({ token });
     if (!refusal) localStorage.setItem(TOKEN_KEY, token);
     return refusal;
+  }
+
+  /**
+   * @param {Blob} script
+   * @returns {Promise<Refusal>}
+   */
+  async load(script) {
+    const headers = { Authorization: `Bearer ${localStorage.getItem(TOKEN_KEY)?.trim()}` };
+    try {
+      const reply = await (await fetch("api/v1/load", { method: "POST", headers, body: script })).json();
+      return reply.error ?? null;
+    } catch {
+      return OFFLINE;
+    }
   }
 
   /**

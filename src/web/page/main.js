@@ -5,6 +5,7 @@ import { find } from "./dom.js";
 import { buildFace, drawFace } from "./face.js";
 import { attachHands, enableHands } from "./hands.js";
 import { Link } from "./link.js";
+import { attachRecord, updateRecord } from "./record.js";
 import { attachSetup, updateSetup } from "./setup.js";
 import { showRefusal, showStatus } from "./status.js";
 import { startTablet } from "./tablet.js";
@@ -22,6 +23,7 @@ function show(frame) {
   enableHands(frame);
   updateSetup(frame);
   updateArbiter(frame);
+  updateRecord(frame);
   unlock.hidden = frame.unlocked;
 }
 
@@ -41,6 +43,13 @@ async function send(command) {
 attachHands(send);
 attachSetup((command) => link.command(command), !isTablet);
 attachArbiter(send);
+if (link instanceof Link) {
+  attachRecord(async (script) => {
+    const refusal = await link.load(script);
+    showRefusal(refusal);
+    return refusal;
+  });
+}
 
 unlock.addEventListener("submit", async (event) => {
   event.preventDefault();

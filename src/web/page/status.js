@@ -15,7 +15,9 @@ const FAULTS = {
   display: "Display not answering",
   bluetooth: "No Bluetooth",
   network: "No network",
-  disk: "Cannot write to disk",
+  radios: "Radios could not be blocked",
+  disk: "Games are not being stored",
+  token: "No token",
 };
 
 /** @type {Record<string, string>} */
@@ -24,6 +26,19 @@ const GROUNDS = {
   "default-time": "The default time has passed. ",
   "first-move": "A first move was not made in time. ",
 };
+
+/** @param {Frame["state"]} state */
+function absence({ away_ms, away_cause }) {
+  if (typeof away_ms !== "number") return "";
+  const seconds = Math.round(away_ms / 1000);
+  const time = seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  switch (away_cause) {
+    case "reboot": return `The clock lost power or was rebooted, and was away for at least ${time}, charged to nobody. `;
+    case "lever": return `The lever moved while the clock was away for ${time}, charged to nobody. `;
+    case "record": return "The clock restarted with an incomplete record: check the times. ";
+    default: return `The clock was away for ${time}, charged to nobody. `;
+  }
+}
 
 /** @param {Frame} frame */
 function describe({ state, face: { windows }, prompt }) {
@@ -37,7 +52,7 @@ function describe({ state, face: { windows }, prompt }) {
     case "setup": return "An option is being chosen on the clock.";
     case "ready": return `${state.control} is set. The raised end is White’s. Press start.`;
     case "running": return `${flag}${proposal}${mover} to move.${lever}`;
-    case "paused": return `${flag}${proposal}Paused, with ${mover} to move.${lever}`;
+    case "paused": return `${absence(state)}${flag}${proposal}Paused, with ${mover} to move.${lever}`;
     case "frozen": return `${flag}${proposal}`.trim();
     default: return `The game is over: ${state.result}. Power leads to the next.`;
   }

@@ -1,0 +1,107 @@
+//! Checks the port and the state directory.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+use std::path::Path;
+
+use nix::errno::Errno;
+use nix::sys::statvfs::statvfs;
+use nix::unistd::{AccessFlags, access};
+use serde_json::Value;
+
+use super::Report;
+use crate::cli::state_dir;
+use crate::client::http;
+use crate::store::{self, Reader};
+use crate::web::Token;
+
+const LOW_SPACE_MIB: u64 = 16;
+
+/// Returns whether a clock is running there.
+pub fn check_http(report: &mut Report, address: SocketAddr) -> bool {
+    let Err(error) = TcpListener::bind(address) else {
+        report.ok("http", format_args!("{address} is free, so the clock is not running"));
+        return false;
+    };
+    let ip = match address.ip() {
+        ip if !ip.is_unspecified() => ip,
+        _ if address.is_ipv4() => Ipv4Addr::LOCALHOST.into(),
+        _ => Ipv6Addr::LOCALHOST.into(),
+    };
+    let url = format!("http://{}", SocketAddr::new(ip, address.port())).parse().ok();
+    let state = url.filter(|_| error.kind() == ErrorKind::AddrInUse).and_then(|url| http::state(&url).ok());
+    let Some(state) = state.and_then(|state| serde_json::from_str::<Value>(&state).ok()) else {
+        let remedy = "stop what holds it (`ss -ltnp` tells), or change http.listen";
+        report.fail("http", format_args!("cannot listen on {address}: {error}"), remedy);
+        return false;
+    };
+    let faults: Vec<_> = state["faults"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    if faults.is_empty() {
+        report.ok("http", format_args!("the clock is running on {address}, with no fault"));
+    } else {
+        let finding = format_args!("the clock is running on {address}, and shows: {}", faults.join(", "));
+        report.warn("http", finding, "see below, and `journalctl -u flagfall`");
+    }
+    true
+}
+
+pub fn check_store(report: &mut Report, dir: &Path) {
+    if !dir.exists() && dir == state_dir::SYSTEM {
+        return report.ok("store", format_args!("systemd will make {}", dir.display()));
+    }
+    let nearest = dir.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+    let database = dir.join(store::FILE_NAME);
+    for (path, needs) in [(nearest, AccessFlags::X_OK), (&database, AccessFlags::R_OK)] {
+        let remedy = match access(path, needs | AccessFlags::W_OK) {
+            Ok(()) if path == database || path.is_dir() => continue,
+            Err(Errno::ENOENT) => continue,
+            Err(Errno::EROFS) => {
+                "the disk is read-only: look for card errors in `dmesg`, or set state_dir".to_owned()
+            }
+            Err(Errno::EACCES) if dir.exists() => format!("sudo chown -R {}: {}", report.user, dir.display()),
+            _ => "set state_dir to a directory of the clock's own".to_owned(),
+        };
+        return report.fail(
+            "store",
+            format_args!("{} cannot write to {}", report.user.clone(), path.display()),
+            remedy,
+        );
+    }
+    check_space(report, nearest);
+    match Reader::open(dir).and_then(|store| store.verify()) {
+        Ok(()) if database.exists() => report.ok("store", format_args!("{} is sound", database.display())),
+        Ok(()) => report.ok("store", format_args!("{} can be made", database.display())),
+        Err(error) => {
+            let remedy = match error {
+                store::Error::Newer(_) => "install that version again, or move the file away",
+                _ => "export the games that still read; then stop the clock and move games.db* away",
+            };
+            report.fail("store", format_args!("{}: {error}", database.display()), remedy);
+        }
+    }
+    if dir.join("damaged-1.db").exists() {
+        let finding = format_args!("a damaged store has been set aside in {}", dir.display());
+        report.warn("store", finding, "suspect the card; delete damaged-*.db* once nobody needs them");
+    }
+    let token = dir.join(Token::FILE_NAME);
+    if let Some(error) = Token::read(&token).err().filter(|_| token.exists()) {
+        report.fail(
+            "token",
+            format_args!("{error:#}"),
+            "delete it and restart the clock, which makes another",
+        );
+    }
+}
+
+fn check_space(report: &mut Report, dir: &Path) {
+    #[allow(clippy::useless_conversion, reason = "these are narrower on a 32-bit board")]
+    let free = statvfs(dir)
+        .map(|disk| u64::from(disk.blocks_available()).saturating_mul(disk.fragment_size().into()) >> 20);
+    let remedy = "free some space: `sudo journalctl --vacuum-size=16M` and `sudo apt clean` are safe";
+    match free {
+        Ok(0) => report.fail("disk", "the disk is full", remedy),
+        Ok(free @ ..LOW_SPACE_MIB) => report.warn("disk", format_args!("only {free} MiB are free"), remedy),
+        Ok(free) => report.ok("disk", format_args!("{free} MiB are free")),
+        Err(_) => {}
+    }
+}

@@ -1,0 +1,164 @@
+//! Brings the store up to a checkpoint, in one transaction.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
+
+use super::{FILE_NAME, Result, files, read};
+use crate::daemon::Checkpoint;
+use crate::engine::Moment;
+use crate::panel::record::{Memory, Record, Saved};
+
+/// One checkpoint prunes no more than this, so that a lowered limit does not hold up the game in play.
+const MOST_PRUNED_AT_ONCE: usize = 50;
+
+pub struct Writer {
+    db: Connection,
+    path: PathBuf,
+    identity: Option<(u64, u64)>,
+    boot_id: String,
+    limit_bytes: i64,
+    /// The latest of the earlier games that is known to be stored whole.
+    filed: Option<i64>,
+    /// What was last written: the record's mark, and the memory.
+    written: Option<((i64, usize), Memory)>,
+}
+
+impl Writer {
+    pub fn open(dir: &Path, limit_mib: u32) -> Result<Self> {
+        let (db, path) = (files::open_to_write(dir)?, dir.join(FILE_NAME));
+        Ok(Self {
+            db,
+            identity: files::identity(&path),
+            path,
+            boot_id: files::boot_id(),
+            limit_bytes: i64::from(limit_mib) << 20,
+            filed: None,
+            written: None,
+        })
+    }
+
+    pub fn saved(&self) -> Result<Option<Saved>> {
+        read::saved(&self.db, &self.boot_id)
+    }
+
+    /// SQLite would go on writing to a file that somebody has deleted or moved.
+    pub fn is_in_place(&self) -> bool {
+        files::identity(&self.path) == self.identity
+    }
+
+    /// Whether only the time has changed since the last write.
+    pub fn has_stored(&self, Checkpoint { panel, .. }: &Checkpoint) -> bool {
+        self.written
+            .as_ref()
+            .is_some_and(|(mark, memory)| *mark == panel.record_mark() && *memory == panel.memory())
+    }
+
+    pub fn write(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        let panel = &checkpoint.panel;
+        let Some(current) = panel.record() else { return Ok(()) };
+        let earlier = panel.earlier_records();
+        let unfiled =
+            earlier.iter().position(|record| Some(record.uid) == self.filed).map_or(0, |index| index + 1);
+        let memory = panel.memory();
+
+        let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for record in earlier[unfiled..].iter().chain([&current]) {
+            store(&transaction, record, checkpoint, &self.boot_id)?;
+        }
+        if self.written.as_ref().is_none_or(|(_, written)| *written != memory) {
+            let json = serde_json::to_string(&memory).map_err(std::io::Error::from)?;
+            transaction.execute("REPLACE INTO settings VALUES ('panel', ?)", [json])?;
+        }
+        prune(&transaction, self.limit_bytes)?;
+        transaction.commit()?;
+
+        self.filed = earlier.last().map(|record| record.uid);
+        self.written = Some((panel.record_mark(), memory));
+        Ok(())
+    }
+
+    /// Moves the log into the database, so that the one file is the whole store.
+    pub fn finish(self) {
+        // With a reader in the way the log stays, and nothing is lost.
+        self.db.busy_timeout(Duration::ZERO).ok();
+        self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())).ok();
+    }
+}
+
+fn nanos(time: Duration) -> i64 {
+    time.as_nanos().try_into().unwrap_or(i64::MAX)
+}
+
+/// Asks the store what it has, so that no failed write or replaced file can leave a hole.
+fn store(
+    db: &Connection,
+    record: &Record,
+    Checkpoint { panel, last }: &Checkpoint,
+    boot_id: &str,
+) -> Result<()> {
+    let mut find = db.prepare_cached("SELECT number, entries FROM games WHERE uid = ?")?;
+    let known: Option<(u32, u32)> =
+        find.query_row([record.uid], |row| Ok((row.get(0)?, row.get(1)?))).optional()?;
+    let (summary, count) = (&record.summary, u32::try_from(record.entries.len()).unwrap_or(u32::MAX));
+    let mut head = db.prepare_cached(
+        "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET
+            started_ms = ?3, control = ?4, phase = ?5, result = ?6, moves = ?7, white_ms = ?8, black_ms = ?9,
+            entries = ?10, until_ns = ?11, boot_id = ?12, checkpoint_ns = ?13, checkpoint_ms = ?14, stopped = ?15",
+    )?;
+    head.execute(params![
+        known.map(|(number, _)| number),
+        record.uid,
+        record.started_ms(),
+        summary.control,
+        summary.phase,
+        summary.result,
+        summary.moves,
+        summary.white_ms,
+        summary.black_ms,
+        count,
+        nanos(record.until),
+        boot_id,
+        nanos(panel.game().now().since(Moment::ZERO)),
+        panel.wall_ms(),
+        last,
+    ])?;
+    let (number, stored) =
+        known.map_or_else(|| (db.last_insert_rowid(), 0), |(number, stored)| (number.into(), stored));
+    let mut insert = db.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    for position in stored..count {
+        let entry = &record.entries[position as usize];
+        insert.execute(params![
+            number,
+            position,
+            nanos(entry.at),
+            entry.wall_ms,
+            entry.sender.name,
+            entry.sender.receipt,
+            entry.kind.word(),
+            entry.text,
+            entry.move_number,
+            entry.left_ms.white,
+            entry.left_ms.black,
+        ])?;
+    }
+    Ok(())
+}
+
+/// Drops the oldest games, but never the newest two. Their pages are used again, so the file stops growing.
+fn prune(db: &Connection, limit_bytes: i64) -> Result<()> {
+    let mut used = db.prepare_cached(
+        "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
+    )?;
+    for _ in 0..MOST_PRUNED_AT_ONCE {
+        if used.query_row([], |row| row.get::<_, i64>(0))? <= limit_bytes {
+            break;
+        }
+        let oldest = "DELETE FROM games WHERE number = (SELECT min(number) FROM games)
+            AND number < (SELECT max(number) - 1 FROM games) RETURNING number";
+        let Some(number) = db.query_row(oldest, [], |row| row.get::<_, i64>(0)).optional()? else { break };
+        db.execute("DELETE FROM entries WHERE game = ?", [number])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Why a request failed, and the status that says so.
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::http::StatusCode;
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+
+use crate::daemon::Rejection;
+use crate::engine::CommandError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("a command needs the clock's token, which is in the file `token` in its state directory")]
+    NoToken,
+    #[error("{1}")]
+    Unreadable(StatusCode, String),
+    #[error(transparent)]
+    Malformed(#[from] CommandError),
+    #[error(transparent)]
+    Rejected(#[from] Rejection),
+    #[error("there is no game {0}")]
+    NoSuchGame(String),
+    #[error("the clock is busy with other such requests: try again")]
+    Busy,
+    #[error("{0:#}")]
+    Internal(#[from] anyhow::Error),
+}
+
+impl From<QueryRejection> for Failure {
+    fn from(rejection: QueryRejection) -> Self {
+        Self::Unreadable(rejection.status(), rejection.body_text())
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let body = Json(json!({ "error": self.to_string() }));
+        let status = match self {
+            Self::NoToken => {
+                return (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], body).into_response();
+            }
+            Self::Rejected(Rejection::TooFast) => {
+                return (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "1")], body).into_response();
+            }
+            Self::Unreadable(status, _) => status,
+            Self::Malformed(CommandError::TooLong) => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::Malformed(_) => StatusCode::BAD_REQUEST,
+            Self::Rejected(Rejection::Stopped) | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Rejected(_) => StatusCode::CONFLICT,
+            Self::NoSuchGame(_) => StatusCode::NOT_FOUND,
+            Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        (status, body).into_response()
+    }
+}
