@@ -8,7 +8,7 @@ after(() => browser.close());
 
 async function arbitrate(t, device, control) {
   const { clock, page } = await visit(t, browser, device, "--control", control);
-  await page.locator("summary").click();
+  await page.locator("#arbiter summary").click();
   const click = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
   const [white, black] = ["white", "black"].map((color) => page.locator(`#arbiter [data-color=${color}]`));
   return { clock, page, click, white, black };

@@ -95,7 +95,7 @@ test("the arbiter's view sends commands for this game, and shows a refusal", asy
   await until("the write", () => page.evaluate(() => window.fake.written.length));
   assert.deepEqual((await page.evaluate(() => window.fake.written[0])).slice(4), [0, 2, 0, ...Buffer.from("result 1-0")]);
   await page.evaluate((reply) => (window.fake.reply = reply), [1, ...Buffer.from("the clock is not running")]);
-  await page.locator("summary").click();
+  await page.locator("#arbiter summary").click();
   await page.getByRole("button", { name: "Pause", exact: true }).click();
   await page.getByRole("alert").getByText("The clock is not running.").waitFor();
 });

@@ -11,7 +11,8 @@ use tempfile::TempDir;
 use tungstenite::WebSocket;
 
 pub fn flagfall() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_flagfall"));
+    // `FLAGFALL` names another build to test, such as one for arm64 behind an emulator.
+    let mut command = Command::new(std::env::var_os("FLAGFALL").unwrap_or(env!("CARGO_BIN_EXE_flagfall").into()));
     command.env("TZ", "UTC");
     // No test may reach this machine's real Bluetooth.
     command.env("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent");

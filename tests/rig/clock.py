@@ -41,7 +41,25 @@ def millis_between(earlier, later):
     return (later[0] - earlier[1]) * 1000, (later[1] - earlier[0]) * 1000
 
 
+def assert_charged(charged, *spans):
+    """`charged` milliseconds must lie within the agent's own timing of the edges, give or take the rounding."""
+    least, most = (sum(bounds) for bounds in zip(*spans, strict=True))
+    print(f"charged {charged} ms; the edges were {least:.3f} to {most:.3f} ms apart")
+    assert most - least < 1.5 * len(spans), "the agent's timing is too loose to tell the first edge from a later one"
+    assert least - 1 <= charged <= most
+
+
+def wire_up(machine):
+    # What rppal takes for a Raspberry Pi 3: its revision, its registers and its chip, which must be the first.
+    machine.call("write", "/run/cpuinfo", "Hardware\t: BCM2835\nRevision\t: a02082\n")
+    machine.sh("mount --bind /run/cpuinfo /proc/cpuinfo && truncate -s 4096 /dev/gpiomem")
+    machine.call("add_chip", PI)
+    machine.call("add_chip", OTHER_BOARD)
+
+
 class Clock:
+    config_file = "/run/flagfall.toml"
+
     def __init__(self, machine, chip):
         self.machine, self.chip, self.pid = machine, chip, 0
 
@@ -54,13 +72,13 @@ class Clock:
         for old, new in replacements:
             assert old in config
             config = config.replace(old, new)
-        self.machine.call("write", "/run/flagfall.toml", config)
+        self.machine.call("write", self.config_file, config)
         self.play([(0, line, CLOSED if name in closed else OPEN) for name, line in PINS.items()])
 
     def start(self, control=None, bluetooth=False, options=""):
         options = f" {options}" + ("" if bluetooth else " --no-ble") + (f" --control '{control}'" if control else "")
         self.machine.sh(
-            "systemd-run -q --collect -u flagfall -p StateDirectory=flagfall"
+            "rm -f /var/lib/flagfall/games.db* && systemd-run -q --collect -u flagfall -p StateDirectory=flagfall"
             " -p StandardError=truncate:/run/flagfall.log"
             f" flagfall run --config /run/flagfall.toml{options}"
         )
@@ -69,7 +87,8 @@ class Clock:
 
     def fail_to_start(self):
         """Returns the error."""
-        command = "timeout 30 flagfall run --no-ble --config /run/flagfall.toml --listen 127.0.0.1:0"
+        options = "--no-ble --config /run/flagfall.toml --listen 127.0.0.1:0 --state-dir $(mktemp -d)"
+        command = f"timeout 30 flagfall run {options}"
         status, out, err = self.machine.call("sh", command)
         assert (status, out) == (1, "")
         return err

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from clock import OTHER_BOARD, PI, Clock
+from clock import OTHER_BOARD, PI, Clock, wire_up
 from machine import Machine, wait_for
 from radio import Central, Radio
 
@@ -28,18 +28,16 @@ def machine(scratch, radio):
     (scratch / "share").mkdir()
     for file in (HERE / "guest/agent.py", os.environ["RIG_BINARY"]):
         shutil.copy(file, scratch / "share")
+    shutil.copy(os.environ["RIG_DEB"], scratch / "share/flagfall.deb")
     machine = Machine(Path(os.environ["RIG_GUEST"]), scratch)
     try:
         machine.wait_until_booted()
-        # What rppal takes for a Raspberry Pi 3: its revision, its registers and its chip, which must be the first.
-        machine.call("write", "/run/cpuinfo", "Hardware\t: BCM2835\nRevision\t: a02082\n")
-        machine.sh("mount --bind /run/cpuinfo /proc/cpuinfo && truncate -s 4096 /dev/gpiomem")
-        machine.call("add_chip", PI)
-        machine.call("add_chip", OTHER_BOARD)
+        wire_up(machine)
         machine.sh("cp /rig/flagfall /usr/bin/")
         yield machine
     finally:
         machine.close()
+        (scratch / "root.img").unlink()
 
 
 def configured_clock(machine, chip):

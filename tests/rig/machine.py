@@ -21,6 +21,19 @@ def wait_for(what, probe, patience=PATIENCE):
 class Machine:
     def __init__(self, images, scratch):
         """`scratch` holds the folder `share`, and the sockets `hci` and `hci2` of two Bluetooth controllers."""
+        self.images, self.scratch = images, scratch
+        subprocess.run(["cp", "--sparse=always", images / "root.img", scratch], check=True)
+        self._power_on()
+
+    def cut_power(self):
+        """Boots again from the same disk, without what the guest had yet to write to it."""
+        self.close()
+        self._power_on()
+        self.wait_until_booted()
+
+    def _power_on(self):
+        images, scratch = self.images, self.scratch
+        (scratch / "agent").unlink(missing_ok=True)
         kernel_options = "console=ttyS0 quiet mitigations=off cryptomgr.notests panic=-1"
         with socket.create_server(str(scratch / "agent"), family=socket.AF_UNIX) as server:
             self.qemu = subprocess.Popen(
@@ -31,7 +44,7 @@ class Machine:
                     *("-icount", "shift=1"),
                     *("-nic", "none", "-nodefaults", "-display", "none", "-no-reboot"),
                     *("-kernel", images / "vmlinuz", "-initrd", images / "initrd.gz", "-append", kernel_options),
-                    *("-drive", f"file={images / 'root.img'},format=raw,if=virtio,snapshot=on"),
+                    *("-drive", f"file={scratch / 'root.img'},format=raw,if=virtio,cache=unsafe"),
                     *("-virtfs", f"local,path={scratch / 'share'},mount_tag=rig,security_model=none,readonly=on"),
                     *("-serial", f"file:{images.parent / 'console.log'}", "-serial", f"unix:{scratch / 'hci'}"),
                     *("-serial", f"unix:{scratch / 'hci2'}"),

@@ -2,17 +2,9 @@
 
 import math
 
-from clock import CLOSED, OPEN, PI, PINS, bounce, key, millis_between, rock
+from clock import CLOSED, OPEN, PI, PINS, assert_charged, bounce, key, millis_between, rock
 from machine import wait_for
 from protocol import CONTROL, STATE, decode
-
-
-def assert_charged(charged, *spans):
-    """`charged` milliseconds must lie within the agent's own timing of the edges, give or take the rounding."""
-    least, most = (sum(bounds) for bounds in zip(*spans, strict=True))
-    print(f"charged {charged} ms; the edges were {least:.3f} to {most:.3f} ms apart")
-    assert most - least < 1.5 * len(spans), "the agent's timing is too loose to tell the first edge from a later one"
-    assert least - 1 <= charged <= most
 
 
 def shown(millis):

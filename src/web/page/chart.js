@@ -5,7 +5,7 @@
 const HEIGHT = 220;
 const MARGIN = { left: 44, top: 10, bottom: 28 };
 const WIDEST_BAR = 28;
-const SCALES = [1, 2, 4, 6, 10, 20, 30, 60, 120, 240, 360, 600, 1200, 1800, 2400, 3600];
+const SCALES = [1, 2, 4, 6, 10, 20, 30, 60, 120, 240, 360, 600, 900, 1200, 1800, 2400, 3600];
 
 /** @param {number} seconds */
 function short(seconds) {

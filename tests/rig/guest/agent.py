@@ -118,6 +118,16 @@ def state():
         return None
 
 
+def slew(percent):
+    """Makes the system clock run that much fast, as chrony may. Returns its rate against the raw clock."""
+    timex, set_tick = (ctypes.c_long * 26)(), 0x4000
+    timex[0], timex[11] = set_tick, 10_000 + 100 * percent
+    assert ctypes.CDLL(None).adjtimex(timex) >= 0
+    began = time.monotonic(), now()
+    time.sleep(0.5)
+    return (time.monotonic() - began[0]) / (now() - began[1])
+
+
 def write(path, text):
     Path(path).write_text(text)
 
@@ -126,7 +136,7 @@ def main():
     os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(10))
     requests = {
         f.__name__: f
-        for f in (sh, add_chip, remove_chip, play, levels, i2c_read, readdress_right_display, state, write)
+        for f in (sh, add_chip, remove_chip, play, levels, i2c_read, readdress_right_display, state, slew, write, now)
     }
     with open("/dev/virtio-ports/rig", "r+b", buffering=0) as port, open(port.fileno(), closefd=False) as lines:
         port.write(b'{"value": "ready"}\n')

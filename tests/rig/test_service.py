@@ -1,0 +1,229 @@
+"""The package, under real systemd. These run last, because the power cut reboots the guest."""
+
+import json
+import re
+
+import pytest
+
+from clock import CLOSED, OPEN, PI, PINS, Clock, assert_charged, bounce, key, millis_between, rock, taps, wire_up
+from machine import wait_for
+from protocol import DONE, STATE, decode
+
+HOUR = 3_600_000
+
+
+class Service(Clock):
+    config_file = "/etc/flagfall/flagfall.toml"
+
+    def start(self):
+        self.machine.sh("systemctl reset-failed && systemctl start flagfall")
+        self.until_restarted()
+
+    def until_restarted(self):
+        def new_pid():
+            shown = self.machine.sh("systemctl show -p MainPID -p SubState flagfall")
+            pid = int(re.search(r"MainPID=(\d+)", shown)[1])
+            return "=running" in shown and pid != self.pid and pid
+
+        self.pid = wait_for("the service to start", new_pid)
+        return self.until()
+
+    def log(self):
+        return self.machine.sh("journalctl -q -o cat -u flagfall --cursor-file=/run/service-cursor || true")
+
+    def stored(self):
+        return json.loads(self.machine.sh("flagfall export --format json --state-dir /var/lib/flagfall"))
+
+    def open_game(self):
+        """White makes a move of an hour's game. Returns its time once it has been stored."""
+        self.ctl("control 1h")
+        pressed = self.play(key(0, "start") + rock(0.5, "left"))[0.5]
+        wait_for("the press to be stored", lambda: self.stored()["moves"] == 1)
+        return pressed
+
+    def assert_black_is_charged_since(self, pressed):
+        replied = self.play(rock(0.05, "right"))[0.05]
+        state = self.until(phase="running", turn="white", away_ms=None)
+        assert_charged(HOUR - state["black"]["remaining_ms"], millis_between(pressed, replied))
+
+    def doctor(self):
+        status, out, _ = self.machine.call("sh", "flagfall doctor")
+        assert status == ("FAIL" in out), out
+        return out
+
+
+@pytest.fixture(scope="module")
+def installed(machine):
+    # The service has a /proc of its own, in which it must be a Pi too.
+    drop_in = "/etc/systemd/system/flagfall.service.d"
+    machine.sh(f"rm -r /usr/bin/flagfall /var/lib/flagfall; mkdir -p {drop_in}; chmod 666 /dev/gpiomem")
+    machine.call("write", f"{drop_in}/rig.conf", "[Service]\nBindReadOnlyPaths=-/run/cpuinfo:/proc/cpuinfo\n")
+    machine.sh("dpkg -i /rig/flagfall.deb")
+    assert machine.sh("systemctl is-enabled flagfall && systemctl is-active flagfall") == "enabled\nactive\n"
+    yield
+    machine.sh("dpkg --purge flagfall && ! systemctl is-active flagfall && test -d /var/lib/flagfall")
+
+
+@pytest.fixture
+def clock(machine, installed):
+    clock = Service(machine, PI)
+    clock.stop()
+    machine.sh("rm -f /var/lib/flagfall/*.db*")
+    clock.configure()
+    clock.start()
+    yield clock
+    print(clock.log())
+
+
+def test_the_service_is_confined_and_everything_works_inside(clock, adapter, machine):
+    machine.sh("systemd-analyze verify --recursive-errors=no --man=no flagfall.service")
+    print(machine.sh("systemd-analyze security --threshold=20 flagfall").splitlines()[-1])
+    status = machine.sh(f"cat /proc/{clock.pid}/status")
+    assert "CapBnd:\t0000000000000000" in status
+    assert "Uid:\t0\t" not in status
+    assert not re.search(r"VmLck:\s+0 kB", status)
+    assert "through rppal" in machine.sh("journalctl -q -p 6..6 -u flagfall -n 9")
+
+    clock.open_game()
+    wait_for("the time", lambda: clock.digits("right").startswith("59."))
+    assert decode(adapter.connect().read(STATE)).phase == "running"
+    clock.until(faults=[])
+    assert "FAIL" not in clock.doctor()
+
+    clock.stop()
+    assert machine.sh("systemctl show -P Result flagfall") == "success\n"
+    assert clock.memory("left") == clock.memory("right") == [0] * 10
+    assert [entry["sender"] for entry in clock.stored()["entries"] if entry["kind"] == "press"] == ["lever"]
+
+
+def test_a_request_repeated_after_a_crash_is_not_applied_again(clock, adapter):
+    clock.ctl("control 5m")
+    central = adapter.connect()
+    clock.open_pairing()
+    central.pair(clock.passkey)
+    assert central.command("add white 1m", request=7) == (DONE, "")
+    wait_for("the command to be stored", lambda: clock.stored()["white_ms"] == 360_000)
+    central.disconnect()
+    clock.play([(0, "SIGKILL", None)])
+    clock.until_restarted()
+    central.connect(bonded=True)
+    assert central.command("add white 1m", request=7) == (DONE, "")
+    assert clock.until()["white"]["remaining_ms"] == 360_000
+
+
+@pytest.mark.parametrize("signal", ["SIGKILL", "SIGSTOP"], ids=["killed", "watchdog"])
+def test_after_a_crash_or_a_hang_play_goes_on_to_the_millisecond(clock, signal):
+    pressed = clock.open_game()
+    clock.play([(0, signal, None)])
+    clock.until_restarted()
+    assert ("Watchdog timeout" in clock.log()) == (signal == "SIGSTOP")
+    clock.assert_black_is_charged_since(pressed)
+    print([entry["text"] for entry in clock.stored()["entries"] if "restarted" in entry["text"]])
+
+
+def test_a_lever_that_moved_meanwhile_pauses_the_game(clock):
+    pressed = clock.open_game()
+    killed = clock.play([(0, "SIGKILL", None), *rock(0.05, "right")])[0]
+    state = clock.until_restarted()
+    assert (state["phase"], state["turn"], state["away_cause"]) == ("paused", "black", "lever")
+    least, most = millis_between(pressed, killed)
+    assert least - 1100 <= HOUR - state["black"]["remaining_ms"] <= most
+
+
+def test_an_upgrade_keeps_the_config_and_the_games(clock, machine):
+    clock.open_game()
+    clock.ctl("pause")
+    before = clock.until(phase="paused")
+    machine.sh(
+        "cd $(mktemp -d) && dpkg-deb -R /rig/flagfall.deb next && sed -i '/^Version/s/$/+1/' next/DEBIAN/control"
+        " && dpkg-deb -Znone -b next next.deb && dpkg -i next.deb && rm -r $PWD"
+    )
+    after = clock.until_restarted()
+    assert [after[field] for field in ("game", "white", "black")] == [before["game"], before["white"], before["black"]]
+    assert "/dev/i2c-0" in machine.sh(f"cat {clock.config_file}")
+
+
+def test_a_stepped_wall_clock_and_a_slewed_system_clock_change_no_time(clock, machine):
+    pressed = clock.open_game()
+    try:
+        machine.sh("date -s '+1 hour'")
+        assert machine.call("slew", 8) == pytest.approx(1.08, abs=0.005)
+        clock.play([(2, "SIGKILL", None)])
+        clock.until_restarted()
+        machine.sh("date -s '-1 hour'")
+        clock.assert_black_is_charged_since(pressed)
+    finally:
+        machine.call("slew", 0)
+
+
+def test_a_full_disk_shows_a_fault_and_changes_no_time(clock, machine):
+    pressed = clock.open_game()
+    try:
+        machine.sh("fallocate -l 2G /filler; cat /dev/zero >> /filler; true")
+        wait_for("the fault", lambda: "disk" in clock.until()["faults"])
+        assert "the disk is full" in clock.doctor()
+        clock.assert_black_is_charged_since(pressed)
+    finally:
+        machine.sh("rm /filler")
+    wait_for("the fault to clear", lambda: "disk" not in clock.until()["faults"])
+    assert len(clock.stored()["presses"]) == 2
+
+
+def test_doctor_names_each_fault_and_its_remedy(clock, adapter, machine):
+    clock.stop()
+    clock.configure(("right = 0x71", "right = 0x72"))
+    block = "python3 -c \"open('/dev/rfkill', 'wb', 0).write(bytes([0, 0, 0, 0, 2, 3, {}, 0]))\""
+    machine.call("write", "/run/osrelease", "6.12.93+rpt-rpi-v8\n")
+    try:
+        machine.sh(
+            f"echo {clock.first_gpio() + PINS['ok']} > /sys/class/gpio/export; {block.format(1)};"
+            " mount --bind /run/osrelease /proc/sys/kernel/osrelease"
+        )
+        first = clock.doctor()
+        machine.sh(f"{block.format(0)}; setfacl -b /dev/gpiochip0 /dev/i2c-0; systemctl mask --now bluetooth")
+        second = clock.doctor()
+    finally:
+        machine.sh(
+            f"echo {clock.first_gpio() + PINS['ok']} > /sys/class/gpio/unexport; umount /proc/sys/kernel/osrelease;"
+            f" {block.format(0)}; systemctl unmask bluetooth; systemctl start bluetooth;"
+            " udevadm trigger --settle /dev/gpiochip0 /dev/i2c-0"
+        )
+    print(first, second)
+    for finding in ('pin 19 for keys.ok is busy: "sysfs"', "set display.right = 0x71", "rfkill unblock", "6.12.93"):
+        assert finding in first
+    for finding in ("no permission for /dev/gpiochip0", "no permission for /dev/i2c-0", "bluetoothd is not running"):
+        assert finding in second
+
+
+def test_the_wiring_test_lights_every_segment_and_echoes_each_bounce(clock, machine):
+    clock.stop()
+    machine.sh("systemd-run -q --collect -u wiring -p StandardOutput=truncate:/run/wiring flagfall doctor --wiring")
+    lit = [0xFF, 0, 0xFF, 0, 2, 0, 0xFF, 0, 0xFF, 0]
+    wait_for("every segment", lambda: clock.memory("left") == clock.memory("right") == lit)
+    clock.play(bounce(0, "left", CLOSED) + bounce(0.1, "right", OPEN) + key(0.2, "ok"))
+    wait_for("the echo", lambda: "keys.ok (pin 19) opened" in machine.sh("cat /run/wiring"))
+    clock.until_shown("1234", "5678")
+    machine.sh("systemctl stop wiring")
+    echoed = machine.sh("cat /run/wiring")
+    print(echoed)
+    assert 3.5 <= float(re.search(r"lever.left \(pin 17\) closed: 5 edges, bounce (.*) ms", echoed)[1]) <= 5
+    assert "keys.plus (pin 6): never moved" in echoed
+    assert clock.memory("left") == [0] * 10
+
+
+def test_after_a_power_cut_the_game_is_paused_at_most_a_checkpoint_behind(clock, machine):
+    machine.sh("sync")
+    clock.play(taps("plus plus ok") + key(0.6, "start") + rock(1.2, "left"))
+    option = clock.until(turn="black")["option"]
+    before = wait_for("Black to think", lambda: (state := clock.until())["played_ms"] > 4000 and state)
+    machine.cut_power()
+    # The simulated chips come only now, so the service has had to keep trying.
+    wire_up(machine)
+    clock.pid = 0
+    state = clock.until_restarted()
+    behind = state["black"]["remaining_ms"] - before["black"]["remaining_ms"]
+    print(f"{behind} ms behind the last state seen")
+    assert (state["phase"], state["turn"], state["away_cause"]) == ("paused", "black", "reboot")
+    assert (state["white"], state["option"], option) == (before["white"], 3, 3)
+    assert behind <= 1100
+    assert state["away_ms"] > 1000
