@@ -85,7 +85,7 @@ def test_the_service_is_confined_and_everything_works_inside(clock, adapter, mac
     assert "through rppal" in machine.sh("journalctl -q -p 6..6 -u flagfall -n 9")
 
     clock.open_game()
-    wait_for("the time", lambda: clock.digits("right").startswith("59."))
+    clock.until_shown("0:59", "0:59")
     assert decode(adapter.connect().read(STATE)).phase == "running"
     clock.until(faults=[])
     assert "FAIL" not in clock.doctor()
@@ -213,7 +213,7 @@ def test_the_wiring_test_lights_every_segment_and_echoes_each_bounce(clock, mach
 
 def test_after_a_power_cut_the_game_is_paused_at_most_a_checkpoint_behind(clock, machine):
     machine.sh("sync")
-    clock.play(taps("plus plus ok") + key(0.6, "start") + rock(1.2, "left"))
+    clock.play(taps("plus ok") + key(0.6, "start") + rock(1.2, "left"))
     option = clock.until(turn="black")["option"]
     before = wait_for("Black to think", lambda: (state := clock.until())["played_ms"] > 4000 and state)
     machine.cut_power()
@@ -224,6 +224,6 @@ def test_after_a_power_cut_the_game_is_paused_at_most_a_checkpoint_behind(clock,
     behind = state["black"]["remaining_ms"] - before["black"]["remaining_ms"]
     print(f"{behind} ms behind the last state seen")
     assert (state["phase"], state["turn"], state["away_cause"]) == ("paused", "black", "reboot")
-    assert (state["white"], state["option"], option) == (before["white"], 3, 3)
+    assert (state["white"], state["option"], option) == (before["white"], 2, 2)
     assert behind <= 1100
     assert state["away_ms"] > 1000
