@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use futures_util::future::{join_all, join3};
+use futures_util::future::{join, join_all};
 use nix::sys::mman::{MlockAllFlags, mlockall};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
+use tokio::time::timeout;
 
 use super::serve::Site;
 use super::{Failure, block_on, log, state_dir};
@@ -79,7 +80,8 @@ async fn serve(config: Config, control_is_asked_for: bool) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let supervisor = Supervisor::from_environment();
     let state_dir = config.state_dir.clone().unwrap_or_else(state_dir::default);
-    let (keeper, mut saved) = Keeper::open(state_dir.clone(), config.store_mib).await?;
+    let (keeper, mut saved) =
+        Keeper::open(state_dir.clone(), config.store_mib, state_dir::in_memory()).await?;
     if let Some(saved) = saved.as_mut().filter(|_| control_is_asked_for) {
         saved.memory.forget_configured_control();
     }
@@ -108,9 +110,10 @@ async fn serve(config: Config, control_is_asked_for: bool) -> Result<()> {
     };
     supervisor.tell("STOPPING=1");
     drop(owner);
-    let finished = join3(stored, join_all(blanked.unwrap_or_default()), join_all(site));
-    if tokio::time::timeout(TIME_TO_STOP, finished).await.is_err() {
-        tracing::error!("stopping without waiting any longer for the disk or the displays");
+    let stored = async { timeout(TIME_TO_STOP, stored).await.is_ok_and(|stored| stored.unwrap_or(false)) };
+    let tidied = timeout(TIME_TO_STOP, join(join_all(blanked.unwrap_or_default()), join_all(site)));
+    if !join(stored, tidied).await.0 {
+        tracing::error!("the latest state of the game could not be stored");
     }
     outcome
 }

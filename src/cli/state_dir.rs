@@ -16,3 +16,8 @@ pub fn holding(file: &str) -> PathBuf {
     let (own, system) = (default(), PathBuf::from(SYSTEM));
     if !own.join(file).exists() && system.exists() { system } else { own }
 }
+
+/// A directory in memory that systemd keeps from one run of the service to the next.
+pub fn in_memory() -> Option<PathBuf> {
+    env::var_os("RUNTIME_DIRECTORY").map(PathBuf::from).filter(|path| path.is_absolute())
+}

@@ -37,6 +37,10 @@ pub fn identity(path: &Path) -> Option<(u64, u64)> {
     path.metadata().ok().map(|file| (file.dev(), file.ino()))
 }
 
+fn size(dir: &Path, suffix: &str) -> u64 {
+    dir.join(format!("{FILE_NAME}{suffix}")).metadata().map_or(0, |file| file.len())
+}
+
 fn open(dir: &Path, parameters: &str, flags: OpenFlags) -> rusqlite::Result<Connection> {
     let escape = |&byte: &u8| if byte == b'/' { "/".to_owned() } else { format!("%{byte:02x}") };
     let path =
@@ -66,6 +70,10 @@ fn refuse_newer(dir: &Path) -> Result<()> {
 /// Creates the store if there is none.
 pub fn open_to_write(dir: &Path) -> Result<Connection> {
     refuse_newer(dir)?;
+    // SQLite would take it for a new database, and delete the log.
+    if size(dir, "") == 0 && size(dir, "-wal") > 0 {
+        return Err(Error::Damaged("it is empty, but its log is not".into()));
+    }
     let mut db = open(dir, "", OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     schema::prepare(&mut db)?;
     Ok(db)
@@ -85,8 +93,7 @@ pub fn open_to_read(dir: &Path) -> Result<Option<Connection>> {
     }
     // A full or read-only disk has no room for the log's index. Nobody can be writing there either, so it is
     // safe to do without locks, and then SQLite keeps the index in memory.
-    let has_log = dir.join(format!("{FILE_NAME}-wal")).metadata().is_ok_and(|log| log.len() > 0);
-    let db = read_only(if has_log { "vfs=unix-none" } else { "immutable=1" })?;
+    let db = read_only(if size(dir, "-wal") > 0 { "vfs=unix-none" } else { "immutable=1" })?;
     db.pragma_update(None, "locking_mode", "exclusive")?;
     checked(db)
 }

@@ -1,6 +1,5 @@
-//! The thread that follows the owner's checkpoints. Whatever the disk does, only this thread waits for it.
+//! The threads that follow the owner's checkpoints. Whatever a disk does, only its own thread waits for it.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,11 +7,11 @@ use std::time::{Duration, Instant};
 use tokio::sync::{oneshot, watch};
 use tokio::time::timeout;
 
-use super::write::Writer;
-use super::{Error, FILE_NAME, Reader, Result, files};
+use super::shelf::Shelf;
+use super::{Error, Result};
 use crate::daemon::{Checkpoint, Handle};
 use crate::engine::Phase;
-use crate::panel::record::Saved;
+use crate::panel::record::{Gap, Saved};
 use crate::panel::{Fault, Report};
 
 /// After this the clock starts without its last game, which stays in the store.
@@ -20,155 +19,159 @@ const WAIT_AT_START: Duration = Duration::from_secs(10);
 /// A write that takes longer is a stall.
 const SLOW: Duration = Duration::from_secs(2);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
+const MIRROR_MIB: u32 = 1;
 
 pub struct Keeper {
-    clock: oneshot::Sender<Handle>,
-    writing: watch::Receiver<bool>,
+    card: Worker,
+    /// A second store, in memory that outlasts the process. It has the game when the card has fallen behind.
+    mirror: Option<Worker>,
+    /// Whether the card may hold a game that the clock has not been given.
+    unread: bool,
+}
+
+struct Worker {
+    orders: oneshot::Sender<Orders>,
+    activity: watch::Receiver<Activity>,
+}
+
+struct Orders {
+    clock: Handle,
+    shows_faults: bool,
+    unread: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Activity {
+    Busy,
+    Stored,
+    Failed,
 }
 
 impl Keeper {
     /// Returns what the last run left. Fails only if another clock has the directory.
-    pub async fn open(dir: PathBuf, limit_mib: u32) -> anyhow::Result<(Self, Option<Saved>)> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-        let ((give_saved, saved), (clock, get_clock)) = (oneshot::channel(), oneshot::channel());
-        let (activity, writing) = watch::channel(false);
-        let mut shelf = Shelf { dir, limit_mib, lock: None, writer: None, replaced: false, renewals_left: 3 };
-        thread::Builder::new().name("store".into()).spawn(move || {
-            give_saved.send(shelf.recover()).ok();
-            if let Ok(clock) = get_clock.blocking_recv() {
-                runtime.block_on(shelf.follow(&clock, &activity));
-            }
-        })?;
-        let keeper = Self { clock, writing };
-        let Ok(outcome) = timeout(WAIT_AT_START, saved).await else {
-            tracing::error!("the disk does not answer; starting without the last game");
-            return Ok((keeper, None));
+    pub async fn open(
+        dir: PathBuf,
+        limit_mib: u32,
+        mirror: Option<PathBuf>,
+    ) -> anyhow::Result<(Self, Option<Saved>)> {
+        let (card, from_card) = Worker::start("store", Shelf::new(dir, limit_mib))?;
+        let (mirror, from_mirror) =
+            mirror.map(|dir| Worker::start("mirror", Shelf::new(dir, MIRROR_MIB))).transpose()?.unzip();
+        let mirrored = match from_mirror {
+            Some(saved) => saved.await?.unwrap_or_default(),
+            None => None,
         };
-        match outcome? {
-            Ok(saved) => Ok((keeper, saved)),
-            Err(in_use @ Error::InUse(_)) => Err(in_use.into()),
-            // It will come up again with the first write, and be reported there.
-            Err(_) => Ok((keeper, None)),
-        }
+        let (stored, unread) =
+            match timeout(if mirrored.is_some() { RETRY_EVERY } else { WAIT_AT_START }, from_card).await {
+                Ok(Ok(Ok(stored))) => (stored, None),
+                Ok(Ok(Err(in_use @ Error::InUse(_)))) => return Err(in_use.into()),
+                Ok(Ok(Err(error))) => (None, Some(error.to_string())),
+                _ => (None, Some("the disk does not answer".to_owned())),
+            };
+        let checkpoint = |saved: &Saved| {
+            if let Gap::SameBoot { checkpoint, .. } = saved.gap { Some(checkpoint) } else { None }
+        };
+        let saved = mirrored.into_iter().chain(stored).max_by_key(checkpoint);
+        let unread = unread
+            .filter(|_| saved.is_none())
+            .inspect(|why| tracing::error!("starting without the last game: {why}"));
+        Ok((Self { card, mirror, unread: unread.is_some() }, saved))
     }
 
-    /// Stores the clock's checkpoints and watches for stalls. Completes when the last has been dealt with.
-    pub async fn follow(mut self, clock: Handle) {
-        self.clock.send(clock.clone()).ok();
-        // A thread that is still stuck in its first read never says that it is writing.
-        let mut busy = true;
+    /// Stores the clock's checkpoints and watches for stalls. Ends with whether the last one was stored.
+    pub async fn follow(self, clock: Handle) -> bool {
+        let Self { card: Worker { orders, mut activity }, mirror, unread } = self;
+        orders.send(Orders { clock: clock.clone(), shows_faults: true, unread }).ok();
+        let mirror = mirror.map(|Worker { orders, activity }| {
+            orders.send(Orders { clock: clock.clone(), shows_faults: false, unread: false }).ok();
+            activity
+        });
         loop {
-            if busy
-                && timeout(SLOW, self.writing.clone().changed()).await.is_err()
+            let now = *activity.borrow_and_update();
+            if now == Activity::Busy
+                && timeout(SLOW, activity.clone().changed()).await.is_err()
                 && clock.report(Fault::Disk, true)
             {
                 tracing::error!(
                     "the disk has stalled; the game goes on, and will be stored when it recovers"
                 );
             }
-            if self.writing.changed().await.is_err() {
-                return;
+            if activity.changed().await.is_err() {
+                if let Some(mut mirror) = mirror {
+                    while mirror.changed().await.is_ok() {}
+                }
+                return now == Activity::Stored;
             }
-            busy = *self.writing.borrow_and_update();
         }
     }
 }
 
-struct Shelf {
-    dir: PathBuf,
-    limit_mib: u32,
-    lock: Option<File>,
-    /// `None` after any failure: a remounted or mended disk needs a fresh start.
-    writer: Option<Writer>,
-    /// Whether a damaged store has been set aside, and the record has yet to say so.
-    replaced: bool,
-    renewals_left: u8,
+impl Worker {
+    fn start(
+        name: &str,
+        mut shelf: Shelf,
+    ) -> std::io::Result<(Self, oneshot::Receiver<Result<Option<Saved>>>)> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+        let ((give_saved, saved), (orders, get_orders)) = (oneshot::channel(), oneshot::channel());
+        let (tell, activity) = watch::channel(Activity::Busy);
+        thread::Builder::new().name(name.into()).spawn(move || {
+            let found = match shelf.recover() {
+                // Such as a lock that another program holds for a moment.
+                Err(Error::Sqlite(_)) => shelf.recover(),
+                Err(Error::Io(_)) if !shelf.path().exists() => Ok(None),
+                found => found,
+            };
+            give_saved.send(found).ok();
+            if let Ok(orders) = get_orders.blocking_recv() {
+                runtime.block_on(keep(shelf, &orders, &tell));
+            }
+        })?;
+        Ok((Self { orders, activity }, saved))
+    }
 }
 
-impl Shelf {
-    fn recover(&mut self) -> Result<Option<Saved>> {
-        match self.attempt(|writer| writer.saved()) {
-            // A disk that cannot be written may still be read.
-            Err(Error::Sqlite(_) | Error::Io(_)) => Reader::open(&self.dir)?.saved(&files::boot_id()),
-            outcome => outcome,
-        }
-    }
-
-    async fn follow(&mut self, clock: &Handle, writing: &watch::Sender<bool>) {
-        let (mut checkpoints, mut troubled) = (clock.checkpoints(), true);
-        loop {
-            let checkpoint = checkpoints.borrow_and_update().clone();
-            if troubled || self.needs(&checkpoint) {
-                writing.send_replace(true);
-                let began = Instant::now();
-                let outcome = self.attempt(|writer| writer.write(&checkpoint));
-                troubled = outcome.is_err() || began.elapsed() >= SLOW;
-                self.report(clock, outcome, troubled);
-                writing.send_replace(false);
-            }
-            if checkpoint.last {
-                return self.writer.take().map_or((), Writer::finish);
-            }
-            let patience = if troubled { RETRY_EVERY } else { Duration::MAX };
-            if let Ok(Err(_)) = timeout(patience, checkpoints.changed()).await {
-                return;
+async fn keep(mut shelf: Shelf, orders: &Orders, activity: &watch::Sender<Activity>) {
+    let (mut checkpoints, mut troubled) = (orders.clock.checkpoints(), true);
+    loop {
+        let checkpoint = checkpoints.borrow_and_update().clone();
+        if orders.unread && is_untouched(&checkpoint) {
+            // Until there is something to lose, another restart can still bring the stored game back.
+            orders.clock.report(Fault::Disk, true);
+            activity.send_replace(Activity::Stored);
+        } else if troubled || shelf.needs(&checkpoint) {
+            activity.send_replace(Activity::Busy);
+            let began = Instant::now();
+            let outcome = shelf.write(&checkpoint);
+            troubled = outcome.is_err() || began.elapsed() >= SLOW;
+            activity.send_replace(if outcome.is_ok() { Activity::Stored } else { Activity::Failed });
+            if orders.shows_faults {
+                report(&mut shelf, &orders.clock, outcome, troubled);
             }
         }
-    }
-
-    /// Spares the card a write for a key that changed nothing.
-    fn needs(&self, checkpoint: &Checkpoint) -> bool {
-        checkpoint.panel.game().phase() == Phase::Running
-            || !self.writer.as_ref().is_some_and(|writer| writer.has_stored(checkpoint))
-    }
-
-    fn report(&mut self, clock: &Handle, outcome: Result<()>, troubled: bool) {
-        if std::mem::take(&mut self.replaced) {
-            clock.tell(Report::Note("the store was damaged, and has been set aside"));
+        if checkpoint.last {
+            return shelf.finish();
         }
-        let path = self.dir.join(FILE_NAME);
-        match (clock.report(Fault::Disk, troubled), outcome) {
-            (true, Err(error)) => {
-                tracing::error!("games are not being stored in {}: {error}", path.display());
-            }
-            (true, Ok(())) if !troubled => tracing::info!("games are being stored again"),
-            _ => {}
+        if let Ok(Err(_)) =
+            timeout(if troubled { RETRY_EVERY } else { Duration::MAX }, checkpoints.changed()).await
+        {
+            return;
         }
     }
+}
 
-    /// Does `work`, on a new store if the old one turns out to be damaged.
-    fn attempt<T>(&mut self, work: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
-        match self.with_writer(&work) {
-            Err(Error::Damaged(damage)) => {
-                // New stores that are damaged too mean a failing card, which must not be filled with copies.
-                self.renewals_left =
-                    self.renewals_left.checked_sub(1).ok_or_else(|| Error::Damaged(damage.clone()))?;
-                let name = files::set_aside(&self.dir).inspect_err(|_| self.renewals_left += 1)?;
-                tracing::error!(
-                    "the store is damaged ({damage}), and has been set aside as {}",
-                    name.display()
-                );
-                self.replaced = true;
-                self.with_writer(&work)
-            }
-            outcome => outcome,
-        }
+fn is_untouched(Checkpoint { panel, .. }: &Checkpoint) -> bool {
+    panel.game().phase() == Phase::Ready && panel.earlier_records().is_empty()
+}
+
+fn report(shelf: &mut Shelf, clock: &Handle, outcome: Result<()>, troubled: bool) {
+    if shelf.was_replaced() {
+        clock.tell(Report::Note("the store was damaged, and has been set aside"));
     }
-
-    fn with_writer<T>(&mut self, work: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
-        let mut writer = match self.writer.take().filter(Writer::is_in_place) {
-            Some(writer) => writer,
-            None => self.reopen()?,
-        };
-        let value = work(&mut writer)?;
-        self.writer = Some(writer);
-        Ok(value)
-    }
-
-    fn reopen(&mut self) -> Result<Writer> {
-        if !self.lock.as_ref().is_some_and(|lock| files::is_lock_on(lock, &self.dir)) {
-            self.lock = Some(files::lock(&self.dir)?);
+    match (clock.report(Fault::Disk, troubled), outcome) {
+        (true, Err(error)) => {
+            tracing::error!("games are not being stored in {}: {error}", shelf.path().display());
         }
-        Writer::open(&self.dir, self.limit_mib)
+        (true, Ok(())) if !troubled => tracing::info!("games are being stored again"),
+        _ => {}
     }
 }

@@ -4,6 +4,7 @@ mod files;
 mod keeper;
 mod read;
 mod schema;
+mod shelf;
 mod write;
 
 #[cfg(test)]

@@ -127,7 +127,7 @@ pub(super) fn saved(db: &Connection, boot_id: &str) -> Result<Option<Saved>> {
         })
     })?;
     let memory: Option<String> =
-        db.query_row("SELECT value FROM settings WHERE name = 'panel'", [], |row| row.get(0)).optional()?;
+        db.query_row("SELECT value FROM settings WHERE name = 'panel'", [], |row| row.get(0)).ok();
     // The game matters more than the settings.
     let memory = memory.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
     Ok(Some(Saved { played: Played::again(record), memory, gap }))

@@ -61,6 +61,7 @@ fn the_oldest_games_go_when_the_store_reaches_its_size() {
         play_game(&mut panel, 400);
         write(&mut writer, &panel);
     }
+    write(&mut Writer::open(dir.path(), 1).unwrap(), &panel);
     writer.finish();
     let kept = numbers(&dir);
     assert!((10..30).contains(&kept.len()), "{kept:?}");

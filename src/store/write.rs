@@ -19,8 +19,6 @@ pub struct Writer {
     identity: Option<(u64, u64)>,
     boot_id: String,
     limit_bytes: i64,
-    /// The latest of the earlier games that is known to be stored whole.
-    filed: Option<i64>,
     /// What was last written: the record's mark, and the memory.
     written: Option<((i64, usize), Memory)>,
 }
@@ -34,7 +32,6 @@ impl Writer {
             path,
             boot_id: files::boot_id(),
             limit_bytes: i64::from(limit_mib) << 20,
-            filed: None,
             written: None,
         })
     }
@@ -58,13 +55,16 @@ impl Writer {
     pub fn write(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let panel = &checkpoint.panel;
         let Some(current) = panel.record() else { return Ok(()) };
-        let earlier = panel.earlier_records();
-        let unfiled =
-            earlier.iter().position(|record| Some(record.uid) == self.filed).map_or(0, |index| index + 1);
+        let records: Vec<_> = panel.earlier_records().iter().chain([&current]).collect();
         let memory = panel.memory();
 
         let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        for record in earlier[unfiled..].iter().chain([&current]) {
+        // All before the newest that it has were stored whole, though they may have been pruned since.
+        let mut from = records.len() - 1;
+        while from > 0 && find(&transaction, records[from])?.is_none() {
+            from -= 1;
+        }
+        for record in &records[from..] {
             store(&transaction, record, checkpoint, &self.boot_id)?;
         }
         if self.written.as_ref().is_none_or(|(_, written)| *written != memory) {
@@ -74,7 +74,6 @@ impl Writer {
         prune(&transaction, self.limit_bytes)?;
         transaction.commit()?;
 
-        self.filed = earlier.last().map(|record| record.uid);
         self.written = Some((panel.record_mark(), memory));
         Ok(())
     }
@@ -91,6 +90,12 @@ fn nanos(time: Duration) -> i64 {
     time.as_nanos().try_into().unwrap_or(i64::MAX)
 }
 
+/// The game's number, and how many of its entries are stored.
+fn find(db: &Connection, record: &Record) -> Result<Option<(u32, u32)>> {
+    let mut query = db.prepare_cached("SELECT number, entries FROM games WHERE uid = ?")?;
+    Ok(query.query_row([record.uid], |row| Ok((row.get(0)?, row.get(1)?))).optional()?)
+}
+
 /// Asks the store what it has, so that no failed write or replaced file can leave a hole.
 fn store(
     db: &Connection,
@@ -98,9 +103,7 @@ fn store(
     Checkpoint { panel, last }: &Checkpoint,
     boot_id: &str,
 ) -> Result<()> {
-    let mut find = db.prepare_cached("SELECT number, entries FROM games WHERE uid = ?")?;
-    let known: Option<(u32, u32)> =
-        find.query_row([record.uid], |row| Ok((row.get(0)?, row.get(1)?))).optional()?;
+    let known = find(db, record)?;
     let (summary, count) = (&record.summary, u32::try_from(record.entries.len()).unwrap_or(u32::MAX));
     let mut head = db.prepare_cached(
         "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET

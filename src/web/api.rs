@@ -67,11 +67,14 @@ async fn state(State(app): State<App>) -> impl IntoResponse {
     (READABLE_ANYWHERE, Json(wire::State::of(&app.clock.current())))
 }
 
-async fn history(State(app): State<App>) -> Result<impl IntoResponse, Failure> {
+async fn history(
+    State(app): State<App>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+) -> Result<impl IntoResponse, Failure> {
     let work = move || {
         Ok(serde_json::to_string(&wire::History::of(&app.clock.current())).map_err(anyhow::Error::from)?)
     };
-    Ok((READABLE_ANYWHERE, [(CONTENT_TYPE, "application/json")], app.from_memory.make(work).await?))
+    Ok((READABLE_ANYWHERE, [(CONTENT_TYPE, "application/json")], app.from_memory.make(peer, work).await?))
 }
 
 #[derive(serde::Deserialize)]

@@ -52,6 +52,7 @@ struct Page {
 
 async fn list(
     State(app): State<App>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     page: Result<Query<Page>, QueryRejection>,
 ) -> Result<impl IntoResponse, Failure> {
     let Query(Page { before, limit }) = page?;
@@ -63,7 +64,7 @@ async fn list(
         ));
     }
     let work = move || Ok(json!({ "games": app.archive.games(before, limit)? }).to_string());
-    Ok((headers("application/json"), app.from_disk.make(work).await?))
+    Ok((headers("application/json"), app.from_disk.make(peer, work).await?))
 }
 
 #[derive(Deserialize)]
@@ -75,6 +76,7 @@ struct Wanted {
 
 async fn export(
     State(app): State<App>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Path(game): Path<String>,
     wanted: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<impl IntoResponse, Failure> {
@@ -96,7 +98,7 @@ async fn export(
         Format::Csv => "text/csv; charset=utf-8",
         Format::Table | Format::Script => "text/plain; charset=utf-8",
     };
-    Ok((headers(kind), workshop.make(work).await?))
+    Ok((headers(kind), workshop.make(peer, work).await?))
 }
 
 async fn load(
@@ -107,7 +109,7 @@ async fn load(
     if !access::has_token(request.headers(), &app.token) && !app.trusts_page(request.headers(), peer) {
         return Err(Failure::NoToken);
     }
-    let bench = app.loading.bench().await?;
+    let bench = app.loading.bench(peer).await?;
     let too_long = format!("a script may be {} KiB long at most", script::LIMIT_KIB);
     let bytes =
         read_body(request, usize::try_from(script::LIMIT_KIB * 1024).unwrap_or(usize::MAX), too_long).await?;

@@ -1,5 +1,6 @@
 //! Where replies that may be large or slow are made: a few at a time, and off the server's thread.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::body::Bytes;
@@ -11,8 +12,9 @@ use super::server::PATIENCE;
 /// A reply up to this size goes straight into the kernel's buffers.
 const SMALL: usize = 64 * 1024;
 
+/// With benches for the network and for this machine, so that neither can hold the other up.
 #[derive(Clone)]
-pub struct Workshop(Arc<Semaphore>);
+pub struct Workshop([Arc<Semaphore>; 2]);
 
 /// A large reply keeps its bench until it has been sent, so that clients who never read cannot pile them up.
 struct Reply {
@@ -28,11 +30,11 @@ impl AsRef<[u8]> for Reply {
 
 impl Workshop {
     pub fn new(benches: usize) -> Self {
-        Self(Arc::new(Semaphore::new(benches)))
+        Self([(); 2].map(|()| Arc::new(Semaphore::new(benches))))
     }
 
-    pub async fn bench(&self) -> Result<OwnedSemaphorePermit, Failure> {
-        tokio::time::timeout(PATIENCE, self.0.clone().acquire_owned())
+    pub async fn bench(&self, peer: SocketAddr) -> Result<OwnedSemaphorePermit, Failure> {
+        tokio::time::timeout(PATIENCE, self.0[usize::from(peer.ip().is_loopback())].clone().acquire_owned())
             .await
             .ok()
             .and_then(Result::ok)
@@ -41,9 +43,10 @@ impl Workshop {
 
     pub async fn make(
         &self,
+        peer: SocketAddr,
         work: impl FnOnce() -> Result<String, Failure> + Send + 'static,
     ) -> Result<Bytes, Failure> {
-        let bench = self.bench().await?;
+        let bench = self.bench(peer).await?;
         let reply = tokio::task::spawn_blocking(move || {
             work().map(|text| Reply { _bench: (text.len() > SMALL).then_some(bench), text })
         });

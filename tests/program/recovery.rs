@@ -124,7 +124,11 @@ fn a_damaged_store_is_set_aside_whole_and_the_clock_starts() {
             fs::write(path, bytes).unwrap();
         }
     };
-    let damages: [&dyn Fn(&TempDir); 5] = [
+    let damages: [&dyn Fn(&TempDir); 6] = [
+        &|dir| {
+            fs::write(dir.path().join("state/games.db-wal"), "the only copy of a game").unwrap();
+            fs::write(dir.path().join("state/games.db"), "").unwrap();
+        },
         &overwrite(0),
         &overwrite(4096),
         &|dir| edit_store(dir, "DELETE FROM entries WHERE position = 1"),
@@ -136,10 +140,10 @@ fn a_damaged_store_is_set_aside_whole_and_the_clock_starts() {
         damage(&dir);
         let bytes = fs::read(dir.path().join("state/games.db")).unwrap();
         let clock = Clock::start_in(dir, &["--no-ble"]);
-        clock.play("start; press white; press black; press white");
+        wait_for("the note", || clock.http("games/current", None).1.find("the store was damaged"));
+        clock.play("result 1/2; reset; start; press white; press black; press white");
         wait_until_stored(&clock, 2);
         assert_eq!(fs::read(clock.state_dir().join("damaged-1.db")).unwrap(), bytes);
-        wait_for("the note", || clock.http("games/current", None).1.find("the store was damaged"));
     }
 }
 
@@ -173,4 +177,50 @@ fn two_clocks_cannot_share_a_store() {
         "",
     );
     assert!(second.status == 1 && second.err.contains("another clock is using"), "{}", second.err);
+}
+
+#[test]
+fn what_the_card_has_missed_comes_back_from_the_mirror() {
+    let dir = TempDir::new().unwrap();
+    fs::create_dir(dir.path().join("run")).unwrap();
+    let clock = Clock::start_in(dir, &["--no-ble"]);
+    clock.play("start; press white");
+    wait_until_stored(&clock, 1);
+    let in_the_way = Connection::open(clock.state_dir().join("games.db")).unwrap();
+    in_the_way.execute_batch("BEGIN IMMEDIATE").unwrap();
+    clock.play("press black; pause");
+    let before = clock.state();
+    wait_for("the mirror", || stored(&clock.dir.path().join("run")).filter(|game| game["phase"] == "paused"));
+    let clock = Clock::start_in(clock.end(Signal::SIGKILL), &["--no-ble"]);
+    assert_eq!(
+        ["phase", "white", "black"].map(|field| clock.state()[field].take()),
+        ["phase", "white", "black"].map(|field| before[field].clone())
+    );
+    drop(in_the_way);
+    wait_for("the card", || stored(&clock.state_dir()).filter(|game| game["phase"] == "paused"));
+}
+
+#[test]
+fn a_store_that_could_not_be_read_is_not_written_over() {
+    let dir = stopped_in_play();
+    let in_the_way = Connection::open(dir.path().join("state/games.db")).unwrap();
+    in_the_way.execute_batch("PRAGMA locking_mode = exclusive; BEGIN EXCLUSIVE").unwrap();
+    let clock = Clock::start_in(dir, &["--no-ble"]);
+    drop(in_the_way);
+    wait_for("the fault", || (clock.state()["faults"] == json!(["disk"])).then_some(()));
+    assert_eq!(Clock::start_in(clock.end(Signal::SIGTERM), &["--no-ble"]).state()["white"]["moves"], 1);
+}
+
+#[test]
+fn a_record_that_does_not_add_up_comes_back_with_a_warning() {
+    for edit in [
+        "UPDATE entries SET text = 'prbss white' WHERE kind = 'press'",
+        "UPDATE entries SET at_ns = at_ns + 9000000 WHERE text = 'pause'",
+    ] {
+        let clock = Clock::start(&["--no-ble"]);
+        clock.play("start; press white; pause");
+        let dir = clock.end(Signal::SIGTERM);
+        edit_store(&dir, edit);
+        assert_eq!(Clock::start_in(dir, &["--no-ble"]).state()["away_cause"], "record");
+    }
 }

@@ -12,8 +12,9 @@ use tungstenite::WebSocket;
 
 pub fn flagfall() -> Command {
     // `FLAGFALL` names another build to test, such as one for arm64 behind an emulator.
-    let mut command = Command::new(std::env::var_os("FLAGFALL").unwrap_or(env!("CARGO_BIN_EXE_flagfall").into()));
-    command.env("TZ", "UTC");
+    let mut command =
+        Command::new(std::env::var_os("FLAGFALL").unwrap_or(env!("CARGO_BIN_EXE_flagfall").into()));
+    command.env("TZ", "UTC").env_remove("RUNTIME_DIRECTORY");
     // No test may reach this machine's real Bluetooth.
     command.env("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent");
     command
@@ -66,6 +67,8 @@ impl Clock {
 
     pub fn start_in(dir: TempDir, options: &[&str]) -> Self {
         let mut command = flagfall();
+        // As under systemd, if the test has made that directory.
+        command.envs(Some(("RUNTIME_DIRECTORY", dir.path().join("run"))).filter(|(_, path)| path.exists()));
         command
             .args(["run", "--listen", "127.0.0.1:0", "--state-dir"])
             .arg(dir.path().join("state"))

@@ -68,7 +68,7 @@ def installed(machine):
 def clock(machine, installed):
     clock = Service(machine, PI)
     clock.stop()
-    machine.sh("rm -f /var/lib/flagfall/*.db*")
+    machine.sh("rm -f /var/lib/flagfall/*.db* /run/flagfall/*")
     clock.configure()
     clock.start()
     yield clock
@@ -85,7 +85,7 @@ def test_the_service_is_confined_and_everything_works_inside(clock, adapter, mac
     assert "through rppal" in machine.sh("journalctl -q -p 6..6 -u flagfall -n 9")
 
     clock.open_game()
-    clock.until_shown("0:59", "0:59")
+    clock.until_shown("1:00", "0:59")
     assert decode(adapter.connect().read(STATE)).phase == "running"
     clock.until(faults=[])
     assert "FAIL" not in clock.doctor()
@@ -163,6 +163,9 @@ def test_a_full_disk_shows_a_fault_and_changes_no_time(clock, machine):
         wait_for("the fault", lambda: "disk" in clock.until()["faults"])
         assert "the disk is full" in clock.doctor()
         clock.assert_black_is_charged_since(pressed)
+        clock.play([(0.2, "SIGKILL", None)])
+        state = clock.until_restarted()
+        assert (state["phase"], state["turn"], state["black"]["moves"]) == ("running", "white", 1)
     finally:
         machine.sh("rm /filler")
     wait_for("the fault to clear", lambda: "disk" not in clock.until()["faults"])

@@ -99,7 +99,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
     }
     match report.failures {
-        0 => Ok(writeln!(stdout(), "\nNothing needs mending.")?),
+        0 => Ok(writeln!(stdout(), "\nNo check failed.")?),
         1 => Err(anyhow!("1 thing needs mending").into()),
         count => Err(anyhow!("{count} things need mending").into()),
     }

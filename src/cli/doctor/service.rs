@@ -9,7 +9,7 @@ use nix::sys::statvfs::statvfs;
 use nix::unistd::{AccessFlags, access};
 use serde_json::Value;
 
-use super::Report;
+use super::{Report, SERVICE_USER};
 use crate::cli::state_dir;
 use crate::client::http;
 use crate::store::{self, Reader};
@@ -20,7 +20,11 @@ const LOW_SPACE_MIB: u64 = 16;
 /// Returns whether a clock is running there.
 pub fn check_http(report: &mut Report, address: SocketAddr) -> bool {
     let Err(error) = TcpListener::bind(address) else {
-        report.ok("http", format_args!("{address} is free, so the clock is not running"));
+        report.ok("http", format_args!("{address} is free"));
+        if report.user == SERVICE_USER {
+            let remedy = "`sudo systemctl restart flagfall`; `journalctl -u flagfall` tells why it stopped";
+            report.warn("service", "the clock is not running", remedy);
+        }
         return false;
     };
     let ip = match address.ip() {

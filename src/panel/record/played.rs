@@ -1,6 +1,6 @@
 //! Plays commands again, on a clock with no config, to get a game back.
 
-use super::{Entry, MOST_ENTRIES, Record, Sender};
+use super::{Entry, MOST_ENTRIES, Record, Sender, Summary};
 use crate::engine::span::{MILLISECOND, units_down};
 use crate::engine::{Moment, Refusal};
 use crate::panel::{Action, Panel, Settings};
@@ -10,7 +10,7 @@ use crate::panel::{Action, Panel, Settings};
 pub struct Played {
     pub panel: Panel,
     pub(super) record: Record,
-    /// Whether every command could be read and was accepted again.
+    /// Whether every command was accepted again, and the game ended up as its summary says.
     pub(super) intact: bool,
 }
 
@@ -26,7 +26,8 @@ impl Played {
         let full = record.entries.len() >= MOST_ENTRIES;
         let until = record.entries.last().filter(|_| full).map_or(record.until, |last| last.at);
         panel.advance(Moment::ZERO + until);
-        Self { panel, record: Record { until, ..record }, intact: failures == 0 && !full }
+        let intact = failures == 0 && !full && Summary::of(&panel.game) == record.summary;
+        Self { panel, record: Record { until, ..record }, intact }
     }
 }
 

@@ -31,7 +31,7 @@ pub enum Gap {
     Reboot { checkpoint_ms: i64 },
 }
 
-/// Why a running game came back paused.
+/// Why a running game came back paused, or any game in doubt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Away {
     /// From the last checkpoint to the restart. After a reboot it is a lower bound.
@@ -99,7 +99,7 @@ impl Panel {
             );
         } else {
             self.pause_where_it_was(now, time);
-            if let Some(cause) = cause.filter(|_| running) {
+            if let Some(cause) = cause.filter(|&cause| running || cause == Cause::Record) {
                 self.away = Some(Away { time, cause });
                 self.note(
                     Kind::Note,

@@ -76,7 +76,7 @@ async function showGame(game) {
 }
 
 async function refresh() {
-  const wanted = picker.value === "current" ? marks.clock : picker.value;
+  const wanted = `${picker.value} ${marks.clock}`;
   if (!view.open || fetching || wanted === marks.shown) return;
   fetching = true;
   try {

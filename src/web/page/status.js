@@ -52,7 +52,7 @@ function describe({ state, face: { windows }, prompt }) {
     case "setup": return "An option is being chosen on the clock.";
     case "ready": return `${state.control} is set. The raised end is White’s. Press start.`;
     case "running": return `${flag}${proposal}${mover} to move.${lever}`;
-    case "paused": return `${absence(state)}${flag}${proposal}Paused, with ${mover} to move.${lever}`;
+    case "paused": return `${flag}${proposal}Paused, with ${mover} to move.${lever}`;
     case "frozen": return `${flag}${proposal}`.trim();
     default: return `The game is over: ${state.result}. Power leads to the next.`;
   }
@@ -72,7 +72,7 @@ function badges(frame) {
 /** @param {Frame | null} frame */
 export function showStatus(frame) {
   const lost = "The clock is not answering, so these times are stale. Reconnecting…";
-  write(find("#status", HTMLElement), frame ? describe(frame) : lost);
+  write(find("#status", HTMLElement), frame ? absence(frame.state) + describe(frame) : lost);
   find("#badges", HTMLElement).replaceChildren(...badges(frame).map(([text, alarm]) =>
     Object.assign(document.createElement("li"), { textContent: text, className: alarm ? "alarm" : "" })));
 }
