@@ -4,14 +4,20 @@
 //! [`Control`], make a [`Game`] of it, and apply each [`Command`] at its [`Moment`].
 
 mod ble;
+mod broadcast;
 mod cli;
 mod client;
 mod config;
 mod daemon;
 mod engine;
+mod hall;
 mod hardware;
+mod mqtt;
 mod panel;
+mod pgn;
+mod receiver;
 mod script;
+mod shared;
 mod store;
 mod text_file;
 mod web;

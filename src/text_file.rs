@@ -1,11 +1,13 @@
-//! Reads a user's text file, however their editor saved it.
+//! Users' files: read however their editor saved them, and replaced whole.
 
-use std::io::{self, Read};
+use std::fs::Permissions;
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-/// Takes UTF-8, UTF-16 with a byte-order mark, or Latin-1, with any line endings, and gives plain lines.
-pub fn read(source: impl Read, limit_kib: u64) -> io::Result<String> {
+pub fn read_bytes(source: impl Read, limit_kib: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if source.take(limit_kib * 1024 + 1).read_to_end(&mut bytes)? as u64 > limit_kib * 1024 {
         return Err(io::Error::new(
@@ -13,9 +15,24 @@ pub fn read(source: impl Read, limit_kib: u64) -> io::Result<String> {
             format!("it is over the limit of {limit_kib} KiB"),
         ));
     }
+    Ok(bytes)
+}
+
+/// Takes UTF-8, UTF-16 with a byte-order mark, or Latin-1, with any line endings, and gives plain lines.
+pub fn read(source: impl Read, limit_kib: u64) -> io::Result<String> {
+    let bytes = read_bytes(source, limit_kib)?;
     let unmarked: &Encoding = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     // A byte-order mark overrides the encoding given, and is dropped.
     Ok(unmarked.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Replaces a file so that a reader sees all of the old or all of the new.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::advertiser::Advertiser;
 use super::pairing::{self, Door};
 use super::{RETRY_AFTER, Service, gatt};
 use crate::engine::Phase;
-use crate::panel::{Fault, Panel};
+use crate::panel::{Fault, Panel, Report};
 use crate::wire::bluetooth::{NAME_PREFIX, advertisement};
 
 const REFRESH_WHILE_RUNNING: Duration = Duration::from_secs(1);
@@ -28,6 +28,7 @@ impl Service {
         let on = self.clock.current().radios_are_on();
         let address = adapter.address().await?;
         let name = self.name(address);
+        self.clock.tell(Report::Address(address.0));
         let application = gatt::application(&self.clock, &self.desk, adapter, address);
         let _application = if on { Some(adapter.serve_gatt_application(application).await?) } else { None };
         let mut door = Door::default();

@@ -51,7 +51,9 @@ async fn over_bluetooth(adapter: Option<&str>, name: &str, command: Option<&str>
     let clock = radio.connect(name).await?;
     let state = async {
         if let Some(command) = command {
-            radio.pair(&clock, ask_for_passkey).await?;
+            radio
+                .pair(&clock, || async { tokio::task::spawn_blocking(ask_for_passkey).await.ok().flatten() })
+                .await?;
             clock.command(command).await?;
             return clock
                 .state()

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 use jiff::tz::TimeZone;
 use ureq::http::Uri;
@@ -20,7 +20,7 @@ use crate::wire::{Export, Format, Listed};
 #[derive(clap::Args)]
 struct Place {
     /// Ask the clock at this URL [default: the one on this machine or, if it is not running, its store]
-    #[arg(long, value_name = "URL", value_parser = url, conflicts_with = "state_dir")]
+    #[arg(long, value_name = "URL", value_parser = Target::url, conflicts_with = "state_dir")]
     to: Option<Uri>,
     /// Read the store in this directory
     #[arg(long, value_name = "DIR")]
@@ -55,18 +55,11 @@ pub struct LoadArguments {
     /// A script from `flagfall export --format script`, or - for standard input
     file: PathBuf,
     /// The clock that takes the game over
-    #[arg(long, value_name = "URL", value_parser = url, default_value = LOCAL_CLOCK)]
+    #[arg(long, value_name = "URL", value_parser = Target::url, default_value = LOCAL_CLOCK)]
     to: Uri,
     /// The file with that clock's token [default, for a clock on this machine: `token` in its state directory]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
-}
-
-fn url(text: &str) -> Result<Uri> {
-    match text.parse().map_err(anyhow::Error::msg)? {
-        Target::Url(url) => Ok(url),
-        Target::Ble(_) => bail!("records travel over HTTP only"),
-    }
 }
 
 enum Source {

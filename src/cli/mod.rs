@@ -3,10 +3,12 @@
 mod ctl;
 mod doctor;
 mod games;
+mod hall;
 mod inspect;
 mod log;
 mod manual;
 mod options;
+mod pgn;
 mod replay;
 mod run;
 mod scan;
@@ -55,6 +57,13 @@ enum Task {
     Export(games::ExportArguments),
     /// Put an exported game on a running clock, paused
     Load(games::LoadArguments),
+    /// Follow a room of clocks, and put them on air
+    Hall(hall::HallArguments),
+    /// Forward the clocks heard here to a hall, through an MQTT broker
+    Relay(hall::RelayArguments),
+    /// Add clock times to a PGN
+    #[command(subcommand)]
+    Pgn(pgn::Task),
     /// Print a time control's canonical spelling, and explain it
     Control {
         /// Such as 3+2, "G/25 d5" or "90 min/40 moves + 30 min + 30 sec/move"
@@ -143,6 +152,9 @@ pub fn main() -> ExitCode {
         Task::Games(arguments) => games::list(&arguments),
         Task::Export(arguments) => games::export(&arguments),
         Task::Load(arguments) => games::load(&arguments),
+        Task::Hall(arguments) => hall::hall(arguments),
+        Task::Relay(arguments) => hall::relay(arguments),
+        Task::Pgn(task) => pgn::run(&task),
         Task::Control { spec } => inspect::control(&spec.join(" ")),
         Task::Options(arguments) => options::run(&arguments),
         Task::Replay { file, config } => replay::run(&file, config.as_deref()),

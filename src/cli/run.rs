@@ -13,7 +13,6 @@ use tokio::time::timeout;
 
 use super::serve::Site;
 use super::{Failure, block_on, log, state_dir};
-use crate::ble;
 use crate::config::{Config, Hardware, Name};
 use crate::daemon::{self, Handle, NoInputs, Owner, Supervisor};
 use crate::engine::Control;
@@ -21,6 +20,7 @@ use crate::hardware::{Battery, GpioInputs, Output, follow_radio_switch};
 use crate::panel::record::Saved;
 use crate::panel::{Debouncer, Face, Fault, Lever, LeverKind, Panel, Settings};
 use crate::store::Keeper;
+use crate::{ble, broadcast};
 
 /// For the game to be stored and the displays blanked.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
@@ -48,6 +48,8 @@ pub struct Arguments {
     /// What to call the clock on Bluetooth and the network
     #[arg(long)]
     name: Option<Name>,
+    #[command(flatten)]
+    broadcast: broadcast::Settings,
 }
 
 impl Arguments {
@@ -58,6 +60,7 @@ impl Arguments {
             panel: Settings { control: self.control.or(file.panel.control), ..file.panel },
             state_dir: self.state_dir.or(file.state_dir),
             store_mib: file.store_mib,
+            broadcast: self.broadcast.or(file.broadcast),
             listen: self.listen.unwrap_or(file.listen),
             bluetooth: file.bluetooth.filter(|_| !self.no_ble),
             hardware: file.hardware.filter(|_| !self.simulate),
@@ -98,7 +101,8 @@ async fn serve(config: Config, control_is_asked_for: bool) -> Result<()> {
         tokio::spawn(ble::serve(clock.clone(), ble::Settings { name, ..settings }));
     }
     tokio::spawn(log::input_faults(clock.clone()));
-    let mut site = Site { address: config.listen, name: config.name, state_dir }.start(clock.clone())?;
+    let mut site = Site { address: config.listen, name: config.name, state_dir, broadcast: config.broadcast }
+        .start(clock.clone())?;
     while !supervisor.tell("READY=1") {
         tokio::time::sleep(Duration::from_millis(10)).await;
     }

@@ -3,9 +3,10 @@
 use std::io::{Write, stderr, stdout};
 use std::time::Duration;
 
-use super::watch::{plain, written};
+use super::watch::plain;
 use super::{Failure, block_on};
 use crate::client::ble::{Radio, Sighting};
+use crate::wire::written;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     Ok(())
 }
 
-fn row(Sighting { name, address, heard }: &Sighting) -> String {
+fn row(Sighting { name, address, heard, .. }: &Sighting) -> String {
     let notes = [
         Some(if heard.phase == "running" {
             format!("{} to move", heard.turn)

@@ -12,10 +12,11 @@ use tokio::sync::oneshot;
 
 use super::block_on;
 use super::games::StoreIn;
+use crate::broadcast::{self, Single};
 use crate::config::Name;
 use crate::daemon::Handle;
 use crate::panel::Fault;
-use crate::web::{self, Token};
+use crate::web::{self, Names, Token};
 
 const RETRY_LISTENING_AFTER: Duration = Duration::from_secs(2);
 
@@ -23,6 +24,7 @@ pub struct Site {
     pub address: SocketAddr,
     pub name: Option<Name>,
     pub state_dir: PathBuf,
+    pub broadcast: broadcast::Settings,
 }
 
 impl Site {
@@ -43,12 +45,28 @@ impl Site {
         let token = token(clock, self.state_dir.clone()).await?;
         let listener = listen(clock, self.address).await?;
         let address = listener.local_addr()?;
-        let _announcement = web::announce(address, self.name.as_ref().map(|name| name.0.as_str()))
+        let names = Names::new(self.name.map(|name| name.0), address.port());
+        let name = names.name.clone();
+        let _announcement = web::announce(address, &name)
             .inspect_err(|error| tracing::warn!("cannot announce the clock by mDNS: {error:#}"));
+        let (air, single) = (self.broadcast.air(), Single::new(token.clone()));
+        let routes = web::routes(clock.clone(), token, names, StoreIn(self.state_dir))
+            .merge(broadcast::routes(air.clone()))
+            .merge(single.routes());
+        let livechess = async {
+            let Some(address) = self.broadcast.livechess else { return std::future::pending().await };
+            broadcast::serve_livechess(listen(clock, address).await?, air.clone()).await;
+            Ok(())
+        };
         let kind = if clock.is_simulated() { "A simulated clock" } else { "The clock" };
         writeln!(stdout(), "{kind} is running. Its page is at http://{address}/").ok();
-        web::serve(listener, clock.clone(), token, StoreIn(self.state_dir)).await;
-        Ok(())
+        tokio::select! {
+            biased;
+            () = single.follow(clock, &name, &air) => Ok(()),
+            outcome = livechess => outcome,
+            () = web::server::serve(listener, routes) => Ok(()),
+            never = self.broadcast.run(&air) => match never {},
+        }
     }
 }
 
@@ -69,7 +87,7 @@ async fn listen(clock: &Handle, address: SocketAddr) -> Result<TcpListener> {
                 clock.report(Fault::Network, false);
                 return Ok(listener);
             }
-            Err(error) if clock.is_simulated() => bail!("{error:#}; choose another address with --listen"),
+            Err(error) if clock.is_simulated() => bail!("{error:#}; choose another address"),
             Err(error) if clock.report(Fault::Network, true) => tracing::error!("{error:#}; trying again"),
             Err(_) => {}
         }

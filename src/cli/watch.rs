@@ -12,7 +12,7 @@ use super::{Failure, Remote, block_on};
 use crate::client::ble::{Clock, Radio};
 use crate::client::{Message, Target, http};
 use crate::panel::segments;
-use crate::wire::Live;
+use crate::wire::{Live, written};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -126,16 +126,6 @@ impl View {
 /// Anyone can send a name or a state, and a terminal would obey the control characters in it.
 pub fn plain(text: &str) -> String {
     text.replace(char::is_control, "?")
-}
-
-/// `1:45:30` or `17:22`, rounded as the clock rounds. Negative when counting up.
-pub fn written(millis: i64) -> String {
-    let (sign, size) = (if millis < 0 { "-" } else { "" }, millis.unsigned_abs());
-    let seconds = if millis < 0 { size / 1000 } else { size.div_ceil(1000) };
-    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, minutes, seconds) => format!("{sign}{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{sign}{hours}:{minutes:02}:{seconds:02}"),
-    }
 }
 
 fn picture(live: &Live, stale: bool) -> String {

@@ -18,7 +18,7 @@ use super::Message;
 use crate::wire::Live;
 use crate::wire::bluetooth::advertisement::{self, Heard};
 use crate::wire::bluetooth::command::{Request, read_reply};
-use crate::wire::bluetooth::{self as wire, NAME_PREFIX, state};
+use crate::wire::bluetooth::{self as wire, NAME_PREFIX, history, state};
 
 const FIND_WITHIN: Duration = Duration::from_secs(20);
 const CONNECT_WITHIN: Duration = Duration::from_secs(30);
@@ -33,8 +33,14 @@ pub struct Sighting {
     pub address: String,
     #[serde(flatten)]
     pub heard: Heard,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+    /// In dBm.
+    #[serde(skip)]
+    pub signal: i16,
 }
 
+#[derive(Clone)]
 pub struct Radio {
     session: Session,
     adapter: Adapter,
@@ -42,7 +48,10 @@ pub struct Radio {
 
 impl Radio {
     pub async fn open(adapter: Option<&str>) -> Result<Self> {
-        let session = Session::new().await.context("Bluetooth needs the system D-Bus")?;
+        Self::open_in(Session::new().await.context("Bluetooth needs the system D-Bus")?, adapter).await
+    }
+
+    pub async fn open_in(session: Session, adapter: Option<&str>) -> Result<Self> {
         let adapter = match adapter {
             Some(name) => session.adapter(name)?,
             None => {
@@ -75,23 +84,42 @@ impl Radio {
         Ok(clocks)
     }
 
-    async fn sightings(&self) -> Result<impl Stream<Item = (Address, Sighting)>> {
+    /// False too once bluetoothd has died, which it does without a word.
+    pub async fn is_scanning(&self) -> bool {
+        self.adapter.is_discovering().await.unwrap_or(false)
+    }
+
+    pub async fn is_paired(&self, address: Address) -> bool {
+        async { self.adapter.device(address)?.is_paired().await }.await.unwrap_or(false)
+    }
+
+    pub async fn forget(&self, address: Address) -> Result<()> {
+        Ok(self.adapter.remove_device(address).await?)
+    }
+
+    pub async fn sightings(&self) -> Result<impl Stream<Item = (Address, Sighting)>> {
         let events = self.adapter.discover_devices_with_changes().await.context("cannot scan")?;
         Ok(events.filter_map(async |event| {
             let AdapterEvent::DeviceAdded(address) = event else { return None };
             let device = self.adapter.device(address).ok()?;
             // Without a signal strength it is only in BlueZ's memory.
-            device.rssi().await.ok()??;
+            let signal = device.rssi().await.ok()??;
             let data = device.service_data().await.ok()??.remove(&Uuid::from_u128(wire::SERVICE))?;
             let name = device.name().await.ok()?.unwrap_or_default();
             Some((
                 address,
-                Sighting { name, address: address.to_string(), heard: advertisement::decode(&data)? },
+                Sighting {
+                    name,
+                    address: address.to_string(),
+                    heard: advertisement::decode(&data)?,
+                    bytes: data,
+                    signal,
+                },
             ))
         }))
     }
 
-    async fn find(&self, wanted: &str) -> Result<Device> {
+    async fn find(&self, wanted: &str) -> Result<Address> {
         let matches = |clock: &Sighting| {
             let short = clock.name.strip_prefix(NAME_PREFIX).unwrap_or_default();
             [&clock.name, short, &clock.address]
@@ -103,11 +131,15 @@ impl Radio {
         let found = timeout(FIND_WITHIN, sightings.next()).await.ok().flatten();
         let (address, _) =
             found.with_context(|| format!("no clock named {wanted:?} is in range; try `flagfall scan`"))?;
-        Ok(self.adapter.device(address)?)
+        Ok(address)
     }
 
     pub async fn connect(&self, name: &str) -> Result<Clock> {
-        let device = self.find(name).await?;
+        self.connect_to(self.find(name).await?, CONNECT_WITHIN).await
+    }
+
+    pub async fn connect_to(&self, address: Address, within: Duration) -> Result<Clock> {
+        let device = self.adapter.device(address)?;
         let was_connected = device.is_connected().await?;
         let discover = async {
             // BlueZ turns a connection down while it is still closing the one before.
@@ -125,11 +157,9 @@ impl Radio {
             }
             anyhow::Ok(characteristics)
         };
-        let failed = || format!("cannot connect to {name:?}");
-        let found = timeout(CONNECT_WITHIN, discover)
-            .await
-            .with_context(failed)
-            .and_then(|found| found.with_context(failed));
+        let failed = || format!("cannot connect to the clock at {address}");
+        let found =
+            timeout(within, discover).await.with_context(failed).and_then(|found| found.with_context(failed));
         let mut clock = Clock { device, characteristics: BTreeMap::new(), was_connected };
         match found {
             Ok(characteristics) => clock.characteristics = characteristics,
@@ -142,14 +172,16 @@ impl Radio {
     }
 
     /// Pairs unless already paired. `passkey` asks the user for the digits on the clock.
-    pub async fn pair(&self, clock: &Clock, passkey: fn() -> Option<u32>) -> Result<()> {
+    pub async fn pair<Digits: Future<Output = Option<u32>> + Send + 'static>(
+        &self,
+        clock: &Clock,
+        passkey: impl Fn() -> Digits + Send + Sync + 'static,
+    ) -> Result<()> {
         if clock.device.is_paired().await? {
             return Ok(());
         }
-        let ask = move || {
-            tokio::task::spawn_blocking(passkey).map(|key| key.ok().flatten().ok_or(ReqError::Canceled))
-        };
-        let agent = Agent { request_passkey: Some(Box::new(move |_| ask().boxed())), ..Agent::default() };
+        let ask = move |_| passkey().map(|key| key.ok_or(ReqError::Canceled)).boxed();
+        let agent = Agent { request_passkey: Some(Box::new(ask)), ..Agent::default() };
         let _agent = self.session.register_agent(agent).await?;
         clock.device.pair().await.context(
             "cannot pair. Between games, hold ok and tap power on the clock, then tap ok, and try again within a minute",
@@ -182,10 +214,18 @@ impl Clock {
         decoded(&self.read(wire::STATE).await?, control)
     }
 
+    pub async fn game(&self) -> Result<u16> {
+        state::game_id(&self.read(wire::GAME).await?).context("the clock names no game")
+    }
+
+    /// The newest page, and then each time the one before.
+    pub async fn history_page(&self) -> Result<history::Page> {
+        history::decode(&self.read(wire::HISTORY).await?).context("the clock's history is cut short")
+    }
+
     /// Sends a command for the game that is on the clock now.
     pub async fn command(&self, text: &str) -> Result<()> {
-        let game = state::game_id(&self.read(wire::GAME).await?).context("the clock names no game")?;
-        let request = Request { id: getrandom::u32()?, game, text: text.to_owned() };
+        let request = Request { id: getrandom::u32()?, game: self.game().await?, text: text.to_owned() };
         // The clock applies a request once however often it comes, so a doubtful one is simply sent again.
         let reply = match self.exchange(&request).await {
             Ok(reply) => reply,

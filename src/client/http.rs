@@ -9,13 +9,16 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message as Frame;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::{Agent, Body};
 
 use super::Message;
+use crate::wire::Identity;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const PING_AFTER: Duration = Duration::from_secs(3);
+const LONGEST_STATE: usize = 64 * 1024;
 /// Above the export of a full record.
 const LONGEST_REPLY: u64 = 64 << 20;
 
@@ -26,6 +29,15 @@ fn route(url: &Uri, name: &str) -> String {
 /// The clock's answer to a GET of that route.
 pub fn get(url: &Uri, name: &str) -> Result<String> {
     answer(url, agent().get(route(url, name)).call())
+}
+
+/// Who the clock is, and whether that is its token.
+pub fn identity(url: &Uri, token: &str) -> Result<Identity> {
+    let body = answer(
+        url,
+        agent().get(route(url, "clock")).header("Authorization", format!("Bearer {token}")).call(),
+    )?;
+    serde_json::from_str(&body).with_context(|| format!("{url} does not answer as a clock would"))
 }
 
 /// The state after a POST to that route.
@@ -63,7 +75,7 @@ fn answer(url: &Uri, response: Result<Response<Body>, ureq::Error>) -> Result<St
         return Ok(body);
     }
     match (response.status(), serde_json::from_str::<Value>(&body).unwrap_or_default()["error"].as_str()) {
-        (StatusCode::UNAUTHORIZED, Some(_)) => bail!("that is not this clock's token: give --token-file"),
+        (StatusCode::UNAUTHORIZED, Some(_)) => bail!("that is not this clock's token"),
         (_, Some(reason)) => bail!("refused: {reason}"),
         (status, None) => bail!("{url} does not answer as a clock would ({status})"),
     }
@@ -72,7 +84,15 @@ fn answer(url: &Uri, response: Result<Response<Body>, ureq::Error>) -> Result<St
 /// Passes on each state until the connection is lost.
 pub async fn follow(url: &Uri, messages: &mpsc::Sender<Message>) -> Result<Infallible> {
     let silent = || format!("no answer from a clock at {url}");
-    let connecting = tokio_tungstenite::connect_async(route(url, "ws").replacen("http", "ws", 1));
+    let limits = WebSocketConfig::default()
+        .read_buffer_size(4096)
+        .max_message_size(Some(LONGEST_STATE))
+        .max_frame_size(Some(LONGEST_STATE));
+    let connecting = tokio_tungstenite::connect_async_with_config(
+        route(url, "ws").replacen("http", "ws", 1),
+        Some(limits),
+        true,
+    );
     let (mut socket, _) = timeout(TIMEOUT, connecting).await.with_context(silent)?.with_context(silent)?;
     let mut pinged = false;
     loop {

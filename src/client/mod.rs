@@ -17,6 +17,16 @@ pub enum Target {
     Ble(String),
 }
 
+impl Target {
+    /// For where Bluetooth will not do.
+    pub fn url(text: &str) -> anyhow::Result<Uri> {
+        match text.parse()? {
+            Self::Url(url) => Ok(url),
+            Self::Ble(_) => anyhow::bail!("this needs the clock's address on the network"),
+        }
+    }
+}
+
 impl FromStr for Target {
     type Err = anyhow::Error;
 

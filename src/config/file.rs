@@ -13,6 +13,7 @@ use toml::Spanned;
 
 use super::pins::{Active, Pin};
 use super::{Name, display};
+use crate::broadcast::Delay;
 use crate::engine::words::Words;
 use crate::engine::{CommandError, Control};
 use crate::hardware::{Backend, Pull};
@@ -45,6 +46,8 @@ pub struct File {
     pub http: Http,
     #[serde(default)]
     pub bluetooth: Bluetooth,
+    #[serde(default)]
+    pub broadcast: Broadcast,
     pub gpio: Option<Spanned<Gpio>>,
     pub lever: Option<Spanned<Lever>>,
     pub keys: Option<Spanned<Keys>>,
@@ -95,6 +98,14 @@ pub struct Http {
 pub struct Bluetooth {
     pub enabled: Option<bool>,
     pub adapter: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Broadcast {
+    pub delay: Option<Spelled<Delay>>,
+    pub text_dir: Option<PathBuf>,
+    pub livechess: Option<SocketAddr>,
 }
 
 #[derive(Clone, Default, Deserialize)]

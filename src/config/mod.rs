@@ -20,7 +20,7 @@ use toml::Spanned;
 pub use self::hardware::Hardware;
 use crate::engine::{Penalties, Rules};
 use crate::panel::{MOST_OPTIONS, Model, OptionList, Settings};
-use crate::{ble, store, text_file};
+use crate::{ble, broadcast, store, text_file};
 
 pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
 pub const SYSTEM_FILE: &str = "/etc/flagfall/flagfall.toml";
@@ -35,6 +35,7 @@ pub struct Config {
     /// The size at which old games are pruned.
     pub store_mib: u32,
     pub listen: SocketAddr,
+    pub broadcast: broadcast::Settings,
     /// `None` when switched off.
     pub bluetooth: Option<ble::Settings>,
     /// `None` for a simulated clock.
@@ -50,6 +51,7 @@ impl Default for Config {
             state_dir: None,
             store_mib: store::DEFAULT_LIMIT_MIB,
             listen: DEFAULT_LISTEN,
+            broadcast: broadcast::Settings::default(),
             bluetooth,
             hardware: None,
         }
@@ -135,6 +137,11 @@ impl Config {
                 ..Settings::default()
             },
             state_dir: file.state_dir.map(Spanned::into_inner),
+            broadcast: broadcast::Settings {
+                delay: file.broadcast.delay.map(|delay| delay.0),
+                text_dir: file.broadcast.text_dir,
+                livechess: file.broadcast.livechess,
+            },
             listen: file.http.listen.unwrap_or(DEFAULT_LISTEN),
         })
     }

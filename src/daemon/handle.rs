@@ -1,5 +1,5 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
@@ -8,6 +8,7 @@ use super::throttle::{COMMANDS_PER_SECOND, Throttle};
 use super::{Bell, Checkpoint, Snapshot, now};
 use crate::engine::Refusal;
 use crate::panel::{Action, Fault, Input, Panel, Report, Sender};
+use crate::shared::Shared;
 
 /// What other threads leave for the owner without waiting.
 #[derive(Debug)]
@@ -49,7 +50,7 @@ pub struct Handle {
     pub(super) frames: watch::Receiver<Arc<Snapshot>>,
     pub(super) changes: broadcast::WeakSender<Arc<Snapshot>>,
     pub(super) checkpoints: watch::Receiver<Arc<Checkpoint>>,
-    pub(super) throttle: Arc<Mutex<Throttle>>,
+    pub(super) throttle: Arc<Shared<Throttle>>,
 }
 
 impl Handle {
@@ -67,7 +68,7 @@ impl Handle {
             return Err(Rejection::RealLever);
         }
         // Letting go of a key is always allowed, or it would turn into a hold.
-        let admitted = self.throttle.lock().unwrap_or_else(PoisonError::into_inner).admits(&sender.name, at);
+        let admitted = self.throttle.lock().admits(&sender.name, at);
         let action = match action {
             _ if admitted => action,
             Action::Input(Input::Up(key) | Input::Lost(key)) => Action::Input(Input::Lost(key)),

@@ -1,7 +1,7 @@
 use std::io;
 use std::os::fd::AsFd;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
-use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -65,7 +65,7 @@ impl Owner {
             frames: frames.subscribe(),
             changes: changes.downgrade(),
             checkpoints: checkpoints.subscribe(),
-            throttle: Arc::new(Mutex::default()),
+            throttle: Arc::default(),
         };
         let sequencer = Sequencer::new(panel, debouncer);
         let work = Work {

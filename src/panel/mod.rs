@@ -85,6 +85,7 @@ pub struct Panel {
     key_sender: Sender,
     faults: Faults,
     charge: Option<u8>,
+    bluetooth_address: Option<[u8; 6]>,
     forget_requests: u32,
     game_id: u16,
     rewrites: u16,
@@ -104,6 +105,7 @@ impl Panel {
             game: Game::with_rules(settings.control.clone().unwrap_or_default(), settings.rules),
             menu: (settings.control.is_none() && !lever.is_simulated()).then_some(Menu::List),
             charge: settings.charge,
+            bluetooth_address: None,
             forget_requests: 0,
             game_id: next_game_id(settings.game_ids_after),
             rewrites: 0,
@@ -196,6 +198,11 @@ impl Panel {
         }
         let changed = self.run_game(now);
         self.revision += u64::from(changed);
+    }
+
+    /// Carries on along another time line, where the latest moment is `now`.
+    pub fn move_to(&mut self, now: Moment) {
+        self.game = self.game.clone().moved_to(now);
     }
 
     /// Returns whether a deadline was reached.

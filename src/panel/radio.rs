@@ -28,6 +28,8 @@ pub enum Report {
     Paired,
     /// The battery's charge in per cent.
     Charge(u8),
+    /// The address under which the clock is on the air.
+    Address([u8; 6]),
     /// Something for the record.
     Note(&'static str),
 }
@@ -44,6 +46,10 @@ impl Panel {
     /// How often the bonds have been asked to be cleared.
     pub fn forget_requests(&self) -> u32 {
         self.forget_requests
+    }
+
+    pub fn bluetooth_address(&self) -> Option<[u8; 6]> {
+        self.bluetooth_address
     }
 
     pub fn charge(&self) -> Option<u8> {
@@ -75,6 +81,7 @@ impl Panel {
     pub(super) fn take_report(&mut self, report: Report) {
         match (report, &mut self.menu) {
             (Report::Charge(percent), _) => self.charge = Some(percent),
+            (Report::Address(address), _) => self.bluetooth_address = Some(address),
             (Report::Note(text), _) => self.note(Kind::Note, text),
             (Report::Passkey(key), Some(Menu::Pairing { passkey, .. })) => *passkey = Some(key),
             (Report::Paired, Some(Menu::Pairing { .. })) => {

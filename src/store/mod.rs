@@ -13,6 +13,7 @@ mod tests;
 use std::io;
 use std::path::PathBuf;
 
+pub use files::lock;
 pub use keeper::Keeper;
 pub use read::Reader;
 use rusqlite::ErrorCode;

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use anyhow::Result;
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
 
-const SERVICE: &str = "_flagfall._tcp.local.";
+use crate::wire::MDNS_SERVICE;
 
 /// Says goodbye when dropped.
 pub struct Announcement {
@@ -14,13 +14,11 @@ pub struct Announcement {
 }
 
 /// `None` for a clock on loopback. Interfaces that come up later are announced on as they do.
-pub fn announce(address: SocketAddr, name: Option<&str>) -> Result<Option<Announcement>> {
+pub fn announce(address: SocketAddr, name: &str) -> Result<Option<Announcement>> {
     let ip = address.ip().to_canonical();
     if ip.is_loopback() {
         return Ok(None);
     }
-    let host = nix::unistd::gethostname()?.to_string_lossy().split('.').next().unwrap_or_default().to_owned();
-    let name = name.unwrap_or(&host);
     // A host name of our own, because Avahi may already answer for the machine's.
     let label: String = name
         .chars()
@@ -31,7 +29,7 @@ pub fn announce(address: SocketAddr, name: Option<&str>) -> Result<Option<Announ
     let text = [("name", name), ("path", "/api/v1"), ("version", env!("CARGO_PKG_VERSION"))];
     let instance = format!("Flagfall {}", &name[..name.floor_char_boundary(50)]);
     let service =
-        ServiceInfo::new(SERVICE, &instance, &host, (), address.port(), &text[..])?.enable_addr_auto();
+        ServiceInfo::new(MDNS_SERVICE, &instance, &host, (), address.port(), &text[..])?.enable_addr_auto();
 
     let daemon = ServiceDaemon::new()?;
     if !ip.is_unspecified() {

@@ -2,32 +2,29 @@
 
 use std::net::SocketAddr;
 
-use axum::body::{Bytes, HttpBody};
 use axum::extract::rejection::QueryRejection;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::extract::{ConnectInfo, Query, Request, State};
+use axum::http::HeaderName;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, CONTENT_TYPE};
-use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use futures_util::StreamExt;
 use serde_json::json;
 
 use super::failure::Failure;
-use super::server::PATIENCE;
-use super::{App, access, socket};
+use super::{App, access, identity, read_text, socket};
 use crate::daemon::Handle;
-use crate::engine::words::LONGEST_COMMAND;
 use crate::engine::{CommandError, Control};
 use crate::panel::Sender;
 use crate::wire;
 
-const READABLE_ANYWHERE: [(HeaderName, &str); 2] =
+pub const READABLE_ANYWHERE: [(HeaderName, &str); 2] =
     [(ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (CACHE_CONTROL, "no-store")];
 
 pub fn routes() -> Router<App> {
     Router::new()
+        .route("/api/v1/clock", get(identity::introduce))
         .route("/api/v1/state", get(state))
         .route("/api/v1/history", get(history))
         .route("/api/v1/ws", get(subscribe))
@@ -38,29 +35,6 @@ pub fn routes() -> Router<App> {
 /// How the record names a client.
 pub fn sender(channel: &str, peer: SocketAddr) -> Sender {
     Sender::named(format!("{channel} {}", peer.ip()))
-}
-
-/// The whole body, unless it is over `limit` bytes or too slow in coming.
-pub async fn read_body(request: Request, limit: usize, too_long: String) -> Result<Bytes, Failure> {
-    let too_long = Failure::Unreadable(StatusCode::PAYLOAD_TOO_LARGE, too_long);
-    if request.body().size_hint().lower() > limit as u64 {
-        return Err(too_long);
-    }
-    let (mut parts, mut body) = (request.into_body().into_data_stream(), Vec::new());
-    let read = async {
-        while let Some(part) = parts.next().await {
-            body.extend(
-                part.map_err(|error| Failure::Unreadable(StatusCode::BAD_REQUEST, error.to_string()))?,
-            );
-            if body.len() > limit {
-                return Err(too_long);
-            }
-        }
-        Ok(body.into())
-    };
-    let late =
-        |_| Failure::Unreadable(StatusCode::REQUEST_TIMEOUT, "the request's body did not arrive".into());
-    tokio::time::timeout(PATIENCE, read).await.map_err(late)?
 }
 
 async fn state(State(app): State<App>) -> impl IntoResponse {
@@ -92,9 +66,7 @@ async fn command(
     if !access::has_token(request.headers(), &app.token) {
         return Err(Failure::NoToken);
     }
-    let body = read_body(request, LONGEST_COMMAND, CommandError::TooLong.to_string()).await?;
-    let text = std::str::from_utf8(&body)
-        .map_err(|_| Failure::Unreadable(StatusCode::BAD_REQUEST, "a command must be UTF-8".into()))?;
+    let text = read_text(request).await?;
     let after = app.clock.act(sender("http", peer), query?.game, text.parse()?).await?;
     Ok(Json(wire::State::of(&after.panel)))
 }

@@ -1,7 +1,7 @@
 //! Why a request failed, and the status that says so.
 
 use axum::Json;
-use axum::extract::rejection::QueryRejection;
+use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::response::{IntoResponse, Response};
@@ -12,7 +12,7 @@ use crate::engine::CommandError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    #[error("a command needs the clock's token, which is in the file `token` in its state directory")]
+    #[error("that needs the token, which is in the file `token` in the state directory")]
     NoToken,
     #[error("{1}")]
     Unreadable(StatusCode, String),
@@ -20,12 +20,26 @@ pub enum Failure {
     Malformed(#[from] CommandError),
     #[error(transparent)]
     Rejected(#[from] Rejection),
-    #[error("there is no game {0}")]
-    NoSuchGame(String),
+    #[error("there is no {0}")]
+    Missing(String),
+    #[error("{0}")]
+    Refused(String),
     #[error("the clock is busy with other such requests: try again")]
     Busy,
     #[error("{0:#}")]
     Internal(#[from] anyhow::Error),
+}
+
+impl Failure {
+    pub fn bad_request(why: impl std::fmt::Display) -> Self {
+        Self::Unreadable(StatusCode::BAD_REQUEST, why.to_string())
+    }
+}
+
+impl From<PathRejection> for Failure {
+    fn from(rejection: PathRejection) -> Self {
+        Self::Unreadable(rejection.status(), rejection.body_text())
+    }
 }
 
 impl From<QueryRejection> for Failure {
@@ -48,8 +62,8 @@ impl IntoResponse for Failure {
             Self::Malformed(CommandError::TooLong) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Malformed(_) => StatusCode::BAD_REQUEST,
             Self::Rejected(Rejection::Stopped) | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
-            Self::Rejected(_) => StatusCode::CONFLICT,
-            Self::NoSuchGame(_) => StatusCode::NOT_FOUND,
+            Self::Rejected(_) | Self::Refused(_) => StatusCode::CONFLICT,
+            Self::Missing(_) => StatusCode::NOT_FOUND,
             Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
         };
         (status, body).into_response()

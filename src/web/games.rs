@@ -14,7 +14,8 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::api::{read_body, sender};
+use super::api::sender;
+use super::body::read_body;
 use super::failure::Failure;
 use super::{App, access};
 use crate::panel::Action;
@@ -81,7 +82,7 @@ async fn export(
     wanted: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<impl IntoResponse, Failure> {
     let format = wanted?.format;
-    let missing = Failure::NoSuchGame(game.chars().take(40).collect());
+    let missing = Failure::Missing(format!("game {game:.40}"));
     let number = match game.parse() {
         Ok(number) => Some(number),
         Err(_) if game == "current" => None,

@@ -3,22 +3,30 @@
 mod access;
 mod announce;
 mod api;
+mod body;
 mod failure;
+mod files;
 mod games;
+mod identity;
 mod page;
-mod server;
-mod socket;
+pub mod server;
+pub mod socket;
 mod token;
 mod workshop;
 
 use std::sync::Arc;
 
-pub use access::is_loopback_host;
+pub use access::{has_token, is_loopback_host};
 pub use announce::announce;
+pub use api::READABLE_ANYWHERE;
 use axum::Router;
+pub use body::{read_json, read_text};
+pub use failure::Failure;
+pub(crate) use files::embed;
+pub use files::{PRIVATE_PAGE, file_routes};
 pub use games::{Archive, MOST_LISTED};
+pub use identity::Names;
 pub use token::Token;
-use tokio::net::TcpListener;
 
 use self::workshop::Workshop;
 use crate::daemon::Handle;
@@ -27,6 +35,7 @@ use crate::daemon::Handle;
 struct App {
     clock: Handle,
     token: Token,
+    names: Arc<Names>,
     archive: Arc<dyn Archive>,
     /// Apart, so that the game on the clock can be fetched however the disk has stalled.
     from_memory: Workshop,
@@ -34,16 +43,15 @@ struct App {
     loading: Workshop,
 }
 
-/// Serves until dropped.
-pub async fn serve(listener: TcpListener, clock: Handle, token: Token, archive: impl Archive) {
+pub fn routes(clock: Handle, token: Token, names: Names, archive: impl Archive) -> Router {
     let app = App {
         clock,
         token,
+        names: Arc::new(names),
         archive: Arc::new(archive),
         from_memory: Workshop::new(2),
         from_disk: Workshop::new(2),
         loading: Workshop::new(1),
     };
-    let routes = Router::new().merge(api::routes()).merge(games::routes()).merge(page::routes());
-    server::serve(listener, routes.with_state(app)).await;
+    Router::new().merge(api::routes()).merge(games::routes()).merge(page::routes()).with_state(app)
 }

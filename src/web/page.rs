@@ -11,30 +11,22 @@ use axum::Router;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{ConnectInfo, State};
 use axum::http::HeaderMap;
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::response::Response;
 use axum::routing::get;
 use serde::{Deserialize, Serialize};
 
 use super::failure::Failure;
-use super::{App, api, socket};
+use super::{App, PRIVATE_PAGE, api, embed, file_routes, socket};
 use crate::panel::{Action, Face, Input, Key, Sender};
 use crate::wire;
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
-}
-
-const FILES: &[(&str, &str)] = &files![
+const FILES: &[(&str, &str)] = embed![
     "index.html",
-    "style.css",
     "clock.css",
     "arbiter.css",
     "record.css",
-    "icon.svg",
     "main.js",
     "link.js",
-    "dom.js",
     "face.js",
     "hands.js",
     "setup.js",
@@ -49,27 +41,11 @@ const FILES: &[(&str, &str)] = &files![
     "mirror.js"
 ];
 
-/// No other site may frame the page, where it could lure a click onto the lever.
-const POLICY: &str = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 /// The page takes a longer silence to mean that its times are stale.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub fn routes() -> Router<App> {
-    FILES.iter().fold(Router::new().route("/panel", get(connect)), |routes, &(name, content)| {
-        let (path, kind) = match name.rsplit_once('.') {
-            Some((_, "html")) => ("", "text/html; charset=utf-8"),
-            Some((_, "css")) => (name, "text/css"),
-            Some((_, "svg")) => (name, "image/svg+xml"),
-            _ => (name, "text/javascript"),
-        };
-        let headers = [
-            (CONTENT_TYPE, kind),
-            (CONTENT_SECURITY_POLICY, POLICY),
-            (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-            (CACHE_CONTROL, "no-cache"),
-        ];
-        routes.route(&format!("/{path}"), get(async move || (headers, content)))
-    })
+    file_routes(FILES, "index.html", PRIVATE_PAGE).route("/panel", get(connect))
 }
 
 #[derive(Deserialize)]

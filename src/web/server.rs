@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -21,11 +21,15 @@ use nix::sys::socket::{setsockopt, sockopt};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 
+use crate::shared::Shared;
+
 /// Counted separately for this machine and for the network, so that neither can lock the other out.
 const MOST_CONNECTIONS: usize = 1024;
 const MOST_FROM_ONE_ADDRESS: usize = 64;
 /// Files that connections may never take from the store, the displays and Bluetooth.
 const SPARE_FILES: u64 = 128;
+/// With room for a hall's own connections to its clocks.
+const WANTED_FILES: u64 = 16 * 1024;
 const LONGEST_HEAD: usize = 16 * 1024;
 const SEND_BUFFER: usize = 64 * 1024;
 /// For a request to arrive, and for anything sent to be taken.
@@ -33,7 +37,7 @@ pub const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Serves until dropped.
 pub async fn serve(listener: TcpListener, routes: Router) {
-    let seats = Arc::new(Seats { most: most_connections(), taken: Mutex::default() });
+    let seats = Arc::new(Seats { most: most_connections(), taken: Shared::default() });
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(100)).await;
@@ -56,12 +60,17 @@ pub async fn serve(listener: TcpListener, routes: Router) {
     }
 }
 
+/// Returns how many files may now be open.
+pub fn raise_file_limit() -> u64 {
+    let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) else { return WANTED_FILES };
+    let raised = hard.min(WANTED_FILES).max(soft);
+    setrlimit(Resource::RLIMIT_NOFILE, raised, hard).map_or(soft, |()| raised)
+}
+
 fn most_connections() -> usize {
-    let wanted = 2 * MOST_CONNECTIONS as u64 + SPARE_FILES;
-    let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) else { return MOST_CONNECTIONS };
-    let raised = wanted.min(hard).max(soft);
-    let files = setrlimit(Resource::RLIMIT_NOFILE, raised, hard).map_or(soft, |()| raised);
-    usize::try_from(files.min(wanted).saturating_sub(SPARE_FILES) / 2).unwrap_or(0).max(1)
+    let files = raise_file_limit();
+    // There may be two listeners, each with this machine's share and the network's.
+    usize::try_from(files.saturating_sub(SPARE_FILES) / 4).unwrap_or(usize::MAX).clamp(1, MOST_CONNECTIONS)
 }
 
 fn tune(stream: &TcpStream) -> nix::Result<()> {
@@ -77,12 +86,12 @@ fn tune(stream: &TcpStream) -> nix::Result<()> {
 
 struct Seats {
     most: usize,
-    taken: Mutex<HashMap<IpAddr, usize>>,
+    taken: Shared<HashMap<IpAddr, usize>>,
 }
 
 impl Seats {
     fn take(self: &Arc<Self>, address: IpAddr) -> Option<Seat> {
-        let mut taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut taken = self.taken.lock();
         let alike = taken.iter().filter(|(other, _)| other.is_loopback() == address.is_loopback());
         let own = taken.get(&address).copied().unwrap_or(0);
         if alike.map(|(_, count)| count).sum::<usize>() >= self.most
@@ -102,7 +111,7 @@ struct Seat {
 
 impl Drop for Seat {
     fn drop(&mut self) {
-        let mut taken = self.seats.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut taken = self.seats.taken.lock();
         if let Some(count @ 2..) = taken.remove(&self.address) {
             taken.insert(self.address, count - 1);
         }
@@ -158,12 +167,12 @@ mod tests {
 
     #[test]
     fn the_network_cannot_take_this_machines_seats() {
-        let seats = Arc::new(Seats { most: 100, taken: Mutex::default() });
+        let seats = Arc::new(Seats { most: 100, taken: Shared::default() });
         let fill =
             |address: &str| std::iter::from_fn(|| seats.take(address.parse().unwrap())).collect::<Vec<_>>();
         let held = ["192.0.2.1", "192.0.2.2", "192.0.2.3", "127.0.0.1", "::1"].map(fill);
         assert_eq!(held.each_ref().map(Vec::len), [64, 36, 0, 100, 0]);
         drop(held);
-        assert!(seats.taken.lock().unwrap().is_empty());
+        assert!(seats.taken.lock().is_empty());
     }
 }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::server::PATIENCE;
 
 const LONGEST_MESSAGE: usize = 4096;
-/// Pings from a client that never reads would otherwise pile their answers up.
-const MOST_UNSENT: usize = 16 * 1024;
+/// Pings from a client that never reads would otherwise pile their answers up. No message may be longer.
+const MOST_UNSENT: usize = 64 * 1024;
 
 pub fn limited(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
     upgrade

@@ -73,7 +73,7 @@ impl Token {
     }
 
     /// Takes the same time however much of `offered` is right.
-    pub(super) fn matches(&self, offered: &str) -> bool {
+    pub fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.trim().as_bytes()).into()
     }
 }

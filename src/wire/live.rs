@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Counting;
+use super::{Counting, MILLISECOND, millis_left};
+use crate::engine::span::units_down;
+use crate::engine::{Color, Outcome};
+use crate::panel::Panel;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Live {
@@ -21,7 +24,7 @@ pub struct Live {
     pub black: Player,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
     pub remaining_ms: u64,
     pub delay_ms: u64,
@@ -39,10 +42,51 @@ impl Player {
 }
 
 impl Live {
+    /// Stands for a proposed result where it is known only that there is one.
+    pub const SOME_PROPOSAL: &str = "?";
+
+    pub fn of(panel: &Panel) -> Self {
+        let game = panel.game();
+        let [white, black] = Color::ALL.map(|color| game.reading(color)).map(|reading| Player {
+            remaining_ms: millis_left(reading.remaining),
+            delay_ms: millis_left(reading.delay),
+            over_ms: units_down(reading.over, MILLISECOND),
+            moves: reading.moves,
+            period: reading.period as u64,
+            flag: reading.flag.is_some(),
+        });
+        Self {
+            seq: panel.revision(),
+            phase: if panel.is_in_setup() { "setup" } else { game.phase().word() }.into(),
+            turn: game.turn().word().into(),
+            white_side: panel.white_side().word().into(),
+            control: game.control().to_string(),
+            counting: Counting::of(game),
+            first_flag: game.first_flag().map(Color::word).map(Into::into),
+            result: game.result().map(Outcome::word).map(Into::into),
+            proposed_result: game.proposed_result().map(Outcome::word).map(Into::into),
+            white,
+            black,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.phase == "running"
+    }
+
+    pub fn mover(&self) -> &Player {
+        if self.turn == "white" { &self.white } else { &self.black }
+    }
+
+    /// Both players' moves together.
+    pub fn plies(&self) -> usize {
+        self.white.moves.saturating_add(self.black.moves) as usize
+    }
+
     /// The times `passed` after this message, if no other comes.
     pub fn after(&self, passed: Duration) -> Self {
         let mut later = self.clone();
-        if self.phase == "running" {
+        if self.is_running() {
             let Self { white, black, .. } = &mut later;
             let (mover, opponent) = if self.turn == "white" { (white, black) } else { (black, white) };
             let passed = u64::try_from(passed.as_millis()).unwrap_or(u64::MAX);
@@ -59,6 +103,16 @@ impl Live {
             }
         }
         later
+    }
+}
+
+/// `1:45:30` or `17:22`, rounded as the clock rounds. Negative when counting up.
+pub fn written(millis: i64) -> String {
+    let (sign, size) = (if millis < 0 { "-" } else { "" }, millis.unsigned_abs());
+    let seconds = if millis < 0 { size / 1000 } else { size.div_ceil(1000) };
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{sign}{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{sign}{hours}:{minutes:02}:{seconds:02}"),
     }
 }
 
@@ -81,6 +135,7 @@ mod tests {
             panel.act(Moment::ZERO, "start".parse().unwrap()).unwrap();
             let counted = live(&panel).after(Duration::from_secs(8));
             panel.advance(Moment::from_millis(8000));
+            assert_eq!(Live::of(&panel), live(&panel));
             assert_eq!((counted.white, counted.black), (live(&panel).white, live(&panel).black), "{control}");
         }
     }

@@ -4,15 +4,20 @@ pub mod bluetooth;
 pub mod export;
 mod json;
 mod live;
+mod report;
 
 pub use export::{Export, Format, Listed};
 pub use json::{History, State};
-pub use live::Live;
+pub use live::{Live, Player, written};
+pub use report::{Answer, Details, Errand, Health, Identity, Move, Report};
 
 use std::time::Duration;
 
 use crate::engine::span::{MILLISECOND, units_up};
 use crate::engine::{Ending, Game};
+
+/// What a clock on the network announces itself as.
+pub const MDNS_SERVICE: &str = "_flagfall._tcp.local.";
 
 /// Rounded up, so that a client sees zero only when the time is really gone.
 fn millis_left(time: Duration) -> u64 {

@@ -1,15 +1,20 @@
-"""Tests that need root on the host: real file systems that fail, and networks of their own."""
+"""Tests with other programs, real file systems that fail, and networks of their own. They need root."""
 
+import contextlib
+import itertools
 import json
 import os
+import socket
 import subprocess
 import time
+import urllib.error
 import urllib.request
 from pathlib import Path
 
 import pytest
 
 BINARY = str(Path(os.environ.get("FLAGFALL", "target/debug/flagfall")).resolve())
+PORTS = itertools.count(20_000 + os.getpid() % 100 * 100)
 
 
 def sh(*command):
@@ -24,19 +29,56 @@ def wait_for(what, probe):
     return value
 
 
-class Clock:
-    def __init__(self, state_dir, *options, listen="127.0.0.1:0", inside=()):
-        command = [*inside, BINARY, "run", "--no-ble", "--listen", listen, "--state-dir", state_dir, *options]
+class Server:
+    def __init__(self, task, state_dir, *options, listen="127.0.0.1:0", inside=()):
+        command = [*inside, BINARY, task, "--no-ble", "--listen", listen, "--state-dir", state_dir, *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.url = self.process.stdout.readline().split()[-1]
+        self.address = self.url.removeprefix("http://").strip("/")
         self.state_dir, self.token = state_dir, (state_dir / "token").read_text().strip()
 
-    def ask(self, route, command=None):
-        request = urllib.request.Request(
-            f"{self.url}api/v1/{route}", command and command.encode(), {"Authorization": f"Bearer {self.token}"}
-        )
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30) as response:
-            return json.load(response)
+    def request(self, method, path, body=None, token=None):
+        """Returns the status, the media type and the bytes."""
+        body = json.dumps(body) if isinstance(body, dict) else body
+        headers = {"Authorization": f"Bearer {self.token if token is None else token}"}
+        request = urllib.request.Request(self.url + path.lstrip("/"), body and body.encode(), headers, method=method)
+        try:
+            response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=90)
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            return response.status, response.headers.get_content_type(), response.read()
+
+    def ask(self, route, body=None, method=None):
+        status, _, reply = self.request(method or ("POST" if body else "GET"), f"api/v1/{route}", body)
+        assert status == 200, reply
+        return json.loads(reply)
+
+    def until_board(self, number=1, **wanted):
+        def probe():
+            rows = self.ask(f"boards?board={number}")
+            return rows and wanted.items() <= rows[0].items() and rows[0]
+
+        return wait_for(f"board {number} to have {wanted}", probe)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Hall(Server):
+    def __init__(self, state_dir, *options, **where):
+        super().__init__("hall", state_dir, "--no-mdns", *options, **where)
+
+    def enrol(self, board, name, replace=False):
+        spare = wait_for(name, lambda: [clock for clock in self.ask("hall")["spares"] if clock["name"] == name])[0]
+        self.ask(f"boards/{board}/clock", {"id": spare["id"], "replace": replace}, "PUT")
+        return self.until_board(board, clock=name, stale=False)
+
+
+class Clock(Server):
+    def __init__(self, state_dir, *options, **where):
+        super().__init__("run", state_dir, *options, **where)
 
     def send(self, command):
         return self.ask("command", command)
@@ -51,19 +93,23 @@ class Clock:
         entries = self.ask("games/current")["entries"]
         wait_for("the record to be stored", lambda: self.stored()["entries"][: len(entries)] == entries)
 
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
+
+def free_port():
+    """From below the range that the kernel hands out, so that no connection takes it while a server restarts."""
+    while True:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", next(PORTS))) as server:
+            return server.getsockname()[1]
 
 
 @pytest.fixture
 def start():
-    clocks = []
+    """Starts a clock, or another `kind` of server, for one test."""
+    servers = []
 
-    def start(*arguments, **options):
-        clocks.append(Clock(*arguments, **options))
-        return clocks[-1]
+    def start(*arguments, kind=Clock, **options):
+        servers.append(kind(*arguments, **options))
+        return servers[-1]
 
     yield start
-    for clock in clocks:
-        clock.kill()
+    for server in servers:
+        server.kill()

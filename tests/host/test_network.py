@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from conftest import sh, wait_for
+from conftest import Server, sh, wait_for
 
 CLOCK, LAPTOP = "192.0.2.1", "192.0.2.2"
 VISITOR = [sys.executable, Path(__file__).with_name("visitor.py")]
@@ -104,3 +104,21 @@ def test_clients_that_never_read_are_dropped_and_grow_no_memory(start, tmp_path)
     print(f"peak memory grew by {peak_kib() - before} KiB for {len(clients)} clients")
     # Each of the forty exports is a megabyte, and the pings are twelve for each socket.
     assert peak_kib() - before < 20_000
+
+
+def test_a_hall_finds_a_clock_by_mdns(hall, start, tmp_path):
+    plug_in(hall)
+    start(tmp_path / "clock", "--name", "Top board", listen="0.0.0.0:8064", inside=hall[0])
+    laptop = start("hall", tmp_path / "hall", kind=Server, listen="127.0.0.1:8065", inside=hall[1])
+    ask = [
+        *hall[1],
+        "curl",
+        "-s",
+        "--noproxy",
+        "*",
+        "-H",
+        f"Authorization: Bearer {laptop.token}",
+        f"{laptop.url}api/v1/hall",
+    ]
+    spares = wait_for("the clock", lambda: json.loads(sh(*ask))["spares"])
+    assert [(clock["name"], clock["by"]) for clock in spares] == [("Top board", "network")]

@@ -22,10 +22,21 @@ export function launchBrowser() {
   });
 }
 
-export async function startClock(...options) {
-  const stateDir = mkdtempSync(join(tmpdir(), "flagfall-"));
+export function startClock(...options) {
+  return start("run", options);
+}
+
+/** Its `api` makes requests with the hall's token. */
+export async function startHall(...options) {
+  const hall = await start("hall", ["--no-mdns", ...options]);
+  const api = async (method, route, body) =>
+    (await fetch(`${hall.url}api/v1/${route}`, { method, headers: { Authorization: `Bearer ${hall.token}` }, body: JSON.stringify(body) })).json();
+  return { ...hall, api };
+}
+
+async function start(task, options, stateDir = mkdtempSync(join(tmpdir(), "flagfall-"))) {
   const listen = options.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
-  const child = spawn(BINARY, ["run", "--no-ble", "--state-dir", stateDir, ...listen, ...options], {
+  const child = spawn(BINARY, [task, "--no-ble", "--state-dir", stateDir, ...listen, ...options], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");
@@ -37,6 +48,13 @@ export async function startClock(...options) {
     token: readFileSync(tokenFile, "utf8").trim(),
     state: async () => (await fetch(`${url}api/v1/state`)).json(),
     ctl: (command) => execFileSync(BINARY, ["ctl", "--to", url, "--token-file", tokenFile, command]),
+    /** Kills it, waits for `meanwhile`, and gives a new one on the same port and directory. */
+    restart: async (meanwhile) => {
+      child.kill("SIGKILL");
+      await exited;
+      await meanwhile();
+      return start(task, [...options, ...(listen.length ? ["--listen", new URL(url).host] : [])], stateDir);
+    },
     stop: async () => {
       child.kill();
       await exited;

@@ -1,6 +1,6 @@
-// Renews the README's picture: node tests/page/screenshot.js
+// Renews the manual's pictures: node tests/page/screenshot.js
 
-import { launchBrowser, startClock, untilStatus } from "./harness.js";
+import { launchBrowser, startClock, startHall, untilStatus } from "./harness.js";
 
 const browser = await launchBrowser();
 const clock = await startClock("--control", "40/90m+30s, 30m+30s");
@@ -11,4 +11,11 @@ const page = await browser.newPage({ viewport: { width: 1040, height: 590 } });
 await page.goto(clock.url);
 await untilStatus(page, "Black to move");
 await page.screenshot({ path: "docs/clock.png", animations: "disabled" });
-await Promise.all([browser.close(), clock.stop()]);
+
+const hall = await startHall("--demo", "20");
+await page.goto(hall.url);
+await page.locator(".tile[data-board='7']", { hasText: "Battery" }).waitFor();
+await page.setViewportSize({ width: 1040, height: 495 });
+await page.locator("#tiles:has(.stale):has(.called)").waitFor({ timeout: 300_000 });
+await page.screenshot({ path: "docs/hall.png" });
+await Promise.all([browser.close(), clock.stop(), hall.stop()]);

@@ -5,6 +5,7 @@ mod cases;
 mod files;
 mod http;
 mod limits;
+mod pgn;
 mod record;
 mod recovery;
 mod support;

@@ -46,7 +46,8 @@ def configured_clock(machine, chip):
     yield clock
     clock.stop()
     print(
-        clock.log(), machine.sh("journalctl -q -o cat -u bluetooth -u watch -u ctl --cursor-file=/run/cursor || true")
+        clock.log(),
+        machine.sh("journalctl -q -o cat -u bluetooth -u watch -u ctl -u hall --cursor-file=/run/cursor || true"),
     )
 
 

@@ -18,7 +18,7 @@ def clock(any_clock, adapter):
     any_clock.configure(('# name = "Board 1"', 'name = "Board 1"'))
     any_clock.start("5m", bluetooth=True)
     yield any_clock
-    machine.sh(f"systemctl stop watch ctl; {POWERED.replace('get', 'set')} b false; systemctl stop btattach2")
+    machine.sh(f"systemctl stop watch ctl hall; {POWERED.replace('get', 'set')} b false; systemctl stop btattach2")
 
 
 def test_scan_and_watch(clock):
@@ -63,3 +63,39 @@ def test_ctl_reads_freely_and_pairs_to_command(clock):
 
     assert json.loads(machine.sh(f"{ctl} set white 4m30s"))["white"]["remaining_ms"] == 270_000
     assert machine.call("sh", f"{ctl} pause")[::2] == [1, "flagfall: refused: the clock is not running\n"]
+
+
+def test_a_lever_press_reaches_a_hall_which_pairs_commands_and_times_a_pgn(clock):
+    machine = clock.machine
+    machine.sh("rm -rf /run/hall; systemd-run -q --collect -u hall flagfall hall --adapter hci1 --no-mdns"
+               " --state-dir /run/hall --pgn /run/hall/round.pgn")  # fmt: skip
+    token = wait_for("the hall", lambda: machine.sh("cat /run/hall/token || true")).strip()
+
+    def ask(route, method="GET", body=None):
+        status, reply = machine.call("hall", method, route, token, json.dumps(body) if isinstance(body, dict) else body)
+        assert status == 200, reply
+        return json.loads(reply)
+
+    def until_board(**wanted):
+        return wait_for(wanted, lambda: [row for row in ask("api/v1/boards") if wanted.items() <= row.items()])[0]
+
+    (spare,) = wait_for("the clock", lambda: [each for each in ask("api/v1/hall")["spares"] if each["name"]])
+    assert (spare["name"], spare["by"]) == ("Board 1", "bluetooth")
+    ask("api/v1/boards/3/clock", "PUT", {"id": spare["id"]})
+    until_board(board=3, control="5m", stale=False)
+
+    clock.open_pairing()
+    ask("api/v1/boards/3/pairing", "POST", {})
+    ask("api/v1/boards/3/pairing", "POST", {"passkey": f"{clock.passkey():06}"})
+    wait_for("the bond", lambda: ask("api/v1/hall")["boards"][0]["takes_commands"])
+    ask("api/v1/boards/3/command", "POST", "add black 1m")
+
+    clock.play(key(0, "start") + rock(2.1, "left"))
+    white = clock.until(turn="black")["white"]["remaining_ms"]
+    assert 0 <= until_board(running="black")["white_ms"] - white < 100
+    machine.call("write", "/run/hall/round.pgn", '[Board "3"]\n\n1. e4 *\n')
+    wait_for("the time", lambda: "[%emt 0:00:02]" in machine.call("hall", "GET", "games.pgn", "", None)[1])
+    links = "busctl get-property org.bluez /org/bluez/hci1/dev_B8_27_EB_00_C1_0C org.bluez.Device1 Connected"
+    wait_for("the hall to let go", lambda: "false" in machine.sh(links))
+    clock.stop()
+    until_board(stale=True)

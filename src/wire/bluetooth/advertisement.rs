@@ -5,9 +5,12 @@ use std::time::Duration;
 use super::state::{self, COLORS, PHASES};
 use crate::engine::span::{units_down, units_up};
 use crate::engine::{Color, Reading};
-use crate::panel::{Fault, Panel};
+use crate::panel::{Fault, Panel, Side};
+use crate::wire::{Counting, Health, Live, Player};
 
 const TENTH: Duration = Duration::from_millis(100);
+/// An advertisement says only that a delay is running, and is renewed every second.
+const ASSUMED_DELAY_MS: u64 = 1500;
 const LARGEST_TIME: u64 = (1 << 23) - 1;
 
 pub fn encode(panel: &Panel) -> [u8; 10] {
@@ -65,4 +68,33 @@ pub fn decode(bytes: &[u8]) -> Option<Heard> {
         low_battery: news & 0x20 != 0,
         fault: news & 0x40 != 0,
     })
+}
+
+/// The same bytes as a state. It has no control, and its counts are right only modulo 128.
+pub fn decode_live(bytes: &[u8]) -> Option<(Live, Health)> {
+    let (heard, &[_, status, news, .., plies]) = (decode(bytes)?, bytes) else { return None };
+    let player = |color: &str, millis: i32, moves: u8, flag: u8| Player {
+        remaining_ms: millis.max(0).unsigned_abs().into(),
+        delay_ms: if news & 0x10 != 0 && heard.turn == color { ASSUMED_DELAY_MS } else { 0 },
+        over_ms: millis.min(0).unsigned_abs().into(),
+        moves: moves.into(),
+        period: 1,
+        flag: status & flag != 0,
+    };
+    let live = Live {
+        seq: heard.seq.into(),
+        phase: heard.phase.into(),
+        turn: heard.turn.into(),
+        white_side: Side::ALL[usize::from(status >> 4 & 1)].word().into(),
+        control: String::new(),
+        counting: Counting::Down,
+        first_flag: heard.first_flag.map(Into::into),
+        result: heard.result.map(Into::into),
+        proposed_result: heard.result_waiting.then(|| Live::SOME_PROPOSAL.into()),
+        white: player("white", heard.white_ms, plies.div_ceil(2), 0x20),
+        black: player("black", heard.black_ms, plies / 2, 0x40),
+    };
+    let faults = [(heard.low_battery, Health::LOW_BATTERY), (heard.fault, "other")];
+    let faults = faults.into_iter().filter(|&(present, _)| present).map(|(_, word)| word.into()).collect();
+    Some((live, Health { battery_percent: None, faults }))
 }

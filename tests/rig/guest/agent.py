@@ -13,6 +13,7 @@ import signal
 import subprocess
 import time
 import traceback
+import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -118,6 +119,16 @@ def state():
         return None
 
 
+def hall(method, route, token, body):
+    headers = {"Authorization": f"Bearer {token}"}
+    request = urllib.request.Request(f"http://127.0.0.1:8065/{route}", body and body.encode(), headers, method=method)
+    try:
+        with urllib.request.urlopen(request, timeout=60) as response:
+            return response.status, response.read().decode()
+    except urllib.error.HTTPError as error:
+        return error.code, error.read().decode()
+
+
 def slew(percent):
     """Makes the system clock run that much fast, as chrony may. Returns its rate against the raw clock."""
     timex, set_tick = (ctypes.c_long * 26)(), 0x4000
@@ -136,7 +147,7 @@ def main():
     os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(10))
     requests = {
         f.__name__: f
-        for f in (sh, add_chip, remove_chip, play, levels, i2c_read, readdress_right_display, state, slew, write, now)
+        for f in (sh, add_chip, remove_chip, play, levels, i2c_read, readdress_right_display, state, hall, slew, write)
     }
     with open("/dev/virtio-ports/rig", "r+b", buffering=0) as port, open(port.fileno(), closefd=False) as lines:
         port.write(b'{"value": "ready"}\n')

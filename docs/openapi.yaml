@@ -1,0 +1,546 @@
+openapi: 3.1.0
+info:
+  title: Flagfall
+  version: "1"
+  description: >-
+    The HTTP API of a clock and of a hall; each operation's tags say which have it. Later versions may add fields,
+    so let unknown ones pass. A reply has all of its schema's fields, unless the schema lists fewer as required.
+  license: { name: MIT OR Apache-2.0, identifier: MIT OR Apache-2.0 }
+servers:
+  - { url: "http://127.0.0.1:8064", description: A clock }
+  - { url: "http://127.0.0.1:8065", description: A hall }
+paths:
+  /api/v1/clock:
+    get:
+      tags: [clock]
+      summary: Who the clock is
+      security: [{}, { token: [] }]
+      responses:
+        "200":
+          description: Its id and name
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Identity" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/state:
+    get:
+      tags: [clock]
+      summary: The state
+      responses:
+        "200":
+          description: The state at this instant
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/State" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/ws:
+    get:
+      tags: [clock]
+      summary: The state, on every change
+      responses:
+        "101":
+          description: A WebSocket whose messages are each a State
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/history:
+    get:
+      tags: [clock]
+      summary: The game's presses
+      responses:
+        "200":
+          description: Oldest first
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/History" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/control:
+    get:
+      tags: [clock]
+      summary: Explain a time control
+      parameters:
+        - { name: spec, in: query, required: true, schema: { type: string }, description: The control }
+      responses:
+        "200":
+          description: How it was read
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Explanation" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/command:
+    post:
+      tags: [clock]
+      summary: Give a command
+      security: [{ token: [] }]
+      parameters:
+        - { name: game, in: query, schema: { type: integer }, description: Refuse it unless this game is on the clock }
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: { type: string }
+            example: add white 2m
+      responses:
+        "200":
+          description: The state after it
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/State" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/games:
+    get:
+      tags: [clock]
+      summary: The stored games
+      parameters:
+        - { name: before, in: query, schema: { type: integer }, description: Only lower numbers }
+        - { name: limit, in: query, schema: { type: integer, default: 100, maximum: 1000 }, description: How many }
+      responses:
+        "200":
+          description: Newest first
+          content:
+            application/json:
+              schema: { type: object, properties: { games: { type: array, items: { $ref: "#/components/schemas/Listed" } } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/games/{game}:
+    get:
+      tags: [clock]
+      summary: A game's record
+      parameters:
+        - { name: game, in: path, required: true, schema: { type: string }, description: Its number or `current` }
+        - { name: format, in: query, schema: { enum: [json, table, csv, script], default: json }, description: What to make of it }
+      responses:
+        "200":
+          description: In the format asked for
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Export" }
+            text/csv: { schema: { type: string } }
+            text/plain: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/load:
+    post:
+      tags: [clock]
+      summary: Take over another clock's game
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: { type: string }
+            example: 0 control 3+2
+      responses:
+        "200":
+          description: The state with that game
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/State" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards:
+    get:
+      tags: [clock, hall]
+      summary: The boards as flat rows
+      parameters:
+        - { name: board, in: query, schema: { type: integer }, description: Only this board }
+      responses:
+        "200":
+          description: In the order of their numbers
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Row" } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards/ws:
+    get:
+      tags: [clock, hall]
+      summary: The boards, on every change
+      parameters:
+        - { name: board, in: query, schema: { type: integer }, description: Only this board }
+      responses:
+        "101":
+          description: A WebSocket whose messages are each a Boards, at least every 2 s
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards/{board}/players:
+    parameters: [{ $ref: "#/components/parameters/Board" }]
+    put:
+      tags: [clock, hall]
+      summary: Name the players
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Players" }
+      responses:
+        "200":
+          description: The names as kept
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Players" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1.0:
+    get:
+      tags: [clock, hall]
+      summary: The LiveChess API
+      responses:
+        "101":
+          description: A WebSocket that takes the calls eboards, subscribe and unsubscribe, and sends LiveChessMessage
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1.0/eboards:
+    get:
+      tags: [clock, hall]
+      summary: LiveChess's list of boards
+      responses:
+        "200":
+          description: In the order of their numbers
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Eboard" } }
+        default: { $ref: "#/components/responses/Failure" }
+  /games.pgn:
+    get:
+      tags: [hall]
+      summary: The round's PGN with clock times
+      responses:
+        "200":
+          description: In the encoding of the organiser's file
+          content:
+            application/x-chess-pgn: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/hall:
+    get:
+      tags: [hall]
+      summary: The hall's settings, clocks and troubles
+      security: [{}, { token: [] }]
+      responses:
+        "200":
+          description: Only the required fields without the token
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Hall" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/hall/ws:
+    get:
+      tags: [hall]
+      summary: The boards with no delay
+      responses:
+        "101":
+          description: A WebSocket. Send the token as the first message, and it sends Boards
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/hall/addresses:
+    post:
+      tags: [hall]
+      summary: Follow the clock at an address
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Address" }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      tags: [hall]
+      summary: Stop following it
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Address" }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards/{board}:
+    parameters: [{ $ref: "#/components/parameters/Board" }]
+    delete:
+      tags: [hall]
+      summary: Remove a board, and forget its clock
+      security: [{ token: [] }]
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards/{board}/clock:
+    parameters: [{ $ref: "#/components/parameters/Board" }]
+    put:
+      tags: [hall]
+      summary: Enrol a clock that is being heard
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Enrolment" }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards/{board}/token:
+    parameters: [{ $ref: "#/components/parameters/Board" }]
+    put:
+      tags: [hall]
+      summary: Give the hall that clock's token, which it checks
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [token], properties: { token: { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards/{board}/pairing:
+    parameters: [{ $ref: "#/components/parameters/Board" }]
+    post:
+      tags: [hall]
+      summary: Pair with that clock over Bluetooth
+      description: Send `{}`, which is done when the clock shows six digits, and then those as `passkey`.
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [], properties: { passkey: { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/boards/{board}/command:
+    parameters: [{ $ref: "#/components/parameters/Board" }]
+    post:
+      tags: [hall]
+      summary: Give that clock a command
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: { type: string }
+            example: pause
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer, description: The file `token` in that program's state directory }
+  parameters:
+    Board: { name: board, in: path, required: true, schema: { type: integer, minimum: 1, maximum: 9999 } }
+  responses:
+    Done:
+      description: It has been done
+      content:
+        application/json:
+          schema: { type: object, properties: {} }
+    Failure:
+      description: Why it has not. http.md lists the statuses
+      content:
+        application/json:
+          schema: { type: object, properties: { error: { type: string } } }
+  schemas:
+    Identity:
+      type: object
+      properties:
+        id: { type: string }
+        name: { type: string }
+        bluetooth: { type: [string, "null"] }
+        authorized: { type: boolean }
+    State:
+      type: object
+      description: http.md explains each field.
+      properties:
+        seq: { type: integer }
+        game: { type: integer }
+        played_ms: { type: integer }
+        phase: { enum: [setup, ready, running, paused, frozen, over] }
+        turn: { enum: [white, black] }
+        white_side: { enum: [left, right] }
+        control: { type: string }
+        pace: { enum: [blitz, rapid, standard] }
+        counting: { enum: [down, hourglass, upcount] }
+        first_flag: { type: [string, "null"] }
+        result: { type: [string, "null"] }
+        proposed_result: { type: [string, "null"] }
+        proposed_for: { type: [string, "null"] }
+        away_cause: { type: [string, "null"] }
+        option: { type: [integer, "null"] }
+        away_ms: { type: [integer, "null"] }
+        default_time_ms: { type: [integer, "null"] }
+        first_move_ms: { type: [integer, "null"] }
+        battery_percent: { type: [integer, "null"] }
+        sound: { type: boolean }
+        radios: { type: boolean }
+        white: { $ref: "#/components/schemas/Player" }
+        black: { $ref: "#/components/schemas/Player" }
+        display: { type: object, properties: { left: { type: string }, right: { type: string } } }
+        faults: { type: array, items: { type: string } }
+    Player:
+      type: object
+      properties:
+        remaining_ms: { type: integer }
+        delay_ms: { type: integer }
+        over_ms: { type: integer }
+        moves: { type: integer }
+        period: { type: integer }
+        illegal_moves: { type: integer }
+        overtime: { type: boolean }
+        berserk: { type: boolean }
+        present: { type: boolean }
+        flag: { type: boolean }
+        flag_at_ms: { type: [integer, "null"] }
+    Press:
+      type: object
+      properties:
+        color: { enum: [white, black] }
+        used_ms: { type: integer }
+        remaining_ms: { type: integer }
+        over_ms: { type: integer }
+    History:
+      type: object
+      properties:
+        game: { type: integer }
+        presses: { type: array, items: { $ref: "#/components/schemas/Press" } }
+    Explanation:
+      type: object
+      properties:
+        control: { type: string }
+        pace: { type: string }
+        explanation: { type: array, items: { type: string } }
+    Listed:
+      type: object
+      properties:
+        number: { type: integer }
+        started_ms: { type: integer }
+        moves: { type: integer }
+        white_ms: { type: integer }
+        black_ms: { type: integer }
+        control: { type: string }
+        phase: { type: string }
+        result: { type: [string, "null"] }
+    Entry:
+      type: object
+      properties:
+        at_ms: { type: integer }
+        move: { type: integer }
+        white_ms: { type: integer }
+        black_ms: { type: integer }
+        time: { type: string }
+        kind: { type: string }
+        text: { type: string }
+        sender: { type: string }
+    Export:
+      type: object
+      description: record.md explains each field.
+      properties:
+        version: { type: integer }
+        number: { type: [integer, "null"] }
+        started_ms: { type: integer }
+        moves: { type: integer }
+        white_ms: { type: integer }
+        black_ms: { type: integer }
+        control: { type: string }
+        phase: { type: string }
+        result: { type: [string, "null"] }
+        state: { $ref: "#/components/schemas/State" }
+        presses: { type: array, items: { $ref: "#/components/schemas/Press" } }
+        entries: { type: array, items: { $ref: "#/components/schemas/Entry" } }
+    Row:
+      type: object
+      description: broadcast.md explains each field.
+      properties:
+        board: { type: integer }
+        move: { type: integer }
+        white_ms: { type: integer }
+        black_ms: { type: integer }
+        delay_ms: { type: integer }
+        white: { type: string }
+        black: { type: string }
+        white_time: { type: string }
+        black_time: { type: string }
+        status: { type: string }
+        result: { type: string }
+        running: { type: string }
+        control: { type: string }
+        clock: { type: string }
+        phase: { type: string }
+        turn: { type: string }
+        white_side: { type: string }
+        counting: { type: string }
+        proposed_result: { type: string }
+        battery: { type: string }
+        faults: { type: string }
+        pgn_trouble: { type: string }
+        white_flag: { type: boolean }
+        black_flag: { type: boolean }
+        stale: { type: boolean }
+        low_battery: { type: boolean }
+    Boards:
+      type: object
+      description: Rows that have changed. When `numbers` is given, those are all the boards that there are.
+      required: [boards]
+      properties:
+        numbers: { type: array, items: { type: integer } }
+        boards: { type: array, items: { $ref: "#/components/schemas/Row" } }
+    Players:
+      type: object
+      required: []
+      properties:
+        white: { type: string, maxLength: 100 }
+        black: { type: string, maxLength: 100 }
+    Eboard:
+      type: object
+      properties:
+        serialnr: { type: string }
+        source: { type: string }
+        state: { enum: [ACTIVE, NOTRESPONDING] }
+        battery: { type: [string, "null"] }
+        comment: { type: [string, "null"] }
+        board: { type: [string, "null"] }
+        flipped: { type: boolean }
+        clock: { oneOf: [{ type: "null" }, { $ref: "#/components/schemas/EboardClock" }] }
+    EboardClock:
+      type: object
+      properties:
+        white: { type: integer }
+        black: { type: integer }
+        time: { type: integer }
+        run: { type: [boolean, "null"] }
+    LiveChessMessage:
+      type: object
+      properties:
+        response: { enum: [call, feed, error] }
+        id: {}
+        time: { type: integer }
+        param: {}
+    Way:
+      type: object
+      properties:
+        id: { type: string }
+        name: { type: string }
+        by: { enum: [bluetooth, network, simulated] }
+        relay: { type: [string, "null"] }
+        signal: { type: [integer, "null"] }
+    Seat:
+      type: object
+      properties:
+        board: { type: integer }
+        white: { type: string }
+        black: { type: string }
+        takes_commands: { type: boolean }
+        ways: { type: array, items: { $ref: "#/components/schemas/Way" } }
+    Hall:
+      type: object
+      required: [unlocked, pgn, delay_ms]
+      properties:
+        unlocked: { type: boolean }
+        pgn: { type: boolean }
+        delay_ms: { type: integer }
+        troubles: { type: object, additionalProperties: { type: string } }
+        boards: { type: array, items: { $ref: "#/components/schemas/Seat" } }
+        spares: { type: array, items: { $ref: "#/components/schemas/Way" } }
+        addresses: { type: array, items: { type: string } }
+    Address:
+      type: object
+      required: [address]
+      properties:
+        address: { type: string }
+    Enrolment:
+      type: object
+      required: [id]
+      properties:
+        id: { type: string }
+        replace: { type: boolean, description: Whether it may take the place of another clock }

@@ -1,0 +1,73 @@
+//! `flagfall pgn merge`.
+
+use std::fs::File;
+use std::io::{Write, stderr, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::{Failure, replay};
+use crate::engine::Color;
+use crate::{pgn, script, text_file};
+
+#[derive(clap::Subcommand)]
+pub enum Task {
+    /// Print a PGN with a game's clock times added, and nothing else changed
+    ///
+    /// If the presses and the moves are out of step, it prints the PGN without the doubtful times, says so,
+    /// and exits with 1.
+    Merge {
+        /// The PGN with the moves
+        moves: PathBuf,
+        /// A script from `flagfall export --format script`, or - for standard input
+        game: PathBuf,
+        /// Which of the PGN's games it is, counted from 1
+        #[arg(long = "game", id = "number", value_name = "NUMBER")]
+        number: Option<usize>,
+        /// Pair presses with moves from the start even if their numbers differ
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+pub fn run(Task::Merge { moves, game: script, number, force }: &Task) -> Result<(), Failure> {
+    let name = moves.display();
+    let file = File::open(moves).and_then(|file| text_file::read_bytes(file, pgn::LIMIT_KIB));
+    let file = file.with_context(|| format!("cannot read {name}")).map_err(Failure::BadInput)?;
+    let file = pgn::ascii_compatible(&file);
+    let games = pgn::scan(&file);
+    let chosen = choose(&games, *number).with_context(|| name.to_string()).map_err(Failure::BadInput)?;
+
+    let (script_name, text) = replay::read(script)?;
+    let timed = script::play(&text, 0).context(script_name).map_err(Failure::BadInput)?;
+    let clock = timed.panel.game();
+    let counted = Color::ALL.into_iter().map(|color| clock.reading(color).moves as usize).sum();
+    let placed = pgn::place_all(chosen, &clock.presses(), counted, *force);
+
+    let merged = pgn::annotate(&file, chosen, &placed.times);
+    stdout().write_all(&[&file[..chosen.span.start], &merged, &file[chosen.span.end..]].concat())?;
+    match placed.remark {
+        Some(remark) if !placed.in_step && !force => Err(anyhow!("out of step: {remark}").into()),
+        Some(remark) => Ok(writeln!(stderr(), "flagfall: {remark}")?),
+        None => Ok(()),
+    }
+}
+
+fn choose(games: &[pgn::Game], number: Option<usize>) -> Result<&pgn::Game> {
+    let game = match (games, number) {
+        ([], _) => bail!("it has no game"),
+        ([only], None) => only,
+        (_, Some(number)) => {
+            games.get(number.wrapping_sub(1)).with_context(|| format!("it has games 1 to {}", games.len()))?
+        }
+        (_, None) => {
+            let titles: Vec<_> = games
+                .iter()
+                .zip(1..=30)
+                .map(|(game, number)| format!("{number:4}  {}", game.title().escape_debug()))
+                .collect();
+            bail!("it has {} games; choose one with --game\n{}", games.len(), titles.join("\n"));
+        }
+    };
+    game.flaw.clone().map_or(Ok(game), |flaw| Err(flaw.into()))
+}

@@ -1,0 +1,345 @@
+//! Every clock that is heard, and the boards that they make. Time comes in as an argument.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::roster::{Enrolled, Roster};
+use super::track::Track;
+use crate::broadcast::{Air, Board, Item, Players};
+use crate::engine::Moment;
+use crate::receiver::MOST_CLOCKS;
+use crate::wire::{Details, Report};
+
+/// Three heartbeats, or several advertisements.
+const SILENT_AFTER: Duration = Duration::from_secs(6);
+/// A stopped clock's advertisement does not change, and an adapter may hide repeats for some ten seconds.
+const SILENT_WHEN_STOPPED_AFTER: Duration = Duration::from_secs(15);
+const FORGOTTEN_AFTER: Duration = Duration::from_mins(1);
+const BETWEEN_VISITS: Duration = Duration::from_secs(1);
+const MOST_VISITS: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Road {
+    Direct,
+    Relay(Arc<str>),
+}
+
+/// A clock as one receiver last heard it.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub road: Road,
+    pub report: Report,
+    fresh_until: Moment,
+}
+
+/// A reading of what advertisements and states leave out.
+pub struct Visit {
+    board: u32,
+    pub road: Road,
+    pub id: String,
+    by_radio: bool,
+}
+
+/// What the round's PGN says of a board.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FromPgn {
+    pub players: Players,
+    pub trouble: String,
+}
+
+#[derive(Default)]
+struct Table {
+    /// Its clock's ids.
+    ids: Vec<String>,
+    track: Option<Track>,
+    stale: bool,
+    details: Option<Arc<Details>>,
+    visited: Moment,
+    visiting: bool,
+    pgn: FromPgn,
+}
+
+pub struct Room {
+    roster: Roster,
+    tables: BTreeMap<u32, Table>,
+    /// By clock id, one for each road.
+    sightings: HashMap<String, Vec<Sighting>>,
+    /// Receivers that are busy with a Bluetooth visit.
+    busy_radios: HashSet<Road>,
+    outlets: Vec<Arc<Air>>,
+    wants_histories: bool,
+}
+
+impl Room {
+    pub fn new(roster: Roster, outlets: Vec<Arc<Air>>, wants_histories: bool, now: Moment) -> Self {
+        let mut room = Self {
+            roster: Roster::default(),
+            tables: BTreeMap::new(),
+            sightings: HashMap::new(),
+            busy_radios: HashSet::new(),
+            outlets,
+            wants_histories,
+        };
+        room.set_roster(roster, now);
+        room
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    pub fn set_roster(&mut self, roster: Roster, now: Moment) {
+        let before = std::mem::replace(&mut self.roster, roster);
+        for &gone in before.boards.keys().filter(|number| !self.roster.boards.contains_key(number)) {
+            self.tables.remove(&gone);
+            self.publish(&Item::Gone(gone), now);
+        }
+        let mut ids = BTreeMap::<u32, Vec<String>>::new();
+        for (id, clock) in &self.roster.clocks {
+            ids.entry(clock.board).or_default().push(id.clone());
+        }
+        for (number, players) in self.roster.boards.clone() {
+            let (table, ids) =
+                (self.tables.entry(number).or_default(), ids.remove(&number).unwrap_or_default());
+            if table.ids == ids && before.boards.get(&number) == Some(&players) {
+                continue;
+            }
+            if !ids.iter().any(|id| table.ids.contains(id)) {
+                *table = Table { pgn: std::mem::take(&mut table.pgn), stale: true, ..Table::default() };
+            }
+            table.ids = ids;
+            self.show(number, now);
+        }
+    }
+
+    /// A report that is not `current` may be of any age.
+    pub fn hear(&mut self, road: &Road, report: &Report, current: bool, now: Moment) {
+        let number = self.roster.clocks.get(&report.id).map(|clock| clock.board);
+        if number.is_none()
+            && !self.sightings.contains_key(&report.id)
+            && self.sightings.len() >= 2 * MOST_CLOCKS
+        {
+            return;
+        }
+        let lasts =
+            if report.exact || report.live.is_running() { SILENT_AFTER } else { SILENT_WHEN_STOPPED_AFTER };
+        let sightings = self.sightings.entry(report.id.clone()).or_default();
+        sightings.retain(|sighting| sighting.road != *road);
+        sightings.push(Sighting {
+            road: road.clone(),
+            report: report.clone(),
+            fresh_until: if current { now + lasts } else { now },
+        });
+        let Some((number, table)) = number.and_then(|number| Some((number, self.tables.get_mut(&number)?)))
+        else {
+            return;
+        };
+        let changed = match &mut table.track {
+            Some(_) if !current => false,
+            Some(track) if !table.stale => track.hear(road, report, now),
+            track => {
+                (*track, table.stale) = (Some(Track::new(road, report, now)), !current);
+                true
+            }
+        };
+        if self.check_silence(number, now) || changed {
+            self.show(number, now);
+        }
+    }
+
+    /// Nothing more will come by these roads of these clocks, until something does.
+    pub fn lose(&mut self, is_lost: impl Fn(&Road, &str) -> bool, now: Moment) {
+        for sighting in self
+            .sightings
+            .values_mut()
+            .flatten()
+            .filter(|sighting| is_lost(&sighting.road, &sighting.report.id))
+        {
+            sighting.fresh_until = sighting.fresh_until.min(now);
+        }
+    }
+
+    /// Marks the boards that have fallen silent, and returns the visits to make now.
+    pub fn tick(&mut self, now: Moment) -> Vec<Visit> {
+        self.sightings.retain(|_, sightings| {
+            sightings.retain(|sighting| now.since(sighting.fresh_until) < FORGOTTEN_AFTER);
+            !sightings.is_empty()
+        });
+        for number in self.tables.keys().copied().collect::<Vec<_>>() {
+            if self.check_silence(number, now) {
+                self.show(number, now);
+            }
+        }
+        let mut due: Vec<_> = self
+            .tables
+            .iter()
+            .filter(|(_, table)| self.needs_visit(table, now))
+            .map(|(&number, table)| (table.visited, number))
+            .collect();
+        due.sort_unstable();
+        let free = MOST_VISITS.saturating_sub(self.tables.values().filter(|table| table.visiting).count());
+        due.into_iter().filter_map(|(_, number)| self.begin_visit(number, now)).take(free).collect()
+    }
+
+    fn needs_visit(&self, table: &Table, now: Moment) -> bool {
+        let Some(track) = table.track.as_ref().filter(|_| !table.stale && !table.visiting) else {
+            return false;
+        };
+        let outdated = table.details.as_ref().is_none_or(|details| {
+            details.live.seq % 256 != track.live.seq % 256 || details.live.plies() != track.live.plies()
+        });
+        now.since(table.visited) >= BETWEEN_VISITS
+            && (track.needs_reading() || self.wants_histories && outdated)
+    }
+
+    /// A radio makes one visit at a time, so that a command never waits behind more than one.
+    fn begin_visit(&mut self, board: u32, now: Moment) -> Option<Visit> {
+        let Sighting { road, report, .. } = self.ways_to(board, now).into_iter().next()?;
+        if !report.exact && !self.busy_radios.insert(road.clone()) {
+            return None;
+        }
+        self.tables.get_mut(&board)?.visiting = true;
+        Some(Visit { board, road, id: report.id, by_radio: !report.exact })
+    }
+
+    pub fn end_visit(&mut self, visit: &Visit, details: Option<Details>, now: Moment) {
+        if visit.by_radio {
+            self.busy_radios.remove(&visit.road);
+        }
+        if let Some(table) = self.tables.get_mut(&visit.board) {
+            (table.visiting, table.visited) = (false, now);
+        }
+        if let Some(details) = details {
+            self.take_details(&visit.road, &visit.id, details, now);
+        }
+    }
+
+    pub fn take_details(&mut self, road: &Road, id: &str, details: Details, now: Moment) -> Option<()> {
+        let number = self.roster.clocks.get(id)?.board;
+        let sighting = self.sightings.get(id)?.iter().find(|sighting| sighting.road == *road)?;
+        let report = Report { live: details.live.clone(), exact: true, ..sighting.report.clone() };
+        let table = self.tables.get_mut(&number).filter(|_| report.is_sound())?;
+        if details.moves.is_some() {
+            table.details = Some(Arc::new(details));
+        }
+        // A connection that stays open has told it already, and in order.
+        let changed =
+            !sighting.report.exact && !table.stale && table.track.as_mut()?.hear(road, &report, now);
+        changed.then(|| self.show(number, now))
+    }
+
+    /// The roads on which a board's clock is being heard, best first: the network, then the strongest radio.
+    pub fn ways_to(&self, board: u32, now: Moment) -> Vec<Sighting> {
+        let mut ways: Vec<_> = self.fresh_sightings(board, now).cloned().collect();
+        ways.sort_by_key(|way| {
+            (!way.report.exact, std::cmp::Reverse(way.report.signal), way.road != Road::Direct)
+        });
+        ways
+    }
+
+    fn fresh_sightings(&self, board: u32, now: Moment) -> impl Iterator<Item = &Sighting> {
+        let ids = self.tables.get(&board).into_iter().flat_map(|table| &table.ids);
+        ids.filter_map(|id| self.sightings.get(id))
+            .flatten()
+            .filter(move |sighting| sighting.fresh_until > now)
+    }
+
+    /// The best sighting of each clock that is being heard. One that is on both roads counts as on the network.
+    pub fn heard(&self, now: Moment) -> Vec<&Sighting> {
+        let best = self.sightings.values().filter_map(|sightings| {
+            sightings
+                .iter()
+                .filter(|sighting| sighting.fresh_until > now)
+                .max_by_key(|sighting| sighting.report.signal)
+        });
+        let mut heard: Vec<_> = best.collect();
+        let aliases: HashSet<_> = heard.iter().filter_map(|sighting| sighting.report.also.clone()).collect();
+        heard.retain(|sighting| !aliases.contains(&sighting.report.id));
+        heard
+            .sort_by_key(|sighting| (sighting.report.name.len(), &sighting.report.name, &sighting.report.id));
+        heard
+    }
+
+    /// Enrolled clocks' own word for their Bluetooth addresses, where those are not enrolled yet.
+    fn new_aliases(&self) -> impl Iterator<Item = (&String, &Enrolled)> {
+        let aliases = self.sightings.values().flatten().filter_map(|sighting| {
+            Some((sighting.report.also.as_ref()?, self.roster.clocks.get(&sighting.report.id)?))
+        });
+        aliases.filter(|(alias, _)| !self.roster.clocks.contains_key(*alias))
+    }
+
+    pub fn has_aliases_to_add(&self) -> bool {
+        self.new_aliases().next().is_some()
+    }
+
+    pub fn add_aliases(&self, roster: &mut Roster) {
+        roster.clocks.extend(
+            self.new_aliases()
+                .map(|(alias, clock)| (alias.clone(), Enrolled { token: None, ..clock.clone() })),
+        );
+    }
+
+    /// For each board: its history as last read, and its count now unless it is silent.
+    pub fn histories(&self) -> BTreeMap<u32, (Arc<Details>, Option<usize>)> {
+        let history = |(&number, table): (&u32, &Table)| {
+            let plies = table.track.as_ref().filter(|_| !table.stale).map(|track| track.live.plies());
+            Some((number, (table.details.clone()?, plies)))
+        };
+        self.tables.iter().filter_map(history).collect()
+    }
+
+    pub fn set_from_pgn(&mut self, mut boards: BTreeMap<u32, FromPgn>, now: Moment) {
+        let change = |(&number, table): (&u32, &mut Table)| {
+            let pgn = boards.remove(&number).unwrap_or_default();
+            (std::mem::replace(&mut table.pgn, pgn) != table.pgn).then_some(number)
+        };
+        for number in self.tables.iter_mut().filter_map(change).collect::<Vec<_>>() {
+            self.show(number, now);
+        }
+    }
+
+    /// Returns whether the board has just fallen silent. Its times then stay where the audience last saw them.
+    fn check_silence(&mut self, number: u32, now: Moment) -> bool {
+        let is_heard = self.fresh_sightings(number, now).next().is_some();
+        let Some(table) = self.tables.get_mut(&number).filter(|table| !is_heard && !table.stale) else {
+            return false;
+        };
+        table.stale = true;
+        if let Some(track) = &mut table.track {
+            track.live = track.live.after(now.since(track.as_of));
+        }
+        true
+    }
+
+    fn show(&self, number: u32, now: Moment) {
+        let (Some(table), Some(typed)) = (self.tables.get(&number), self.roster.boards.get(&number)) else {
+            return;
+        };
+        let heard = table.ids.iter().filter_map(|id| Some(&self.sightings.get(id)?.last()?.report.name));
+        let enrolled = table.ids.iter().filter_map(|id| Some(&self.roster.clocks.get(id)?.name));
+        let track = table.track.as_ref();
+        let board = Board {
+            number,
+            clock: heard.chain(enrolled).find(|name| !name.is_empty()).cloned().unwrap_or_default(),
+            // The PGN moves on to the next round by itself, and names typed for the last would not.
+            players: if table.pgn.players == Players::default() {
+                typed.clone()
+            } else {
+                table.pgn.players.clone()
+            },
+            live: track.map(|track| track.live.clone()),
+            as_of: track.map_or(now, |track| track.as_of),
+            stale: table.stale,
+            health: track.map(|track| track.health.clone()).unwrap_or_default(),
+            pgn_trouble: table.pgn.trouble.clone(),
+        };
+        self.publish(&Item::Board(Arc::new(board)), now);
+    }
+
+    fn publish(&self, item: &Item, now: Moment) {
+        for air in &self.outlets {
+            air.publish(item.clone(), now);
+        }
+    }
+}

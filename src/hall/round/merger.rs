@@ -1,0 +1,184 @@
+//! Matches a file's games to boards, and writes each with its times.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::input::Scanned;
+use super::pairing::Pairing;
+use crate::broadcast::{Pgn, Players};
+use crate::engine::Moment;
+use crate::hall::room::FromPgn;
+use crate::pgn::{self, Game};
+use crate::wire::{Details, Move};
+
+/// For each board: its history as last read, and its count now unless it is silent.
+type Histories = BTreeMap<u32, (Arc<Details>, Option<usize>)>;
+
+#[derive(Default)]
+pub struct Merger {
+    file: Scanned,
+    /// What tells each game from the others, from one version of the file to the next.
+    keys: Vec<String>,
+    pairings: BTreeMap<String, Pairing>,
+    /// Each game as last written, with the times that it had.
+    written: Vec<Arc<[u8]>>,
+    times: Vec<Option<Vec<Option<Move>>>>,
+    dropped: Vec<String>,
+}
+
+pub struct Merged {
+    /// The file, if it has changed.
+    pub pgn: Option<Pgn>,
+    pub boards: BTreeMap<u32, FromPgn>,
+    /// `None` is a game that has left the file.
+    pub to_store: BTreeMap<String, Option<String>>,
+}
+
+impl Merger {
+    pub fn new(stored: BTreeMap<String, String>) -> Self {
+        let pairings =
+            stored.into_iter().filter_map(|(key, json)| Some((key, serde_json::from_str(&json).ok()?)));
+        Self { pairings: pairings.collect(), ..Self::default() }
+    }
+
+    pub fn set_file(&mut self, file: Scanned) {
+        let mut seen = HashMap::<_, usize>::new();
+        let key = |game: &Game| {
+            let tags = ["Round", "White", "Black"].map(|name| game.tag(name).unwrap_or_default()).join("\n");
+            format!("{tags}\n{}", seen.entry(tags.clone()).and_modify(|count| *count += 1).or_default())
+        };
+        self.keys = file.games.iter().map(key).collect();
+        let keys: HashSet<_> = self.keys.iter().collect();
+        self.dropped.extend(self.pairings.extract_if(.., |key, _| !keys.contains(key)).map(|(key, _)| key));
+        (self.times, self.file) = (vec![None; file.games.len()], file);
+    }
+
+    pub fn merge(&mut self, histories: &Histories, names: &BTreeMap<u32, Players>, now: Moment) -> Merged {
+        let seated = seat(&self.file.games, names);
+        let mut merged = Merged {
+            pgn: None,
+            boards: BTreeMap::new(),
+            to_store: self.dropped.drain(..).map(|key| (key, None)).collect(),
+        };
+        let taken: HashSet<_> = self
+            .pairings
+            .values()
+            .filter(|pairing| pairing.has_times())
+            .map(|pairing| (pairing.board, pairing.game))
+            .collect();
+        let mut changed = self.written.len() != self.file.games.len();
+        self.written.resize(self.file.games.len(), Arc::default());
+
+        for (index, (game, key)) in self.file.games.iter().zip(&self.keys).enumerate() {
+            let (board, before) = (seated.get(&index).copied(), self.pairings.get(key));
+            let free = board
+                .and_then(|board| Some((board, histories.get(&board)?)))
+                .filter(|(board, (details, _))| !taken.contains(&(*board, details.game)));
+            if game.flaw.is_none()
+                && let Some(after) = follow(
+                    game,
+                    before,
+                    free.map(|(board, (details, _))| (board, &**details)),
+                    histories,
+                    now,
+                )
+            {
+                let json = |pairing| serde_json::to_string(pairing).ok();
+                if before != Some(&after) && before.and_then(json) != json(&after) {
+                    merged.to_store.insert(key.clone(), json(&after));
+                }
+                self.pairings.insert(key.clone(), after);
+            }
+
+            let pairing = self.pairings.get(key).filter(|_| game.flaw.is_none());
+            let times = pairing.map(|pairing| pairing.times(game)).unwrap_or_default();
+            if self.times[index].as_ref() != Some(&times) {
+                let text = pgn::annotate(&self.file.bytes, game, &times);
+                if *self.written[index] != text {
+                    (self.written[index], changed) = (text.into(), true);
+                }
+                self.times[index] = Some(times);
+            }
+            if let Some(board) = board {
+                let players = Players::tidied(
+                    game.tag("White").unwrap_or_default(),
+                    game.tag("Black").unwrap_or_default(),
+                );
+                let trouble =
+                    game.flaw.as_ref().map(|flaw| format!("PGN {flaw}")).or_else(|| pairing?.trouble(game));
+                merged.boards.insert(board, FromPgn { players, trouble: trouble.unwrap_or_default() });
+            }
+        }
+        merged.pgn = changed.then(|| self.written.as_slice().into());
+        merged
+    }
+}
+
+/// A game's pairing after this look at the clocks. `free` is its board's game, if no other has that one's times.
+fn follow(
+    game: &Game,
+    before: Option<&Pairing>,
+    free: Option<(u32, &Details)>,
+    histories: &Histories,
+    now: Moment,
+) -> Option<Pairing> {
+    let plies = game.plies.len();
+    // A game that has times leaves its clock's game only for one that fits better: a spare's, or a fresh start.
+    let takes_over = |&(board, details): &(u32, &Details)| match before {
+        Some(pairing) if (pairing.board, pairing.game) == (board, details.game) => false,
+        Some(pairing) if pairing.has_times() => {
+            !pairing.is_close_to(game) && details.live.plies().abs_diff(plies) <= 1 && plies > 0
+        }
+        _ => plies > 0,
+    };
+    let mut pairing = match free.filter(takes_over) {
+        Some((board, details)) => {
+            Pairing::new(board, details.game, before.map(|pairing| pairing.times(game)).unwrap_or_default())
+        }
+        None => before?.clone(),
+    };
+    let clock = histories.get(&pairing.board).filter(|(details, _)| details.game == pairing.game);
+    pairing.update(game, clock.map(|(details, plies)| (&**details, *plies)), now);
+    Some(pairing)
+}
+
+/// The board of each game of the round in play, by its index. Names typed for a board come before any numbering.
+fn seat(games: &[Game], names: &BTreeMap<u32, Players>) -> HashMap<usize, u32> {
+    let round = round_in_play(games);
+    let (indices, games): (Vec<_>, Vec<_>) =
+        games.iter().enumerate().filter(|(_, game)| Some(game.round().0) == round).unzip();
+    let by_names: HashMap<_, _> = names
+        .iter()
+        .map(|(&board, Players { white, black })| ((white.to_lowercase(), black.to_lowercase()), board))
+        .collect();
+    let typed_at = |game: &Game| {
+        by_names.get(&(game.tag("White")?.to_lowercase(), game.tag("Black")?.to_lowercase())).copied()
+    };
+    let mut at_board: BTreeMap<_, _> = pgn::boards(&games)
+        .into_iter()
+        .zip(&indices)
+        .zip(&games)
+        .filter(|(_, game)| typed_at(game).is_none())
+        .map(|(seat, _)| seat)
+        .collect();
+    at_board.extend(games.iter().zip(&indices).filter_map(|(game, index)| Some((typed_at(game)?, index))));
+    at_board.into_iter().map(|(board, &index)| (index, board)).collect()
+}
+
+/// The last round with any moves, unless that is over and another has been paired.
+fn round_in_play(games: &[Game]) -> Option<&str> {
+    let mut rounds: Vec<(&str, bool, bool)> = Vec::new();
+    for game in games {
+        let name = game.round().0;
+        let index = rounds.iter().rposition(|round| round.0 == name).unwrap_or_else(|| {
+            rounds.push((name, false, true));
+            rounds.len() - 1
+        });
+        let (_, begun, over) = &mut rounds[index];
+        (*begun, *over) = (*begun || !game.plies.is_empty(), *over && game.is_finished());
+    }
+    rounds.sort_by_key(|(name, ..)| name.parse::<u32>().ok());
+    let latest = rounds.iter().rposition(|&(_, begun, _)| begun).unwrap_or(0);
+    let (name, _, over) = *rounds.get(latest)?;
+    Some(rounds.get(latest + 1).filter(|_| over).map_or(name, |next| next.0))
+}

@@ -1,0 +1,175 @@
+use std::fmt::Write;
+
+use super::input::Scanned;
+use super::*;
+use crate::engine::Moment;
+use crate::panel::{Panel, Settings};
+use crate::pgn;
+use crate::wire::{Details, Live, Move};
+
+/// One board and its game in a PGN. The n-th press takes n seconds, so an `%emt` tells which press it is from.
+struct Round {
+    merger: Merger,
+    stored: BTreeMap<String, String>,
+    clock: Panel,
+    presses: u64,
+    earlier: String,
+    number: u32,
+    plies: usize,
+    result: &'static str,
+    now: Moment,
+    on_air: Vec<u8>,
+    trouble: String,
+}
+
+impl Round {
+    fn new() -> Self {
+        let clock = Panel::simulated(Settings { control: "9h".parse().ok(), ..Settings::default() });
+        let (merger, stored, earlier, trouble) = Default::default();
+        let mut round = Self {
+            merger,
+            stored,
+            clock,
+            presses: 0,
+            earlier,
+            number: 1,
+            plies: 0,
+            result: "*",
+            now: Moment::ZERO,
+            on_air: Vec::new(),
+            trouble,
+        };
+        round.tell("start");
+        round
+    }
+
+    fn tell(&mut self, commands: &str) {
+        for command in commands.split("; ") {
+            self.clock.act(self.clock.game().now(), command.parse().unwrap()).unwrap();
+        }
+    }
+
+    fn game(&self) -> String {
+        let mut text = format!("[Round \"{}.1\"]\n[White \"A\"]\n\n", self.number);
+        for _ in 0..self.plies {
+            write!(text, "a3 ").unwrap();
+        }
+        text + self.result + "\n"
+    }
+
+    /// `m` is a move in the PGN, `p` a press, `=` the result, and `.` ten seconds. The hall looks after each.
+    fn play(&mut self, steps: &str) -> &mut Self {
+        for step in steps.chars() {
+            match step {
+                'm' => self.plies += 1,
+                'p' => {
+                    self.presses += 1;
+                    self.clock.advance(self.clock.game().now() + Duration::from_secs(self.presses));
+                    self.tell(&format!("press {}", self.clock.game().turn()));
+                }
+                '=' => self.result = "1-0",
+                '.' => self.now = self.now + Duration::from_secs(10),
+                _ => {}
+            }
+            self.look();
+        }
+        self
+    }
+
+    fn look(&mut self) {
+        let bytes = (self.earlier.clone() + &self.game()).into_bytes();
+        self.merger.set_file(Scanned { games: pgn::scan(&bytes), bytes });
+        let moves = self.clock.game().presses().iter().map(Move::of).collect();
+        let details = Details { live: Live::of(&self.clock), game: self.clock.game_id(), moves: Some(moves) };
+        let count = Some(details.live.plies());
+        let merged = self.merger.merge(&[(1, (Arc::new(details), count))].into(), &BTreeMap::new(), self.now);
+        self.stored.extend(merged.to_store.into_iter().map(|(key, json)| (key, json.unwrap())));
+        self.trouble.clone_from(&merged.boards[&1].trouble);
+        if let Some(pgn) = merged.pgn {
+            self.on_air = pgn.concat();
+        }
+    }
+
+    /// Each ply's press, or `-`.
+    fn times(&self) -> String {
+        let text = String::from_utf8(self.on_air.clone()).unwrap();
+        let press = |ply: &str| {
+            ply.split_once("%emt 0:00:")
+                .map_or("-".to_owned(), |(_, rest)| rest[..2].trim_start_matches('0').to_owned())
+        };
+        text.split("a3").skip(1).map(press).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[test]
+fn a_time_goes_out_once_both_the_move_and_the_press_are_in() {
+    let mut round = Round::new();
+    assert_eq!(round.play("mp pm m").times(), "1 2 -");
+    assert_eq!(round.play("p pp m").times(), "1 2 3 -");
+    assert_eq!(round.play("m m=").times(), "1 2 3 4 5 -");
+    assert_eq!(round.play(".......").trouble, "");
+}
+
+#[test]
+fn after_a_missed_press_nothing_goes_out_until_the_count_is_corrected() {
+    let mut round = Round::new();
+    assert_eq!(round.play("mp mp mm mp mp .").times(), "1 2 - - - -");
+    assert!(round.trouble.starts_with("Out of step: the clock has missed a press. No times from move 2"));
+    // A late PGN makes the counts agree by accident.
+    assert_eq!(round.play("ppmm").times(), "1 2 - - - - - -");
+    round.tell("moves white 4; moves black 4");
+    assert_eq!(round.play(" . mp mp").times(), "1 2 - - - - - - 7 8");
+    assert_eq!(round.trouble, "");
+}
+
+#[test]
+fn after_a_doubled_press_nothing_goes_out_even_at_the_end() {
+    let mut round = Round::new();
+    assert_eq!(round.play("mp mp pp mp ....... mp m= .").times(), "1 2 - - -");
+    assert!(round.trouble.contains("a press was doubled"));
+}
+
+#[test]
+fn a_press_that_is_taken_back_takes_its_time_with_it() {
+    let mut round = Round::new();
+    round.play("mp mp mp").tell("undo; start");
+    assert_eq!(round.play(" ").times(), "1 2 -");
+    assert_eq!(round.play("p").times(), "1 2 7");
+}
+
+#[test]
+fn a_finished_game_keeps_its_times_through_the_next_round_and_a_restart() {
+    let mut round = Round::new();
+    round.play("mp mp=").tell("result 1-0");
+    (round.earlier, round.number, round.plies, round.result) = (round.game(), 2, 0, "*");
+    // The clock still shows the last game, whose count is the same.
+    assert_eq!(round.play("mm").times(), "1 2 - -");
+    round.tell("reset; start");
+    round.merger = Merger::new(round.stored.clone());
+    assert_eq!(round.play("pp").times(), "1 2 3 4");
+}
+
+#[test]
+fn a_spare_that_is_set_by_hand_carries_on() {
+    let mut round = Round::new();
+    round.play("mp mp").tell("pause; reset; moves white 1; moves black 1; start");
+    assert_eq!(round.play("mp mp mp").times(), "1 2 - - 5");
+}
+
+#[test]
+fn a_half_written_file_is_not_taken_until_it_stays_so() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("round.pgn");
+    let mut input = Input::new(path.clone());
+    let mut look = |text: Option<&str>, at| {
+        text.inspect(|text| std::fs::write(&path, text).unwrap());
+        input.look(Moment::from_millis(at)).unwrap().map(|file| file.games.len())
+    };
+    let game = "[Event \"a\"] 1. e4 *\n";
+    assert_eq!([look(Some(&game.repeat(2)), 0), look(None, 1)], [Some(2), None]);
+    assert_eq!(
+        [look(Some(""), 2), look(None, 9000), look(Some(game), 9001), look(Some(&game[..15]), 9002)],
+        [None; 4]
+    );
+    assert_eq!([look(None, 12_001), look(None, 12_002)], [None, Some(1)]);
+}

@@ -1,0 +1,142 @@
+//! Simulated clocks with simulated players, on the real engine.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{Event, HEARTBEAT, Listener};
+use crate::daemon;
+use crate::engine::{Color, Command, Moment, Outcome, Phase};
+use crate::panel::{Action, Fault, Faults, Panel, Report as Reading, Settings};
+use crate::shared::Shared;
+use crate::wire::{Details, Errand, Health, Live, Move, Report};
+
+const TICK: Duration = Duration::from_millis(50);
+const CONTROLS: [&str; 5] = ["3m+2s", "15m+10s", "5m", "90m+30s", "1m+1s"];
+const BETWEEN_GAMES: Duration = Duration::from_secs(20);
+
+pub struct Demo(Shared<Vec<Table>>);
+
+struct Table {
+    number: u16,
+    panel: Panel,
+    random: fastrand::Rng,
+    /// When its players next do something.
+    next: Moment,
+    /// The revision last reported, and when.
+    reported: (u64, Moment),
+}
+
+impl Demo {
+    pub fn new(count: u16) -> Self {
+        let now = daemon::now();
+        Self(Shared::new((1..=count).map(|number| Table::in_mid_game(number, now)).collect()))
+    }
+
+    pub async fn play(self: Arc<Self>, listener: Listener) {
+        loop {
+            let now = daemon::now();
+            let reports: Vec<_> = self.0.lock().iter_mut().filter_map(|table| table.step(now)).collect();
+            for report in reports {
+                listener(Event::Heard(Box::new(report)));
+            }
+            tokio::time::sleep(TICK).await;
+        }
+    }
+
+    pub fn run(&self, number: usize, errand: Errand) -> Result<Option<Details>> {
+        let mut tables = self.0.lock();
+        let table = tables.get_mut(number.wrapping_sub(1)).context("there is no such simulated clock")?;
+        let now = daemon::now();
+        table.panel.advance(now);
+        let history = errand == Errand::Read { history: true };
+        if let Errand::Command { text, .. } = errand {
+            table.panel.act(now, text.parse()?).context("refused")?;
+            table.next = now + table.wait();
+        }
+        let moves = history.then(|| table.panel.game().presses().iter().map(Move::of).collect());
+        Ok(Some(Details { live: Live::of(&table.panel), game: table.panel.game_id(), moves }))
+    }
+}
+
+impl Table {
+    fn in_mid_game(number: u16, now: Moment) -> Self {
+        let control = CONTROLS[usize::from(number - 1) % CONTROLS.len()].parse().ok();
+        let mut random = fastrand::Rng::with_seed(number.into());
+        let panel = Panel::simulated(Settings { control, ..Settings::default() });
+        let plies = random.u32(10..90);
+        let mut table =
+            Self { number, panel, random, next: Moment::ZERO, reported: (u64::MAX, Moment::ZERO) };
+        for _ in 0..plies {
+            if table.panel.game().result().is_none() {
+                table.take_turn();
+            }
+        }
+        table.panel.move_to(now);
+        table.next = now + table.wait();
+        // So that there is one of each thing to notice.
+        if number % 20 == 7 {
+            table.panel.set_faults(Faults::default().with(Fault::LowBattery, true));
+            table.panel.act(now, Action::Report(Reading::Charge(9))).ok();
+        }
+        table
+    }
+
+    fn step(&mut self, now: Moment) -> Option<Report> {
+        while self.next <= now {
+            self.take_turn();
+        }
+        self.panel.advance(now);
+        let out_of_range = self.number % 20 == 13 && now.since(Moment::ZERO).as_secs() % 60 >= 30;
+        if out_of_range || self.reported.0 == self.panel.revision() && now.since(self.reported.1) < HEARTBEAT
+        {
+            return None;
+        }
+        self.reported = (self.panel.revision(), now);
+        Some(Report {
+            id: format!("demo:{}", self.number),
+            name: format!("Demo {}", self.number),
+            also: None,
+            live: Live::of(&self.panel),
+            exact: true,
+            health: Health::of(&self.panel),
+            signal: None,
+            paired: true,
+        })
+    }
+
+    fn take_turn(&mut self) {
+        self.panel.advance(self.next);
+        let game = self.panel.game();
+        let ends = game.reading(Color::Black).moves > 25 && self.random.u8(..50) == 0;
+        let command = match (game.phase(), game.proposed_result()) {
+            (Phase::Over, _) => Some(Command::Reset),
+            (_, Some(outcome)) => Some(Command::Result(Some(outcome))),
+            (Phase::Ready, _) => Some(Command::Start),
+            (Phase::Running, _) if ends => {
+                Some(Command::Result(self.random.choice([Outcome::Win(!game.turn()), Outcome::Draw])))
+            }
+            (Phase::Running, _) => Some(Command::Press(game.turn())),
+            // An arbiter has stopped it.
+            _ => None,
+        };
+        command.map(|command| self.panel.act(self.next, Action::Command(command)));
+        self.next = self.next + self.wait();
+    }
+
+    /// Most moves are quick and a few are long, and a player who is short of time sometimes overruns.
+    fn wait(&mut self) -> Duration {
+        let game = self.panel.game();
+        let left = game.reading(game.turn()).remaining;
+        let usual = (left / 14).clamp(Duration::from_secs(3), Duration::from_mins(2));
+        let thought = usual.mul_f64(0.1 + 3.6 * self.random.f64().powi(3));
+        match game.phase() {
+            // A flag stays up for a while before anybody calls it.
+            Phase::Running if thought > left => left + BETWEEN_GAMES,
+            Phase::Running => thought,
+            Phase::Ready => BETWEEN_GAMES / 4,
+            _ => BETWEEN_GAMES,
+        }
+    }
+}

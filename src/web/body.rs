@@ -1,0 +1,49 @@
+//! Reads a request's body, within limits of size and time.
+
+use axum::body::{Bytes, HttpBody};
+use axum::extract::Request;
+use axum::http::StatusCode;
+use futures_util::StreamExt;
+use serde::de::DeserializeOwned;
+
+use super::Failure;
+use super::server::PATIENCE;
+use crate::engine::CommandError;
+use crate::engine::words::LONGEST_COMMAND;
+
+const LONGEST_JSON: usize = 4096;
+
+/// The whole body, unless it is over `limit` bytes or too slow in coming.
+pub async fn read_body(request: Request, limit: usize, too_long: String) -> Result<Bytes, Failure> {
+    let too_long = Failure::Unreadable(StatusCode::PAYLOAD_TOO_LARGE, too_long);
+    if request.body().size_hint().lower() > limit as u64 {
+        return Err(too_long);
+    }
+    let (mut parts, mut body) = (request.into_body().into_data_stream(), Vec::new());
+    let read = async {
+        while let Some(part) = parts.next().await {
+            body.extend(
+                part.map_err(|error| Failure::Unreadable(StatusCode::BAD_REQUEST, error.to_string()))?,
+            );
+            if body.len() > limit {
+                return Err(too_long);
+            }
+        }
+        Ok(body.into())
+    };
+    let late =
+        |_| Failure::Unreadable(StatusCode::REQUEST_TIMEOUT, "the request's body did not arrive".into());
+    tokio::time::timeout(PATIENCE, read).await.map_err(late)?
+}
+
+/// A command.
+pub async fn read_text(request: Request) -> Result<String, Failure> {
+    let body = read_body(request, LONGEST_COMMAND, CommandError::TooLong.to_string()).await?;
+    String::from_utf8(body.into()).map_err(|_| Failure::bad_request("a command must be UTF-8"))
+}
+
+pub async fn read_json<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
+    let body = read_body(request, LONGEST_JSON, format!("the body may be {LONGEST_JSON} bytes long at most"))
+        .await?;
+    serde_json::from_slice(&body).map_err(Failure::bad_request)
+}

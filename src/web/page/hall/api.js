@@ -1,0 +1,75 @@
+// Requests to the hall, and forms that make them.
+
+/**
+ * @typedef {{ id: string, name: string, by: string, relay: string | null, signal: number | null }} Way
+ * @typedef {{ board: number, white: string, black: string, takes_commands: boolean, ways: Way[] }} Seat
+ * @typedef {object} Overview The optional fields need the token.
+ * @property {boolean} unlocked
+ * @property {number} delay_ms
+ * @property {boolean} pgn
+ * @property {Record<string, string>} [troubles]
+ * @property {Seat[]} [boards]
+ * @property {Way[]} [spares]
+ * @property {string[]} [addresses]
+ */
+import { capitalised, find, write } from "../dom.js";
+
+const TOKEN_KEY = "flagfall-hall-token";
+
+export const token = {
+  get: () => localStorage.getItem(TOKEN_KEY) ?? "",
+  set: (/** @type {string} */ value) => localStorage.setItem(TOKEN_KEY, value.replace(/[^!-~]/g, "")),
+};
+
+/**
+ * Throws with the hall's reason.
+ * @param {string} method
+ * @param {string} route
+ * @param {object | string} [body]
+ */
+export async function request(method, route, body) {
+  const options = { method, headers: { Authorization: `Bearer ${token.get()}` }, body: typeof body === "object" ? JSON.stringify(body) : body };
+  const response = await fetch(`api/v1/${route}`, options).catch(() => {
+    throw new Error("the hall is not answering");
+  });
+  const reply = await response.json();
+  if (!response.ok) throw new Error(reply.error);
+  return reply;
+}
+
+/**
+ * Does `work`, once at a time, and tells in its dialog how that went. The page then looks afresh.
+ * @param {HTMLFormElement} form
+ * @param {() => Promise<string>} work Gives what to say if all goes well.
+ */
+export async function attempt(form, work) {
+  const outcome = find(".outcome", HTMLElement, form.closest("dialog") ?? document);
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  outcome.classList.remove("alarm");
+  write(outcome, "Working…");
+  try {
+    write(outcome, await work());
+  } catch (error) {
+    outcome.classList.add("alarm");
+    write(outcome, `${capitalised(error instanceof Error ? error.message : String(error))}.`);
+  }
+  form.ariaBusy = null;
+  dispatchEvent(new Event("hall-changed"));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {(fields: Record<string, string>) => Promise<string>} work
+ */
+export function onSubmit(form, work) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void attempt(form, () => work(Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]))));
+  });
+}
+
+/** @param {Way} way */
+export function describeWay({ by, relay, signal }) {
+  return [capitalised(by), signal !== null && `${signal} dBm`, relay && `through ${relay}`].filter(Boolean).join(", ");
+}

@@ -1,0 +1,75 @@
+// One board, for an arbiter: its players, its clock's authority, and commands.
+
+/**
+ * @import { Row } from "../feed.js"
+ * @import { Seat } from "./api.js"
+ */
+import { find, write } from "../dom.js";
+import { attempt, describeWay, onSubmit, request } from "./api.js";
+import { warnings } from "./tiles.js";
+
+const dialog = find("#board", HTMLDialogElement);
+const form = (/** @type {string} */ id) => find(`#${id}`, HTMLFormElement);
+
+export let shownBoard = 0;
+
+/** @param {Seat} seat */
+export function openBoard({ board, white, black }) {
+  shownBoard = board;
+  for (const each of dialog.querySelectorAll("form")) each.reset();
+  write(find("h2", HTMLElement, dialog), `Board ${board}`);
+  write(find(".outcome", HTMLElement, dialog), "");
+  find("[name=white]", HTMLInputElement, dialog).value = white;
+  find("[name=black]", HTMLInputElement, dialog).value = black;
+  find("#to-overlay", HTMLAnchorElement).href = `builder?board=${board}`;
+  form("passkey").hidden = true;
+  dialog.showModal();
+}
+
+/**
+ * @param {Seat | undefined} seat
+ * @param {Row | undefined} row
+ */
+export function updateBoard(seat, row) {
+  if (!seat || !row) return dialog.close();
+  const ways = seat.ways.map(describeWay).join("; ") || "Not heard";
+  write(find("#about", HTMLElement), [[row.clock, ways].filter(Boolean).join(" · "), [row.control, row.status].filter(Boolean).join(" · "), ...warnings(row)].join("\n"));
+  const isOn = (/** @type {string} */ road) => seat.ways.some((way) => way.by === road);
+  form("command").hidden = !seat.takes_commands;
+  form("clock-token").hidden = !isOn("network");
+  form("pair").hidden = !isOn("bluetooth") || !form("passkey").hidden;
+}
+
+/**
+ * @param {string} method
+ * @param {string} leaf
+ * @param {object | string} [body]
+ */
+const ask = (method, leaf, body) => request(method, `boards/${shownBoard}/${leaf}`, body);
+
+onSubmit(form("players"), (names) => ask("PUT", "players", names).then(() => "The names are saved."));
+onSubmit(form("clock-token"), (token) => ask("PUT", "token", token).then(() => "The clock takes commands now."));
+onSubmit(form("command"), async ({ text }) => {
+  await ask("POST", "command", text);
+  form("command").reset();
+  return `Done: ${text}`;
+});
+for (const button of form("command").querySelectorAll("button")) {
+  const { command } = button.dataset;
+  if (command) button.addEventListener("click", () => attempt(form("command"), () => ask("POST", "command", command).then(() => `Done: ${command}`)));
+}
+onSubmit(form("pair"), async () => {
+  await ask("POST", "pairing", {});
+  form("passkey").hidden = false;
+  find("input", HTMLInputElement, form("passkey")).focus();
+  return "";
+});
+onSubmit(form("passkey"), async (passkey) => {
+  if (!/^\d{6}$/.test(passkey.passkey.replaceAll(" ", ""))) throw new Error("a passkey is six digits");
+  await ask("POST", "pairing", passkey).finally(() => (form("passkey").hidden = true));
+  return "The clock is paired, and takes commands now.";
+});
+onSubmit(form("remove"), async () => {
+  if (confirm(`Remove board ${shownBoard}? Its clock plays on.`)) await request("DELETE", `boards/${shownBoard}`);
+  return "";
+});

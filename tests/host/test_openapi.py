@@ -1,0 +1,109 @@
+"""docs/openapi.yaml against the running programs: no route, status or field more or less."""
+
+import json
+import re
+from pathlib import Path
+
+import yaml
+from jsonschema import Draft202012Validator
+from openapi_spec_validator import validate
+from websockets.sync.client import connect
+
+from conftest import Hall, wait_for
+
+ROOT = Path(__file__).parents[2]
+DOCUMENT = yaml.safe_load((ROOT / "docs/openapi.yaml").read_text())
+OPERATIONS = {
+    (method.upper(), path) for path, item in DOCUMENT["paths"].items() for method in item if method != "parameters"
+}
+
+
+def closed(schema):
+    """Clients must let new fields pass, but the document must list them all."""
+    if isinstance(schema, list):
+        return [closed(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    strict = {key: closed(value) for key, value in schema.items()}
+    return (
+        {"additionalProperties": False, "required": list(schema["properties"])} | strict
+        if "properties" in schema
+        else strict
+    )
+
+
+def check(value, schema):
+    Draft202012Validator(closed(schema) | {"components": closed(DOCUMENT["components"])}).validate(value)
+
+
+def test_the_document_is_valid_and_names_every_route_in_the_source():
+    validate(DOCUMENT)
+    source = "".join(file.read_text() for file in (ROOT / "src").rglob("*.rs"))
+    assert set(re.findall(r'\.route\(\s*"(/api[^"]*|/games.pgn)"', source)) == set(DOCUMENT["paths"])
+
+
+def test_every_operation_answers_as_documented(start, tmp_path):
+    (tmp_path / "round.pgn").write_text("1. e4 *")
+    clock = start(tmp_path / "clock", "--name", "First")
+    hall = start(tmp_path / "hall", "--clock", clock.address, "--pgn", tmp_path / "round.pgn", kind=Hall)
+    spare = wait_for("the clock", lambda: hall.ask("hall")["spares"])[0]
+    wait_for("the PGN", lambda: hall.request("GET", "games.pgn")[0] == 200)
+    tried = set()
+
+    def call(server, method, path, body=None, status=200, query="", **values):
+        operation = DOCUMENT["paths"][path][method.lower()]
+        url = path.format(**{"board": 1} | values) + query
+        assert ("clock" if server is clock else "hall") in operation["tags"]
+        if operation.get("security") == [{"token": []}]:
+            assert server.request(method, url, body, token="wrong")[0] == 401
+        else:
+            assert method == "GET"
+        if isinstance(body, dict):
+            check(body, operation["requestBody"]["content"]["application/json"]["schema"])
+        found, kind, reply = server.request(method, url, body)
+        assert found == status, reply
+        response = operation["responses"].get(str(status), DOCUMENT["components"]["responses"]["Failure"])
+        response = (
+            DOCUMENT["components"]["responses"][response["$ref"].split("/")[-1]] if "$ref" in response else response
+        )
+        check(json.loads(reply) if kind == "application/json" else reply.decode(), response["content"][kind]["schema"])
+        tried.add((method, path))
+
+    def listen(server, path, schema, first=None):
+        with connect(f"ws://{server.address}{path}") as socket:
+            if first:
+                socket.send(first)
+            check(json.loads(socket.recv(timeout=60)), {"$ref": f"#/components/schemas/{schema}"})
+        tried.add(("GET", path))
+
+    call(clock, "POST", "/api/v1/load", "0 control 3+2\n0 start\n1 press white\n999 show")
+    call(clock, "POST", "/api/v1/command", "pause", 409)
+    call(clock, "POST", "/api/v1/command", "add black 1m")
+    clock.until_stored()
+    for path in ("clock", "state", "history", "games"):
+        call(clock, "GET", f"/api/v1/{path}")
+    call(clock, "GET", "/api/v1/control", query="?spec=5m")
+    for query in ("", "?format=csv", "?format=table"):
+        call(clock, "GET", "/api/v1/games/{game}", query=query, game="current")
+    listen(clock, "/api/v1/ws", "State")
+
+    call(hall, "GET", "/api/v1/hall")
+    call(hall, "PUT", "/api/v1/boards/{board}/clock", {"id": spare["id"]})
+    hall.until_board(stale=False)
+    call(hall, "PUT", "/api/v1/boards/{board}/token", {"token": clock.token})
+    call(hall, "POST", "/api/v1/boards/{board}/command", "add white 1m")
+    call(hall, "POST", "/api/v1/boards/{board}/pairing", {}, 409)
+    for method in ("POST", "DELETE"):
+        call(hall, method, "/api/v1/hall/addresses", {"address": f"http://{clock.address}/nowhere"})
+    call(hall, "GET", "/api/v1/hall")
+    call(hall, "GET", "/games.pgn")
+    listen(hall, "/api/v1/hall/ws", "Boards", hall.token)
+    for server in (clock, hall):
+        call(server, "PUT", "/api/v1/boards/{board}/players", {"white": "A", "black": "B"})
+        call(server, "PUT", "/api/v1/boards/{board}/players", {}, 404, board=2)
+        call(server, "GET", "/api/v1/boards")
+        call(server, "GET", "/api/v1.0/eboards")
+        listen(server, "/api/v1/boards/ws", "Boards")
+        listen(server, "/api/v1.0", "LiveChessMessage", '{"id": 1, "call": "eboards"}')
+    call(hall, "DELETE", "/api/v1/boards/{board}")
+    assert tried == OPERATIONS

@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { DESKTOP, PHONE, launchBrowser, startClock, startHall, until } from "./harness.js";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+async function visitHall(t, device, ...options) {
+  const hall = await startHall(...options);
+  const page = await browser.newPage(device);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  page.on("dialog", (question) => question.accept());
+  t.after(async () => {
+    await Promise.all([page.close(), hall.stop()]);
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(hall.url);
+  const click = (name) => page.getByRole("button", { name, exact: true }).click();
+  return { hall, page, click };
+}
+
+test("twenty simulated boards fit one screen, and are all marked when the hall goes", async (t) => {
+  const { hall, page } = await visitHall(t, DESKTOP, "--demo", "20");
+  await page.locator(".tile[data-board='7']", { hasText: "Battery low 9%" }).waitFor();
+  await until("twenty tiles", async () => (await page.locator(".tile").count()) === 20);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), DESKTOP.viewport.height);
+  await hall.stop();
+  await until("twenty marks", async () => (await page.locator(".tile.stale").count()) === 20);
+});
+
+test("on a phone: unlock, enrol a clock, name its players, command it, and swap in a spare", async (t) => {
+  const [clock, spare] = await Promise.all(["Board 4", "<b>Spare</b>"].map((name) => startClock("--name", name, "--control", "3+2")));
+  t.after(() => Promise.all([clock.stop(), spare.stop()]));
+  const { hall, page, click } = await visitHall(t, PHONE);
+  const says = (hasText) => page.locator("dialog[open] .outcome", { hasText }).waitFor();
+  const add = async ({ url }) => {
+    await page.getByLabel("not found by itself").fill(new URL(url).host);
+    await click("Add");
+  };
+  await click("Unlock");
+  for (const token of [clock.token, hall.token]) {
+    await page.getByLabel("The hall’s token").fill(token);
+    await page.locator("#unlock button").click();
+    if (token === clock.token) await says("not this hall’s token");
+  }
+  await add(clock);
+  await click("Enrol");
+  await says("Board 4 is at board 4");
+  await click("Close");
+
+  const tile = page.locator(".tile[data-board='4']");
+  await tile.filter({ hasText: "3:02" }).click();
+  await page.getByLabel("White", { exact: true }).fill("<script>alert(1)</script>");
+  await click("Save names");
+  await says("saved");
+  await page.getByLabel("the clock’s token").fill(clock.token);
+  await click("Give token");
+  await page.getByLabel("Command", { exact: true }).fill("set white 20s");
+  await click("Send");
+  await says("Done: set white 20s");
+  await click("Start");
+  await says("Done: start");
+  await click("Close");
+  await tile.locator(".white.running.short", { hasText: "<script>alert(1)</script>" }).waitFor();
+  clock.ctl("set white 0");
+  await page.locator(".tile.called", { hasText: "White’s flag: 0-1?" }).waitFor();
+  await clock.stop();
+  await page.locator(".tile.stale", { hasText: "No signal" }).waitFor();
+
+  await click("Clocks");
+  await add(spare);
+  await page.locator("#spares form", { hasText: "<b>Spare</b>" }).getByLabel("Board").fill("4");
+  await click("Enrol");
+  await page.locator(".tile:not(.stale)", { hasText: /<script>.*3:02/ }).waitFor();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { DESKTOP, launchBrowser, startClock, startHall, until } from "./harness.js";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+const NAMES = { white: "<script>window.hacked = 1</script>", black: "=1+1 <img src=x onerror='window.hacked = 1'>" };
+
+async function open(t, url) {
+  const page = await browser.newPage(DESKTOP);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** A clock, and the server whose overlay shows it. */
+async function source(t, kind, control) {
+  const clock = await startClock("--control", control);
+  const servers = { clock, server: kind === "hall" ? await startHall("--clock", clock.url) : clock };
+  t.after(() => Promise.all([clock.stop(), servers.server.stop()]));
+  if (kind === "hall") {
+    const spare = async () => (await servers.server.api("GET", "hall")).spares[0];
+    await until("the clock", spare);
+    await servers.server.api("PUT", "boards/1/clock", { id: (await spare()).id });
+  }
+  return servers;
+}
+
+for (const kind of ["clock", "hall"]) {
+  test(`from a ${kind}: a press, a period that arrives at zero, a flag, a result and a restart`, async (t) => {
+    const servers = await source(t, kind, "1h, 1h vs 1s, 30m freeze");
+    const { clock, server } = servers;
+    const page = await open(t, `${server.url}overlay`);
+    const shows = (selector, hasText) => page.locator(selector, { hasText }).waitFor();
+    await shows("#white .time", "1:00:00");
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgba(0, 0, 0, 0)");
+
+    await fetch(`${server.url}api/v1/boards/1/players`, { method: "PUT", headers: { Authorization: `Bearer ${server.token}` }, body: JSON.stringify(NAMES) });
+    await shows("#white .name", NAMES.white);
+    await shows("#black .name", NAMES.black);
+    clock.ctl("start");
+    await shows("#white.running .time", /^59:5\d$/);
+    clock.ctl("press white");
+    await shows("#black.running .time", /^29:5\d$/);
+    await shows("#white:not(.running) .time", /^1:59:\d\d$/);
+
+    clock.ctl("set black 0.5s");
+    await shows("#black.flagged:not(.running) .time", "0:00");
+    await page.locator("#black .flag").waitFor();
+    clock.ctl("result 1-0");
+    await shows("#white .score", "1");
+    await shows("#black .score", "0");
+    assert.equal(await page.evaluate(() => window.hacked), undefined);
+
+    servers.server = await server.restart(() => shows(".stale #note", "No signal"));
+    await page.locator("#overlay:not(.stale)").waitFor();
+    clock.ctl("control 7m");
+    await shows("#black:not(.flagged) .time", "7:00");
+  });
+}
+
+test("late messages never turn a time back, but an arbiter can", async (t) => {
+  const { server } = await source(t, "clock", "5m");
+  const page = await open(t, `${server.url}overlay`);
+  const seen = await page.evaluate(async () => {
+    const { Board } = await import("/feed.js");
+    const row = { running: "white", move: 3, counting: "down", delay_ms: 0, black_ms: 0 };
+    const first = new Board({ ...row, white_ms: 10_000 }, 0);
+    const late = new Board({ ...row, white_ms: 8400 }, 2000, first);
+    const corrected = new Board({ ...row, white_ms: 68_000 }, 3000, late);
+    const delayed = new Board({ ...row, white_ms: 1000, delay_ms: 500, counting: "hourglass" }, 0);
+    return [[first, 2000], [late, 2000], [late, 2400], [late, 2500], [late, 99_000], [corrected, 3000], [delayed, 800]]
+      .map(([board, now]) => Object.values(board.times(now)).join());
+  });
+  assert.deepEqual(seen, ["8000,0", "8000,0", "8000,0", "7900,0", "0,0", "68000,0", "700,300"]);
+});
+
+test("the builder's preview follows its form, and fits the size that it names", async (t) => {
+  const { server } = await source(t, "clock", "90m");
+  const page = await open(t, `${server.url}builder`);
+  await page.getByLabel("Show").selectOption("black");
+  await page.getByLabel("Theme").selectOption("paper");
+  await page.getByLabel("Black’s name").fill(NAMES.white);
+  await page.getByLabel("Running side’s color").fill("#00ff00");
+  const preview = page.frameLocator("iframe");
+  await preview.locator("#overlay[style*='#00ff00'] #black .time", { hasText: "1:30:00" }).waitFor();
+  assert.equal(await preview.locator("#black .name").textContent(), NAMES.white);
+  assert.ok(await preview.locator("#white").isHidden());
+  assert.deepEqual([...new URL(await page.getByLabel("Address").inputValue()).searchParams.keys()], ["board", "side", "theme", "black", "accent"]);
+  assert.ok(await preview.locator("html").evaluate((html) => html.scrollHeight <= innerHeight && html.scrollWidth <= innerWidth));
+});
