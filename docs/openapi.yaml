@@ -298,7 +298,11 @@ paths:
           application/json:
             schema: { type: object, required: [], properties: { passkey: { type: string } } }
       responses:
-        "200": { $ref: "#/components/responses/Done" }
+        "200":
+          description: Whether it is paired now, or needs the passkey
+          content:
+            application/json:
+              schema: { type: object, properties: { paired: { type: boolean } } }
         default: { $ref: "#/components/responses/Failure" }
   /api/v1/boards/{board}/command:
     parameters: [{ $ref: "#/components/parameters/Board" }]

@@ -84,9 +84,11 @@ pub struct Row {
 }
 
 impl Board {
+    /// `None` too while an option is being chosen, when the state is still that of the game before.
     pub fn live_at(&self, now: Moment) -> Option<Live> {
         self.live
             .as_ref()
+            .filter(|live| live.phase != "setup")
             .map(|live| if self.stale { live.clone() } else { live.after(now.since(self.as_of)) })
     }
 
@@ -119,7 +121,7 @@ impl Board {
             move_number: black.moves.saturating_add(1),
             control: text(|live| Some(&live.control)),
             clock: self.clock.clone(),
-            phase: live.map_or("waiting", |live| &live.phase).to_owned(),
+            phase: self.live.as_ref().map_or("waiting", |live| &live.phase).to_owned(),
             turn: text(|live| Some(&live.turn)),
             white_side: text(|live| Some(&live.white_side)),
             counting: live.map_or(Counting::Down, |live| live.counting),

@@ -12,6 +12,12 @@ use crate::shared::Shared;
 use crate::{daemon, text_file};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
+const FIELDS: [&str; 5] = ["white", "black", "white-time", "black-time", "status"];
+
+fn is_ours(name: &str) -> bool {
+    let parts = name.strip_prefix("board").and_then(|name| name.strip_suffix(".txt")?.split_once('-'));
+    parts.is_some_and(|(number, field)| number.parse::<u32>().is_ok() && FIELDS.contains(&field))
+}
 
 struct Files {
     dir: PathBuf,
@@ -21,20 +27,24 @@ struct Files {
 impl Files {
     /// A board that has gone leaves its files empty, as a source that has lost its file keeps the old text.
     fn update(&mut self, boards: &[Arc<Board>]) -> io::Result<()> {
+        if self.written.is_empty() {
+            fs::create_dir_all(&self.dir)?;
+            // What a run that crashed has left must not pass for live.
+            let names =
+                fs::read_dir(&self.dir)?.flatten().filter_map(|file| file.file_name().into_string().ok());
+            self.written =
+                names.filter(|name| is_ours(name)).map(|name| (name, "unknown".to_owned())).collect();
+        }
         let mut wanted: HashMap<_, _> =
             self.written.keys().map(|name| (name.clone(), String::new())).collect();
         for row in boards.iter().map(|board| board.row(daemon::now())) {
-            let texts = [
-                ("white", row.white),
-                ("black", row.black),
-                ("white-time", row.white_time),
-                ("black-time", row.black_time),
-                ("status", row.status),
-            ];
-            wanted.extend(texts.map(|(name, text)| (format!("board{}-{name}.txt", row.board), text)));
-        }
-        if self.written.is_empty() {
-            fs::create_dir_all(&self.dir)?;
+            let texts = [row.white, row.black, row.white_time, row.black_time, row.status];
+            wanted.extend(
+                FIELDS
+                    .into_iter()
+                    .zip(texts)
+                    .map(|(field, text)| (format!("board{}-{field}.txt", row.board), text)),
+            );
         }
         for (name, text) in wanted {
             if self.written.get(&name) != Some(&text) {

@@ -52,7 +52,9 @@ async fn over_bluetooth(adapter: Option<&str>, name: &str, command: Option<&str>
     let state = async {
         if let Some(command) = command {
             radio
-                .pair(&clock, || async { tokio::task::spawn_blocking(ask_for_passkey).await.ok().flatten() })
+                .pair(clock.address(), || async {
+                    tokio::task::spawn_blocking(ask_for_passkey).await.ok().flatten()
+                })
                 .await?;
             clock.command(command).await?;
             return clock

@@ -10,7 +10,7 @@ use bluer::agent::{Agent, ReqError};
 use bluer::gatt::WriteOp;
 use bluer::gatt::remote::{Characteristic, CharacteristicWriteRequest};
 use bluer::{Adapter, AdapterEvent, Address, Device, DiscoveryFilter, DiscoveryTransport, Session, Uuid};
-use futures_util::{FutureExt, Stream, StreamExt};
+use futures_util::{FutureExt, Stream, StreamExt, TryFutureExt};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
@@ -93,6 +93,10 @@ impl Radio {
         async { self.adapter.device(address)?.is_paired().await }.await.unwrap_or(false)
     }
 
+    pub async fn disconnect(&self, address: Address) {
+        async { self.adapter.device(address)?.disconnect().await }.await.ok();
+    }
+
     pub async fn forget(&self, address: Address) -> Result<()> {
         Ok(self.adapter.remove_device(address).await?)
     }
@@ -119,7 +123,7 @@ impl Radio {
         }))
     }
 
-    async fn find(&self, wanted: &str) -> Result<Address> {
+    pub async fn find(&self, wanted: &str) -> Result<Address> {
         let matches = |clock: &Sighting| {
             let short = clock.name.strip_prefix(NAME_PREFIX).unwrap_or_default();
             [&clock.name, short, &clock.address]
@@ -142,15 +146,18 @@ impl Radio {
         let device = self.adapter.device(address)?;
         let was_connected = device.is_connected().await?;
         let discover = async {
-            // BlueZ turns a connection down while it is still closing the one before.
+            // While BlueZ is closing the connection before, it turns one down, or grants it and then drops it.
             let mut tries = 1;
-            while let Err(error) = device.connect().await {
-                ensure!(tries < CONNECTION_TRIES, error);
+            let services = loop {
+                match device.connect().and_then(|()| device.services()).await {
+                    Ok(services) => break services,
+                    Err(error) => ensure!(tries < CONNECTION_TRIES, error),
+                }
                 tries += 1;
                 tokio::time::sleep(RETRY_AFTER).await;
-            }
+            };
             let mut characteristics = BTreeMap::new();
-            for service in device.services().await? {
+            for service in services {
                 for characteristic in service.characteristics().await? {
                     characteristics.insert(characteristic.uuid().await?.as_u128(), characteristic);
                 }
@@ -174,16 +181,17 @@ impl Radio {
     /// Pairs unless already paired. `passkey` asks the user for the digits on the clock.
     pub async fn pair<Digits: Future<Output = Option<u32>> + Send + 'static>(
         &self,
-        clock: &Clock,
+        address: Address,
         passkey: impl Fn() -> Digits + Send + Sync + 'static,
     ) -> Result<()> {
-        if clock.device.is_paired().await? {
+        let device = self.adapter.device(address)?;
+        if device.is_paired().await? {
             return Ok(());
         }
         let ask = move |_| passkey().map(|key| key.ok_or(ReqError::Canceled)).boxed();
         let agent = Agent { request_passkey: Some(Box::new(ask)), ..Agent::default() };
         let _agent = self.session.register_agent(agent).await?;
-        clock.device.pair().await.context(
+        device.pair().await.context(
             "cannot pair. Between games, hold ok and tap power on the clock, then tap ok, and try again within a minute",
         )
     }
@@ -212,6 +220,15 @@ impl Clock {
     pub async fn state(&self) -> Result<Live> {
         let control = self.control().await?;
         decoded(&self.read(wire::STATE).await?, control)
+    }
+
+    pub fn address(&self) -> Address {
+        self.device.address()
+    }
+
+    /// An empty command changes nothing, but only a paired client gets as far as being told so.
+    pub async fn takes_commands(&self) -> bool {
+        self.exchange(&Request { id: fastrand::u32(..), game: 0, text: String::new() }).await.is_ok()
     }
 
     pub async fn game(&self) -> Result<u16> {

@@ -27,7 +27,7 @@ use crate::mqtt::{Broker, News, Relays};
 use crate::receiver::{self, Event, Receiver};
 use crate::shared::Shared;
 use crate::web::{Failure, Token};
-use crate::wire::{Answer, Errand};
+use crate::wire::{Answer, Errand, MOVED_ON};
 
 const TICK: Duration = Duration::from_millis(250);
 
@@ -166,6 +166,8 @@ impl Hall {
                 tokio::spawn(async move {
                     let answer =
                         hall.send(&visit.road, &visit.id, Errand::Read { history: hall.pgn.is_some() }).await;
+                    let trouble = answer.as_ref().err().filter(|why| !why.starts_with(MOVED_ON)).cloned();
+                    hall.troubles.note(&format!("Reading board {}", visit.board), trouble);
                     hall.room.lock().end_visit(&visit, answer.ok().flatten(), now());
                 });
             }

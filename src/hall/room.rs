@@ -35,7 +35,7 @@ pub struct Sighting {
 
 /// A reading of what advertisements and states leave out.
 pub struct Visit {
-    board: u32,
+    pub board: u32,
     pub road: Road,
     pub id: String,
     by_radio: bool,

@@ -313,9 +313,9 @@ async fn pair(Arbiter(hall): Arbiter, board: Result<Path<u32>, PathRejection>, r
     let Some(passkey) = read_json::<Body>(request).await?.passkey else {
         let (way, _) =
             hall.way_to(board, |way, _| !way.report.exact, "is not on Bluetooth, so give its token instead")?;
-        hall.ask(&way, Errand::Pair).await?;
-        *hall.pairing.lock() = Some((board, way));
-        return Ok(done());
+        let paired = hall.ask(&way, Errand::Pair).await?.is_some();
+        *hall.pairing.lock() = (!paired).then_some((board, way));
+        return Ok(Json(json!({ "paired": paired })));
     };
     let passkey = passkey.replace(' ', "");
     let digits = passkey
@@ -327,7 +327,7 @@ async fn pair(Arbiter(hall): Arbiter, board: Result<Path<u32>, PathRejection>, r
     let begun = hall.pairing.lock().take_if(|(pairing, _)| *pairing == board);
     let (_, way) = begun.ok_or_else(|| Failure::Refused("pairing has not begun".into()))?;
     hall.ask(&way, Errand::Passkey { digits }).await?;
-    Ok(done())
+    Ok(Json(json!({ "paired": true })))
 }
 
 async fn command(Arbiter(hall): Arbiter, board: Result<Path<u32>, PathRejection>, request: Request) -> Done {

@@ -15,6 +15,9 @@ pub struct Alignment {
     placed: Vec<Option<usize>>,
     /// By how much the clock's count exceeds its presses. Correcting the count changes it.
     offset: isize,
+    /// Whether the presses since the last agreement are known to have gone wrong.
+    #[serde(default)]
+    spoiled: bool,
 }
 
 impl Alignment {
@@ -24,10 +27,16 @@ impl Alignment {
         let known = self.placed.len();
         if known < plies {
             // What lay between the last agreement and a correction is unknown.
-            let corrected = std::mem::replace(&mut self.offset, offset) != offset;
+            let corrected =
+                (std::mem::replace(&mut self.offset, offset) != offset) | std::mem::take(&mut self.spoiled);
             self.placed
                 .extend((known..plies).map(|ply| ply.checked_add_signed(-offset).filter(|_| !corrected)));
         }
+    }
+
+    /// The plies up to the next agreement will get no times, however the count is mended.
+    pub fn spoil(&mut self) {
+        self.spoiled = true;
     }
 
     pub fn plies(&self) -> usize {
@@ -76,7 +85,7 @@ pub fn place_all(game: &Game, presses: &[Press], counted: usize, force: bool) ->
         };
         let fits = |&(index, press): &(usize, &Press)| ply_of(press) == index.checked_add_signed(offset);
         let since = counted.saturating_sub(presses.iter().enumerate().rev().take_while(fits).count());
-        alignment = Alignment { placed: vec![None; since], offset };
+        alignment = Alignment { placed: vec![None; since], offset, spoiled: false };
         remark = Some(format!(
             "the move count was corrected, so the moves before {} have no times",
             since / 2 + 1

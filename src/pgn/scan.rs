@@ -7,13 +7,12 @@ use encoding_rs::WINDOWS_1252;
 use super::{Flaw, Game, Ply};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-const ENDINGS: [(&str, &str); 7] = [
+const ENDINGS: [(&str, &str); 6] = [
     ("1-0", "1-0"),
     ("0-1", "0-1"),
     ("1/2-1/2", "1/2-1/2"),
     ("1/2", "1/2-1/2"),
     ("½-½", "1/2-1/2"),
-    ("1–0", "1-0"),
     ("*", "*"),
 ];
 
@@ -155,7 +154,7 @@ impl Scanner<'_> {
     }
 
     fn word(&mut self, start: usize) {
-        let word = text(&self.file[start..self.at]);
+        let word = text(&self.file[start..self.at]).replace('–', "-");
         if let Some(&(_, ending)) = ENDINGS.iter().find(|(spelling, _)| *spelling == word) {
             self.open.game.ending.get_or_insert(ending);
             return;
@@ -172,7 +171,7 @@ impl Scanner<'_> {
             self.close(start);
         }
         if let Ok(number) = number.parse() {
-            self.check_number(start, number);
+            self.check_number(start, number, word[digits..].starts_with("...") || word.contains('…'));
         }
         if is_move(rest) {
             self.open.game.plies.push(Ply { end: self.at, ..Ply::default() });
@@ -187,13 +186,15 @@ impl Scanner<'_> {
     }
 
     /// A move that has been left out would shift every time after it.
-    fn check_number(&mut self, at: usize, number: usize) {
+    fn check_number(&mut self, at: usize, number: usize, for_black: bool) {
         let game = &self.open.game;
         let plies = game.plies.len();
         let moves = if game.black_moves_first() { plies.div_ceil(2) } else { plies / 2 };
         let expected =
             self.open.first_move_number.get_or_insert(number.saturating_sub(moves)).saturating_add(moves);
-        if number != expected {
+        if for_black && plies.is_multiple_of(2) != game.black_moves_first() {
+            self.flaw(at, format!("White's move {number} is missing"));
+        } else if number != expected {
             self.flaw(at, format!("move {number} stands where move {expected} should"));
         }
     }
@@ -249,7 +250,9 @@ fn is_move(word: &str) -> bool {
     let names_a_square =
         word.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']));
     let castles = ["O-O", "0-0", "o-o"].iter().any(|castling| word.starts_with(castling));
-    names_a_square && word.len() <= 16 || castles || ["--", "Z0"].contains(&word)
+    names_a_square && word.len() <= 16 && !word.trim_end_matches(',').contains(',')
+        || castles
+        || ["--", "Z0"].contains(&word)
 }
 
 fn is_glyph(word: &str) -> bool {

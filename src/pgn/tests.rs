@@ -70,6 +70,8 @@ fn a_flaw_is_named_with_its_line_and_spoils_only_its_own_game() {
         ("1. e4 (1. d4", "line 3: a variation is not closed"),
         ("1. e4 resigns", "line 3: \"resigns\" is not a move"),
         ("1. e4 e5 2. Nf3\r3. d4", "line 4: move 3 stands where move 2 should"),
+        ("1. e4 e5 2... Nc6", "line 3: White's move 2 is missing"),
+        ("1. e4,e5", "line 3: \"e4,e5\" is not a move"),
         ("[White \"half", "line 3: a tag is not of the form [Name \"value\"]"),
     ] {
         let games = scan(format!("[Event \"a\"]\n\n{moves}\n[Event \"b\"]\n1. e4 {{ok}} *").as_bytes());

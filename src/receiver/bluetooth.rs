@@ -17,7 +17,7 @@ use super::{Event, Listener, MOST_CLOCKS};
 use crate::client::ble::{Clock, Radio, Sighting};
 use crate::shared::Shared;
 use crate::wire::bluetooth::{NAME_PREFIX, advertisement};
-use crate::wire::{Details, Errand, Move, Report};
+use crate::wire::{Details, Errand, MOVED_ON, Move, Report};
 
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 /// An advertisement that has not changed is passed on no more often than this.
@@ -122,7 +122,7 @@ impl Bluetooth {
             Errand::CheckToken { .. } => {
                 bail!("on Bluetooth a clock is paired by passkey, and takes no token")
             }
-            Errand::Pair => return self.begin_pairing(radio, address).await.map(|()| None),
+            Errand::Pair => return self.begin_pairing(radio, address).await,
             Errand::Passkey { digits } => return self.finish_pairing(address, digits).await.map(|()| None),
         };
         ensure!(command.is_none() || radio.is_paired(address).await, "the clock has not been paired");
@@ -137,20 +137,38 @@ impl Bluetooth {
             read(&clock, history.then(|| histories.entry(address).or_default())).await.map(Some)
         };
         let outcome = timeout(VISIT_WITHIN, visit).await.context("the clock has stopped answering");
-        clock.close().await;
+        // Even a link that was there already is ours, unless it is waiting for a passkey.
+        if self
+            .pairing
+            .lock()
+            .as_ref()
+            .is_none_or(|pairing| pairing.address != address || pairing.outcome.is_finished())
+        {
+            radio.disconnect(address).await;
+        }
         outcome?
     }
 
-    async fn begin_pairing(&self, radio: Radio, address: Address) -> Result<()> {
+    /// Returns the clock's details if it turns out to be paired already.
+    async fn begin_pairing(&self, radio: Radio, address: Address) -> Result<Option<Details>> {
         // Dropping its sender cancels an earlier attempt.
         let earlier = self.pairing.lock().take().map(|earlier| earlier.outcome);
         futures_util::future::join_all(earlier).await;
         let _turn = self.turn.lock().await;
-        // The clock may have forgotten its half of an old bond, so pairing always makes a new one.
         if radio.is_paired(address).await {
+            if let Ok(clock) = radio.connect_to(address, CONNECT_WITHIN).await {
+                let details =
+                    if clock.takes_commands().await { Some(read(&clock, None).await) } else { None };
+                clock.close().await;
+                if details.is_some() {
+                    return details.transpose();
+                }
+            }
+            // The clock has forgotten its half of the bond.
             radio.forget(address).await?;
+            radio.find(&address.to_string()).await?;
         }
-        let clock = radio.connect(&address.to_string()).await?;
+        // With no connection first: a clock that still has its half of an old bond would not serve one.
         let (asks, mut asked) = mpsc::channel(1);
         let mut outcome = tokio::spawn(async move {
             let ask = move || {
@@ -159,15 +177,15 @@ impl Bluetooth {
                 async { typed.await.ok() }
             };
             let outcome =
-                timeout(PAIR_WITHIN, radio.pair(&clock, ask)).await.context("no passkey came in time");
-            clock.close().await;
+                timeout(PAIR_WITHIN, radio.pair(address, ask)).await.context("no passkey came in time");
+            radio.disconnect(address).await;
             outcome?
         });
         tokio::select! {
             Some(digits) = asked.recv() => *self.pairing.lock() = Some(Pairing { address, digits, outcome }),
             ended = &mut outcome => ended??,
         }
-        Ok(())
+        Ok(None)
     }
 
     async fn finish_pairing(&self, address: Address, digits: u32) -> Result<()> {
@@ -193,10 +211,7 @@ async fn read(clock: &Clock, known: Option<&mut Known>) -> Result<Details> {
         known.moves.iter().copied().map(Some).chain(std::iter::repeat(None)).take(total).collect();
     // The pages go round, so wherever the clock's bookmark stands, each comes in turn.
     loop {
-        ensure!(
-            (page.edition, page.total) == (known.edition, total),
-            "the game went on while its history was being read"
-        );
+        ensure!((page.edition, page.total) == (known.edition, total), MOVED_ON);
         for (place, press) in moves.iter_mut().skip(page.first).zip(page.moves) {
             *place = Some(press);
         }
@@ -207,9 +222,6 @@ async fn read(clock: &Clock, known: Option<&mut Known>) -> Result<Details> {
         page = clock.history_page().await?;
     }
     let after = clock.state().await?;
-    ensure!(
-        after.seq == live.seq && game == known.edition.0,
-        "the game went on while its history was being read"
-    );
+    ensure!(after.seq == live.seq && game == known.edition.0, MOVED_ON);
     Ok(Details { live: after, game, moves: Some(known.moves.clone()) })
 }

@@ -16,7 +16,7 @@ use ureq::http::Uri;
 use super::{Event, HEARTBEAT, Listener, MOST_CLOCKS};
 use crate::client::http;
 use crate::shared::Shared;
-use crate::wire::{Details, Errand, Identity, Live, MDNS_SERVICE, Move, Report};
+use crate::wire::{Details, Errand, Identity, Live, MDNS_SERVICE, MOVED_ON, Move, Report};
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
@@ -161,7 +161,7 @@ fn read(url: &Uri, history: bool) -> Result<Details> {
     }
     let History { presses } = serde_json::from_str(&http::get(url, "history")?)?;
     let after = details(&http::state(url)?)?;
-    ensure!(after.live.seq == before.live.seq, "the game went on while its history was being read");
+    ensure!(after.live.seq == before.live.seq, MOVED_ON);
     let moves = presses.into_iter().map(|Press { color, used_ms, remaining_ms }| Move {
         by_black: color == "black",
         used_ms,

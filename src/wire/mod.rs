@@ -9,7 +9,7 @@ mod report;
 pub use export::{Export, Format, Listed};
 pub use json::{History, State};
 pub use live::{Live, Player, written};
-pub use report::{Answer, Details, Errand, Health, Identity, Move, Report};
+pub use report::{Answer, Details, Errand, Health, Identity, MOVED_ON, Move, Report};
 
 use std::time::Duration;
 

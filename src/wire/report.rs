@@ -112,7 +112,7 @@ pub enum Errand {
     CheckToken {
         token: String,
     },
-    /// Is done when the clock shows its passkey, or at once if it is paired already.
+    /// Is done when the clock shows its passkey, or with its details if it is paired already.
     Pair,
     Passkey {
         digits: u32,
@@ -121,3 +121,6 @@ pub enum Errand {
 
 /// The clock's details, if the errand read them, or why it failed.
 pub type Answer = Result<Option<Details>, String>;
+
+/// A failure to read that calls only for another try.
+pub const MOVED_ON: &str = "the game went on while its history was being read";

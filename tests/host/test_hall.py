@@ -167,7 +167,7 @@ def test_livechess_clients_get_what_they_expect(room):
         assert reply({"id": 4, "call": "flip"})["response"] == "error"
 
 
-def test_text_files_hold_names_as_they_are_and_are_marked_when_the_hall_stops(room, tmp_path):
+def test_text_files_hold_names_as_they_are_and_are_marked_when_the_hall_stops(room, start, tmp_path):
     _, hall = room("--text-dir", tmp_path / "texts")
     hall.ask("boards/1/players", NAMES, "PUT")
 
@@ -178,6 +178,9 @@ def test_text_files_hold_names_as_they_are_and_are_marked_when_the_hall_stops(ro
     hall.process.terminate()
     assert hall.process.wait() == 0
     assert texts() == NAMES | {"white-time": "5:00?", "black-time": "5:00?", "status": "No signal"}
+    (tmp_path / "texts/board1-notes.txt").write_text("mine")
+    start(hall.state_dir, "--text-dir", tmp_path / "texts", "--delay", "1h", kind=Hall)
+    wait_for("the old files to be emptied", lambda: "".join(texts().values()) == "mine")
 
 
 def test_a_rounds_pgn_gets_its_times_as_it_grows_and_keeps_them_over_a_restart(room, start, tmp_path):

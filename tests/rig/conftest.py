@@ -26,14 +26,13 @@ def radio(scratch):
 @pytest.fixture(scope="session")
 def machine(scratch, radio):
     (scratch / "share").mkdir()
-    for file in (HERE / "guest/agent.py", os.environ["RIG_BINARY"]):
-        shutil.copy(file, scratch / "share")
+    shutil.copy(HERE / "guest/agent.py", scratch / "share")
     shutil.copy(os.environ["RIG_DEB"], scratch / "share/flagfall.deb")
     machine = Machine(Path(os.environ["RIG_GUEST"]), scratch)
     try:
         machine.wait_until_booted()
         wire_up(machine)
-        machine.sh("cp /rig/flagfall /usr/bin/")
+        machine.sh("dpkg-deb --fsys-tarfile /rig/flagfall.deb | tar -x -C / ./usr/bin/flagfall")
         yield machine
     finally:
         machine.close()
@@ -42,6 +41,7 @@ def machine(scratch, radio):
 
 def configured_clock(machine, chip):
     clock = Clock(machine, chip)
+    machine.sh("rm -f /var/lib/flagfall/games.db* ~/.local/state/flagfall/games.db*")
     clock.configure()
     yield clock
     clock.stop()

@@ -67,6 +67,12 @@ def test_ctl_reads_freely_and_pairs_to_command(clock):
 
 def test_a_lever_press_reaches_a_hall_which_pairs_commands_and_times_a_pgn(clock):
     machine = clock.machine
+    # An earlier test may have paired these two adapters.
+    wait_for("Bluetooth", lambda: "on Bluetooth" in clock.log())
+    clock.ctl("forget")
+    machine.sh("busctl call org.bluez /org/bluez/hci1 org.bluez.Adapter1 RemoveDevice o"
+               " /org/bluez/hci1/dev_B8_27_EB_00_C1_0C; true")  # fmt: skip
+    wait_for("the bonds to go", lambda: "forgot" in clock.log())
     machine.sh("rm -rf /run/hall; systemd-run -q --collect -u hall flagfall hall --adapter hci1 --no-mdns"
                " --state-dir /run/hall --pgn /run/hall/round.pgn")  # fmt: skip
     token = wait_for("the hall", lambda: machine.sh("cat /run/hall/token || true")).strip()
@@ -85,8 +91,9 @@ def test_a_lever_press_reaches_a_hall_which_pairs_commands_and_times_a_pgn(clock
     until_board(board=3, control="5m", stale=False)
 
     clock.open_pairing()
-    ask("api/v1/boards/3/pairing", "POST", {})
+    assert ask("api/v1/boards/3/pairing", "POST", {}) == {"paired": False}
     ask("api/v1/boards/3/pairing", "POST", {"passkey": f"{clock.passkey():06}"})
+    assert ask("api/v1/boards/3/pairing", "POST", {}) == {"paired": True}
     wait_for("the bond", lambda: ask("api/v1/hall")["boards"][0]["takes_commands"])
     ask("api/v1/boards/3/command", "POST", "add black 1m")
 

@@ -14,6 +14,8 @@ use crate::wire::{Details, Move};
 /// For each board: its history as last read, and its count now unless it is silent.
 type Histories = BTreeMap<u32, (Arc<Details>, Option<usize>)>;
 
+const MOST_ABSENT: usize = 2000;
+
 #[derive(Default)]
 pub struct Merger {
     file: Scanned,
@@ -23,7 +25,7 @@ pub struct Merger {
     /// Each game as last written, with the times that it had.
     written: Vec<Arc<[u8]>>,
     times: Vec<Option<Vec<Option<Move>>>>,
-    dropped: Vec<String>,
+    to_store: BTreeMap<String, Option<String>>,
 }
 
 pub struct Merged {
@@ -44,26 +46,44 @@ impl Merger {
     pub fn set_file(&mut self, file: Scanned) {
         let mut seen = HashMap::<_, usize>::new();
         let key = |game: &Game| {
-            let tags = ["Round", "White", "Black"].map(|name| game.tag(name).unwrap_or_default()).join("\n");
+            let tags = ["White", "Black", "Round", "Event", "Date"]
+                .map(|name| game.tag(name).unwrap_or_default())
+                .join("\n");
             format!("{tags}\n{}", seen.entry(tags.clone()).and_modify(|count| *count += 1).or_default())
         };
         self.keys = file.games.iter().map(key).collect();
+        // A game that leaves the file may come back, so some are kept.
         let keys: HashSet<_> = self.keys.iter().collect();
-        self.dropped.extend(self.pairings.extract_if(.., |key, _| !keys.contains(key)).map(|(key, _)| key));
+        let absent: Vec<_> = self.pairings.keys().filter(|key| !keys.contains(key)).cloned().collect();
+        for key in &self.keys {
+            let renamed = (!self.pairings.contains_key(key))
+                .then(|| absent.iter().find(|old| differs_in_one_name(old, key)))
+                .flatten();
+            if let Some((old, pairing)) = renamed.and_then(|old| self.pairings.remove_entry(old)) {
+                self.to_store.extend([(old, None), (key.clone(), serde_json::to_string(&pairing).ok())]);
+                self.pairings.insert(key.clone(), pairing);
+            }
+        }
+        for key in absent.into_iter().skip(MOST_ABSENT) {
+            self.pairings.remove(&key);
+            self.to_store.insert(key, None);
+        }
         (self.times, self.file) = (vec![None; file.games.len()], file);
     }
 
     pub fn merge(&mut self, histories: &Histories, names: &BTreeMap<u32, Players>, now: Moment) -> Merged {
         let seated = seat(&self.file.games, names);
-        let mut merged = Merged {
-            pgn: None,
-            boards: BTreeMap::new(),
-            to_store: self.dropped.drain(..).map(|key| (key, None)).collect(),
+        let mut merged =
+            Merged { pgn: None, boards: BTreeMap::new(), to_store: std::mem::take(&mut self.to_store) };
+        let stays = |index, pairing: &Pairing| seated.get(&index).is_none_or(|&board| board == pairing.board);
+        let holder = |(index, key)| {
+            self.pairings.get(key).filter(|pairing| pairing.has_times() && stays(index, pairing))
         };
         let taken: HashSet<_> = self
-            .pairings
-            .values()
-            .filter(|pairing| pairing.has_times())
+            .keys
+            .iter()
+            .enumerate()
+            .filter_map(holder)
             .map(|pairing| (pairing.board, pairing.game))
             .collect();
         let mut changed = self.written.len() != self.file.games.len();
@@ -123,23 +143,43 @@ fn follow(
     now: Moment,
 ) -> Option<Pairing> {
     let plies = game.plies.len();
-    // A game that has times leaves its clock's game only for one that fits better: a spare's, or a fresh start.
-    let takes_over = |&(board, details): &(u32, &Details)| match before {
-        Some(pairing) if (pairing.board, pairing.game) == (board, details.game) => false,
-        Some(pairing) if pairing.has_times() => {
-            !pairing.is_close_to(game) && details.live.plies().abs_diff(plies) <= 1 && plies > 0
+    let mut pairing = match (before, free) {
+        (Some(same), Some((board, details))) if (same.board, same.game) == (board, details.game) => {
+            same.clone()
         }
-        _ => plies > 0,
-    };
-    let mut pairing = match free.filter(takes_over) {
-        Some((board, details)) => {
-            Pairing::new(board, details.game, before.map(|pairing| pairing.times(game)).unwrap_or_default())
+        (_, Some((board, details))) if plies > 0 => {
+            let fits = details.live.plies().abs_diff(plies) <= 1;
+            match before {
+                // It was at the wrong board, and so were its times.
+                Some(moved) if moved.board != board && (fits || !game.is_finished()) => {
+                    Pairing::new(board, details.game, Vec::new())
+                }
+                // Whatever is played there later is another game, however long it gets.
+                Some(over) if game.is_finished() => over.clone(),
+                None if game.is_finished() && !fits => Pairing::new(board, 0, Vec::new()),
+                // A game that has times leaves its clock's game only for one that fits better: a spare's, or a fresh start.
+                Some(timed) if timed.has_times() && (timed.is_close_to(game) || !fits) => timed.clone(),
+                _ => Pairing::new(
+                    board,
+                    details.game,
+                    before.map(|pairing| pairing.times(game)).unwrap_or_default(),
+                ),
+            }
         }
-        None => before?.clone(),
+        _ => before?.clone(),
     };
     let clock = histories.get(&pairing.board).filter(|(details, _)| details.game == pairing.game);
     pairing.update(game, clock.map(|(details, plies)| (&**details, *plies)), now);
     Some(pairing)
+}
+
+/// A corrected spelling, as against another player: the same opponent and round, and much the same letters.
+fn differs_in_one_name(one: &str, other: &str) -> bool {
+    let differing: Vec<_> =
+        one.split('\n').zip(other.split('\n')).enumerate().filter(|(_, (one, other))| one != other).collect();
+    let [(0 | 1, (one, other))] = differing[..] else { return false };
+    let shared = one.to_lowercase().chars().filter(|&letter| other.to_lowercase().contains(letter)).count();
+    2 * shared >= one.chars().count()
 }
 
 /// The board of each game of the round in play, by its index. Names typed for a board come before any numbering.

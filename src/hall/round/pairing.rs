@@ -11,13 +11,15 @@ use crate::wire::{Details, Move};
 /// A press is heard within seconds. Moves that are typed in can be much later.
 const CLOCK_MAY_LAG: Duration = Duration::from_secs(5);
 const PGN_MAY_LAG: Duration = Duration::from_mins(1);
+/// So many in a row are more than a quick exchange.
+const UNCONFIRMED_PLIES: usize = 8;
 
 /// Stored as JSON. Add fields, which older stores lack; never change one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Pairing {
     pub board: u32,
-    /// The id of the clock's game.
+    /// The id of the clock's game, or 0 if that was gone before the hall could read it.
     pub game: u16,
     moves: Vec<Move>,
     /// The clock's count when those were read.
@@ -61,7 +63,11 @@ impl Pairing {
             if self.moves != moves[idle..] {
                 self.moves = moves[idle..].to_vec();
             }
-            self.counted = live.plies().saturating_sub(idle);
+            let before = std::mem::replace(&mut self.counted, live.plies().saturating_sub(idle));
+            // Presses taken back to mend a surplus are not the ones that were too many.
+            if self.counted < before && before >= game.plies.len() + 2 {
+                self.alignment.spoil();
+            }
             // A lower count is a press taken back or a new game, and the next reading will tell which.
             count = plies.map(|plies| plies.saturating_sub(idle)).filter(|&plies| plies >= self.counted);
         }
@@ -97,6 +103,9 @@ impl Pairing {
         };
         if now.since(since) >= patience {
             self.behind = lagging;
+            if lagging == Some(Behind::Clock) {
+                self.alignment.spoil();
+            }
             if lagging.is_none() {
                 self.agreed = plies.min(count);
             }
@@ -117,9 +126,13 @@ impl Pairing {
                 && moves.windows(2).any(|pair| pair[0].by_black == pair[1].by_black)
         });
         let why = match self.behind {
+            _ if self.game == 0 => return None,
             Some(Behind::Clock) => "the clock has missed a press",
             Some(Behind::Pgn) => "the PGN is late, or a press was doubled",
             None if pressed_twice => "one side pressed twice running",
+            None if game.plies.len() >= self.agreed + UNCONFIRMED_PLIES => {
+                "the PGN keeps a half-move apart from the clock"
+            }
             None => return None,
         };
         Some(format!("Out of step: {why}. No times from move {from} until the move count is right"))

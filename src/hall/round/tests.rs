@@ -2,6 +2,7 @@ use std::fmt::Write;
 
 use super::input::Scanned;
 use super::*;
+use crate::broadcast::Players;
 use crate::engine::Moment;
 use crate::panel::{Panel, Settings};
 use crate::pgn;
@@ -15,6 +16,7 @@ struct Round {
     presses: u64,
     earlier: String,
     number: u32,
+    white: &'static str,
     plies: usize,
     result: &'static str,
     now: Moment,
@@ -33,6 +35,7 @@ impl Round {
             presses: 0,
             earlier,
             number: 1,
+            white: "Gray Heron",
             plies: 0,
             result: "*",
             now: Moment::ZERO,
@@ -50,7 +53,7 @@ impl Round {
     }
 
     fn game(&self) -> String {
-        let mut text = format!("[Round \"{}.1\"]\n[White \"A\"]\n\n", self.number);
+        let mut text = format!("[Round \"{}.1\"]\n[White \"{}\"]\n\n", self.number, self.white);
         for _ in 0..self.plies {
             write!(text, "a3 ").unwrap();
         }
@@ -83,7 +86,7 @@ impl Round {
         let details = Details { live: Live::of(&self.clock), game: self.clock.game_id(), moves: Some(moves) };
         let count = Some(details.live.plies());
         let merged = self.merger.merge(&[(1, (Arc::new(details), count))].into(), &BTreeMap::new(), self.now);
-        self.stored.extend(merged.to_store.into_iter().map(|(key, json)| (key, json.unwrap())));
+        self.stored.extend(merged.to_store.into_iter().filter_map(|(key, json)| Some((key, json?))));
         self.trouble.clone_from(&merged.boards[&1].trouble);
         if let Some(pgn) = merged.pgn {
             self.on_air = pgn.concat();
@@ -154,6 +157,57 @@ fn a_spare_that_is_set_by_hand_carries_on() {
     let mut round = Round::new();
     round.play("mp mp").tell("pause; reset; moves white 1; moves black 1; start");
     assert_eq!(round.play("mp mp mp").times(), "1 2 - - 5");
+}
+
+#[test]
+fn pressing_twice_to_catch_up_or_taking_presses_back_mends_only_what_follows() {
+    assert_eq!(Round::new().play("mp mp mm mp . pp . mp").times(), "1 2 - - - 6");
+    let mut doubled = Round::new();
+    doubled.play("mp mp pp mp").tell("undo; undo; start");
+    assert_eq!(doubled.play(" ").times(), "1 2 -");
+}
+
+#[test]
+fn a_finished_game_never_takes_a_later_games_times() {
+    let mut round = Round::new();
+    round.play("mp mp mm= .").tell("pause; reset; start");
+    assert_eq!(round.play("pppp . .").times(), "1 2 - -");
+    let mut unseen = Round::new();
+    (unseen.plies, unseen.result) = (4, "1-0");
+    assert_eq!(unseen.play(" pppp . .").times(), "- - - -");
+}
+
+#[test]
+fn a_finished_game_keeps_its_times_through_a_corrected_name_or_a_gap_in_the_file() {
+    let mut round = Round::new();
+    round.play("mp mp=").tell("result 1-0; reset");
+    round.merger.set_file(Scanned::default());
+    round.white = "Grey Heron";
+    assert_eq!(round.play(" ").times(), "1 2");
+}
+
+#[test]
+fn a_pgn_that_never_catches_up_is_reported() {
+    assert!(Round::new().play("pp mp mp mp mp mp mp mp mp").trouble.contains("a half-move apart"));
+}
+
+#[test]
+fn typing_the_names_moves_a_game_to_its_real_board_with_that_boards_times() {
+    let (mut merger, mut round) = (Merger::default(), Round::new());
+    let history = |round: &Round, game| {
+        let moves = Some(round.clock.game().presses().iter().map(Move::of).collect());
+        (Arc::new(Details { live: Live::of(&round.clock), game, moves }), Some(1))
+    };
+    let first = history(round.play("p"), 1);
+    round.tell("pause; reset; start");
+    let histories = [(1, first), (2, history(round.play("p"), 2))].into();
+    let bytes = b"[White \"A\"][Black \"B\"] a3 *\n[White \"C\"][Black \"D\"] a3 *".to_vec();
+    merger.set_file(Scanned { games: pgn::scan(&bytes), bytes });
+    let swapped = [(2, Players::tidied("a", "b")), (1, Players::tidied("c", "d"))];
+    for (names, times) in [(BTreeMap::new(), "1 2"), (swapped.into(), "2 1")] {
+        round.on_air = merger.merge(&histories, &names, Moment::ZERO).pgn.unwrap().concat();
+        assert_eq!(round.times(), times);
+    }
 }
 
 #[test]

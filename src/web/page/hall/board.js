@@ -59,7 +59,7 @@ for (const button of form("command").querySelectorAll("button")) {
   if (command) button.addEventListener("click", () => attempt(form("command"), () => ask("POST", "command", command).then(() => `Done: ${command}`)));
 }
 onSubmit(form("pair"), async () => {
-  await ask("POST", "pairing", {});
+  if ((await ask("POST", "pairing", {})).paired) return "The clock is paired already.";
   form("passkey").hidden = false;
   find("input", HTMLInputElement, form("passkey")).focus();
   return "";

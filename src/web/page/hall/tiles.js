@@ -48,7 +48,7 @@ function draw(tile, board) {
   const { row } = board;
   const times = board.times(performance.now());
   const inPlay = !row.stale && ["running", "paused"].includes(row.phase);
-  const called = !row.stale && !row.result && row.phase !== "setup" && Boolean(row.proposed_result || row.white_flag || row.black_flag);
+  const called = !row.stale && !row.result && Boolean(row.proposed_result || row.white_flag || row.black_flag);
   const proposal = row.proposed_result.replace("?", "a result");
   tile.classList.toggle("stale", row.stale);
   tile.classList.toggle("called", called);
@@ -59,7 +59,7 @@ function draw(tile, board) {
   for (const color of COLORS) {
     const player = find(`.${color}`, HTMLElement, tile);
     write(find(".name", HTMLElement, player), row[color] || (color === "white" ? "White" : "Black"));
-    write(find(".time", HTMLElement, player), row.phase === "waiting" ? "" : written(times[color]));
+    write(find(".time", HTMLElement, player), ["waiting", "setup"].includes(row.phase) ? "" : written(times[color]));
     player.classList.toggle("running", row.running === color);
     player.classList.toggle("short", inPlay && times[color] < troubleMs(row));
     player.classList.toggle("flagged", row[`${color}_flag`]);

@@ -31,18 +31,17 @@ for (const name of VARIABLES) {
 function draw() {
   const board = feed.boards.get(number);
   const row = board?.row;
-  const times = row?.phase === "waiting" ? undefined : board?.times(performance.now());
-  const started = row?.phase !== "setup";
+  const times = ["waiting", "setup"].includes(row?.phase ?? "") ? undefined : board?.times(performance.now());
   overlay.hidden = !feed.connected && !board && performance.now() < 1500;
   overlay.classList.toggle("stale", row?.stale ?? true);
   write(find("#note", HTMLElement), !row || row.stale ? "No signal" : row.phase === "paused" ? "Paused" : "");
   COLORS.forEach((color, index) => {
     const player = find(`#${color}`, HTMLElement);
     write(find(".name", HTMLElement, player), options.get(color) || row?.[color] || (index ? "Black" : "White"));
-    write(find(".time", HTMLElement, player), times && started ? written(times[color], option("tenths") === "1") : "–:––");
-    write(find(".score", HTMLElement, player), (started && SCORES[row?.result ?? ""]?.[index]) || "");
+    write(find(".time", HTMLElement, player), times ? written(times[color], option("tenths") === "1") : "–:––");
+    write(find(".score", HTMLElement, player), SCORES[row?.result ?? ""]?.[index] ?? "");
     player.classList.toggle("running", row?.running === color);
-    player.classList.toggle("flagged", started && Boolean(row?.[`${color}_flag`]));
+    player.classList.toggle("flagged", Boolean(row?.[`${color}_flag`]));
     player.classList.toggle("low", Boolean(times && times[color] < lowMs && ["running", "paused"].includes(row?.phase ?? "")));
   });
 }
