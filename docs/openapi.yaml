@@ -319,8 +319,248 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/Done" }
         default: { $ref: "#/components/responses/Failure" }
+  /api/v1/events:
+    get:
+      tags: [hall]
+      summary: Every event that the hall has had
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: Newest first
+          content:
+            application/json:
+              schema: { type: object, properties: { events: { type: array, items: { type: object, properties: { id: { type: integer }, name: { type: string } } } } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      tags: [hall]
+      summary: Create an event from a list of players or a TRF
+      security: [{ token: [] }]
+      parameters:
+        - { name: settings, in: query, explode: true, schema: { $ref: "#/components/schemas/Settings" }, description: A TRF brings its own }
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: { type: string }
+            example: "Name,Rating"
+      responses:
+        "200":
+          description: What the log says of it
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/events/{id}/open:
+    post:
+      tags: [hall]
+      summary: Make an earlier event the present one
+      security: [{ token: [] }]
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: integer } }
+      responses:
+        "200":
+          description: What the log says of it
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event:
+    get:
+      tags: [hall]
+      summary: The present event
+      description: It needs the token if there is a broadcast delay.
+      security: [{}, { token: [] }]
+      responses:
+        "200":
+          description: With its standings
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Event" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/version:
+    get:
+      tags: [hall]
+      summary: Whether the event has changed
+      description: It needs the token if there is a broadcast delay.
+      security: [{}, { token: [] }]
+      responses:
+        "200":
+          description: Its version or null, and the hall's Unix time
+          content:
+            application/json:
+              schema: { type: object, properties: { version: { type: [integer, "null"] }, now_ms: { type: integer } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/changes:
+    get:
+      tags: [hall]
+      summary: The event's log
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: Oldest first
+          content:
+            application/json:
+              schema: { type: object, properties: { changes: { type: array, items: { $ref: "#/components/schemas/LogLine" } } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      tags: [hall]
+      summary: Change the event
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Change" }
+      responses:
+        "200":
+          description: What the log says of it
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/players/{number}:
+    get:
+      tags: [hall]
+      summary: A player's particulars
+      security: [{ token: [] }]
+      parameters:
+        - { name: number, in: path, required: true, schema: { type: integer } }
+      responses:
+        "200":
+          description: As in the TRF
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Person" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/pairings:
+    post:
+      tags: [hall]
+      summary: Pair the next round, by the event's system or from a TRF in the body
+      security: [{ token: [] }]
+      requestBody:
+        required: false
+        content:
+          text/plain:
+            schema: { type: string }
+            example: ""
+      responses:
+        "200":
+          description: What the log says of it
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/clocks:
+    post:
+      tags: [hall]
+      summary: Set, start or pause the round's clocks
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, properties: { do: { enum: [set, start, pause] } } }
+      responses:
+        "200":
+          description: Which did not do as they were told
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Told" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/trf:
+    get:
+      tags: [hall]
+      summary: The report
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: A TRF
+          content:
+            text/plain: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/swiss-manager:
+    get:
+      tags: [hall]
+      summary: Swiss-Manager's results file
+      security: [{ token: [] }]
+      parameters:
+        - { name: round, in: query, schema: { type: integer }, description: Only this round }
+      responses:
+        "200":
+          description: Separated by semicolons
+          content:
+            text/plain: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/event/cards:
+    get:
+      tags: [hall]
+      summary: A QR code for each board
+      security: [{ token: [] }]
+      parameters:
+        - { name: base, in: query, required: true, schema: { type: string }, description: The hall's URL as phones reach it }
+      responses:
+        "200":
+          description: Each row of a code is a string of 1 for dark and 0 for light
+          content:
+            application/json:
+              schema: { type: object, properties: { cards: { type: array, items: { $ref: "#/components/schemas/Card" } } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/play/board:
+    get:
+      tags: [hall]
+      summary: Who sits at a card's board
+      parameters:
+        - { name: code, in: query, required: true, schema: { type: string }, description: The end of the card's URL }
+      responses:
+        "200":
+          description: In the present round
+          content:
+            application/json:
+              schema: { type: object, properties: { board: { type: integer }, white: { type: string }, black: { type: string } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/play/sign-in:
+    post:
+      tags: [hall]
+      summary: Sign a phone in as one of them
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, properties: { code: { type: string }, color: { enum: [white, black] } } }
+      responses:
+        "200":
+          description: That player's key
+          content:
+            application/json:
+              schema: { type: object, properties: { key: { type: string } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/play:
+    get:
+      tags: [hall]
+      summary: A player's own game
+      security: [{ key: [] }]
+      responses:
+        "200":
+          description: In the present round
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/OwnRound" }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      tags: [hall]
+      summary: Act on it
+      security: [{ key: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, properties: { do: { enum: [claim, object, check-in] } } }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
 components:
   securitySchemes:
+    key: { type: http, scheme: bearer, description: What a player's phone gets on signing in }
     token: { type: http, scheme: bearer, description: The file `token` in that program's state directory }
   parameters:
     Board: { name: board, in: path, required: true, schema: { type: integer, minimum: 1, maximum: 9999 } }
@@ -362,6 +602,7 @@ components:
         proposed_for: { type: [string, "null"] }
         away_cause: { type: [string, "null"] }
         option: { type: [integer, "null"] }
+        starts_in_ms: { type: [integer, "null"] }
         away_ms: { type: [integer, "null"] }
         default_time_ms: { type: [integer, "null"] }
         first_move_ms: { type: [integer, "null"] }
@@ -548,3 +789,138 @@ components:
       properties:
         id: { type: string }
         replace: { type: boolean, description: Whether it may take the place of another clock }
+    Logged:
+      type: object
+      properties:
+        logged: { type: string }
+    LogLine:
+      type: object
+      properties:
+        wall_ms: { type: integer }
+        who: { type: string }
+        what: { type: string }
+    Settings:
+      type: object
+      required: []
+      properties:
+        name: { type: string }
+        city: { type: string }
+        federation: { type: string }
+        arbiter: { type: string }
+        control: { type: string }
+        start: { type: [string, "null"], format: date }
+        end: { type: [string, "null"], format: date }
+        system: { enum: [swiss, round-robin] }
+        rounds: { type: integer }
+        default_minutes: { type: integer }
+        check_in: { type: boolean }
+        keep_absentees: { type: boolean }
+        cut1_first: { type: boolean }
+    Person:
+      type: object
+      required: [name]
+      properties:
+        name: { type: string }
+        sex: { type: string }
+        title: { type: string }
+        federation: { type: string }
+        fide_id: { type: string }
+        birth: { type: string }
+        rating: { type: integer }
+    Change:
+      type: object
+      description: Each kind takes the fields that it needs to say what and to whom. A null bye or result takes one back.
+      required: [do]
+      properties:
+        do: { enum: [settings, add-player, edit-player, remove-player, withdraw, reinstate, bye, result, unpair, release-phone] }
+        settings: { $ref: "#/components/schemas/Settings" }
+        person: { $ref: "#/components/schemas/Person" }
+        player: { type: integer }
+        round: { type: integer }
+        board: { type: integer }
+        bye: { enum: [zero, half, full, null] }
+        result: { enum: [1-0, 0-1, 1/2, +/-, -/+, -/-, null] }
+    Event:
+      type: object
+      properties:
+        id: { type: integer }
+        version: { type: integer }
+        rounds_planned: { type: integer }
+        rounds_counted: { type: integer }
+        settings: { $ref: "#/components/schemas/Settings" }
+        players: { type: array, items: { $ref: "#/components/schemas/Entrant" } }
+        rounds: { type: array, items: { $ref: "#/components/schemas/Round" } }
+        standings: { type: array, items: { $ref: "#/components/schemas/Standing" } }
+    Entrant:
+      type: object
+      properties:
+        number: { type: integer }
+        rating: { type: integer }
+        name: { type: string }
+        title: { type: string }
+        federation: { type: string }
+        out: { type: boolean }
+        has_phone: { type: boolean }
+        requested_byes: { type: object, additionalProperties: { enum: [zero, half, full, pairing] } }
+    Round:
+      type: object
+      properties:
+        started_ms: { type: [integer, "null"] }
+        byes: { type: object, additionalProperties: { enum: [zero, half, full, pairing] } }
+        games: { type: array, items: { $ref: "#/components/schemas/Pairing" } }
+    Pairing:
+      type: object
+      properties:
+        board: { type: integer }
+        white: { type: integer }
+        black: { type: integer }
+        result: { type: [string, "null"] }
+        decided_by: { type: [string, "null"] }
+        claimed_by: { type: [integer, "null"] }
+        disputed: { type: boolean }
+        on_clock: { type: boolean }
+    Standing:
+      type: object
+      properties:
+        rank: { type: integer }
+        number: { type: integer }
+        rating: { type: integer }
+        name: { type: string }
+        title: { type: string }
+        federation: { type: string }
+        colors: { type: string }
+        points: { type: number }
+        buchholz: { type: number }
+        buchholz_cut1: { type: number }
+        sonneborn_berger: { type: number }
+        rounds: { type: array, items: { type: string } }
+    Told:
+      type: object
+      properties:
+        done: { type: integer }
+        problems: { type: array, items: { type: object, properties: { board: { type: integer }, problem: { type: string } } } }
+        starts_ms: { type: [integer, "null"] }
+    Card:
+      type: object
+      properties:
+        board: { type: integer }
+        url: { type: string }
+        rows: { type: array, items: { type: string } }
+    OwnRound:
+      type: object
+      properties:
+        event: { type: string }
+        name: { type: string }
+        round: { type: integer }
+        game: { oneOf: [{ type: "null" }, { $ref: "#/components/schemas/OwnGame" }] }
+    OwnGame:
+      type: object
+      properties:
+        board: { type: integer }
+        color: { type: string }
+        opponent: { type: string }
+        result: { type: [string, "null"] }
+        claim: { enum: [yours, against-you, disputed, null] }
+        claim_stands_in_ms: { type: [integer, "null"] }
+        may_claim_in_ms: { type: [integer, "null"] }
+        may_check_in: { type: boolean }

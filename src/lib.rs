@@ -20,6 +20,7 @@ mod script;
 mod shared;
 mod store;
 mod text_file;
+mod tournament;
 mod web;
 mod wire;
 

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use jiff::tz::TimeZone;
 use ureq::http::Uri;
 
-use super::{Failure, LOCAL_CLOCK, ctl, replay, state_dir};
+use super::{Failure, LOCAL_CLOCK, ctl, input, state_dir};
 use crate::client::{Target, http};
 use crate::panel::record::Record;
 use crate::script;
@@ -179,7 +179,7 @@ pub fn export(&ExportArguments { ref place, game, format }: &ExportArguments) ->
 }
 
 pub fn load(LoadArguments { file, to, token_file }: &LoadArguments) -> Result<(), Failure> {
-    let (name, text) = replay::read(file)?;
+    let (name, text) = input::read(file, script::LIMIT_KIB)?;
     script::play(&text, 0).context(name).map_err(Failure::BadInput)?;
     let token = ctl::token(to, token_file.as_deref())?;
     Ok(writeln!(stdout(), "{}", http::post(to, "load", token.as_str(), &text)?)?)

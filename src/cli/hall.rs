@@ -105,6 +105,8 @@ pub struct HallArguments {
     #[command(flatten)]
     broadcast: broadcast::Settings,
     #[command(flatten)]
+    engine: hall::Engine,
+    #[command(flatten)]
     mqtt: Mqtt,
 }
 
@@ -149,7 +151,7 @@ pub fn relay(RelayArguments { name, clocks, mqtt }: RelayArguments) -> Result<()
 }
 
 pub fn hall(arguments: HallArguments) -> Result<(), Failure> {
-    let HallArguments { listen, state_dir, pgn, pgn_out, clocks, broadcast, mqtt } = arguments;
+    let HallArguments { listen, state_dir, pgn, pgn_out, clocks, broadcast, engine, mqtt } = arguments;
     let scratch = (state_dir.is_none() && clocks.demo.is_some()).then(tempfile::tempdir).transpose()?;
     let state_dir = state_dir
         .or(scratch.as_ref().map(|dir| dir.path().into()))
@@ -159,7 +161,7 @@ pub fn hall(arguments: HallArguments) -> Result<(), Failure> {
         (pgn.transpose().map_err(Failure::BadInput)?, mqtt.broker().map_err(Failure::BadInput)?);
     Ok(until_stopped(serve(
         listen,
-        hall::Settings { state_dir, receiver: clocks.into(), broker, pgn },
+        hall::Settings { state_dir, receiver: clocks.into(), broker, pgn, engine },
         &broadcast,
     ))?)
 }

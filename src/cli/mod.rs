@@ -4,6 +4,7 @@ mod ctl;
 mod doctor;
 mod games;
 mod hall;
+mod input;
 mod inspect;
 mod log;
 mod manual;
@@ -14,6 +15,7 @@ mod run;
 mod scan;
 mod serve;
 mod state_dir;
+mod trf;
 mod watch;
 
 use std::io::{self, Write};
@@ -64,6 +66,9 @@ enum Task {
     /// Add clock times to a PGN
     #[command(subcommand)]
     Pgn(pgn::Task),
+    /// Read FIDE's tournament reports
+    #[command(subcommand)]
+    Trf(trf::Task),
     /// Print a time control's canonical spelling, and explain it
     Control {
         /// Such as 3+2, "G/25 d5" or "90 min/40 moves + 30 min + 30 sec/move"
@@ -155,6 +160,7 @@ pub fn main() -> ExitCode {
         Task::Hall(arguments) => hall::hall(arguments),
         Task::Relay(arguments) => hall::relay(arguments),
         Task::Pgn(task) => pgn::run(&task),
+        Task::Trf(task) => trf::run(&task),
         Task::Control { spec } => inspect::control(&spec.join(" ")),
         Task::Options(arguments) => options::run(&arguments),
         Task::Replay { file, config } => replay::run(&file, config.as_deref()),

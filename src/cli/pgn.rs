@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::{Failure, replay};
+use super::{Failure, input};
 use crate::engine::Color;
 use crate::{pgn, script, text_file};
 
@@ -38,7 +38,7 @@ pub fn run(Task::Merge { moves, game: script, number, force }: &Task) -> Result<
     let games = pgn::scan(&file);
     let chosen = choose(&games, *number).with_context(|| name.to_string()).map_err(Failure::BadInput)?;
 
-    let (script_name, text) = replay::read(script)?;
+    let (script_name, text) = input::read(script, script::LIMIT_KIB)?;
     let timed = script::play(&text, 0).context(script_name).map_err(Failure::BadInput)?;
     let clock = timed.panel.game();
     let counted = Color::ALL.into_iter().map(|color| clock.reading(color).moves as usize).sum();

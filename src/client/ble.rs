@@ -242,7 +242,11 @@ impl Clock {
 
     /// Sends a command for the game that is on the clock now.
     pub async fn command(&self, text: &str) -> Result<()> {
-        let request = Request { id: getrandom::u32()?, game: self.game().await?, text: text.to_owned() };
+        self.command_in(self.game().await?, text).await
+    }
+
+    pub async fn command_in(&self, game: u16, text: &str) -> Result<()> {
+        let request = Request { id: getrandom::u32()?, game, text: text.to_owned() };
         // The clock applies a request once however often it comes, so a doubtful one is simply sent again.
         let reply = match self.exchange(&request).await {
             Ok(reply) => reply,

@@ -1,5 +1,7 @@
 //! A room of clocks as numbered boards. Clocks never depend on it. `docs/hall.md` is its manual.
 
+mod errands;
+mod event;
 mod room;
 mod roster;
 mod round;
@@ -17,6 +19,8 @@ use anyhow::Result;
 use axum::Router;
 use tokio::task::JoinSet;
 
+pub use self::event::Engine;
+use self::event::Office;
 use self::room::{Road, Room, Sighting};
 use self::roster::Roster;
 pub use self::round::PgnFiles;
@@ -36,6 +40,7 @@ pub struct Settings {
     pub receiver: receiver::Settings,
     pub broker: Option<Broker>,
     pub pgn: Option<PgnFiles>,
+    pub engine: Engine,
 }
 
 pub struct Hall {
@@ -48,6 +53,7 @@ pub struct Hall {
     /// Held from reading the roster to replacing it, so that two changes cannot lose one another.
     store: Arc<tokio::sync::Mutex<Store>>,
     token: Token,
+    office: Arc<Office>,
     pgn: Option<PgnFiles>,
     /// The board whose clock is showing a passkey, and the way by which it was asked.
     pairing: Shared<Option<(u32, Sighting)>>,
@@ -76,10 +82,11 @@ impl Troubles {
 
 impl Hall {
     pub fn open(
-        Settings { state_dir, mut receiver, broker, pgn }: Settings,
+        Settings { state_dir, mut receiver, broker, pgn, engine }: Settings,
         air: Arc<Air>,
     ) -> Result<Arc<Self>> {
         let store = Store::open(&state_dir)?;
+        let office = Arc::new(Office::new(store.current_event()?, engine));
         let mut roster = store.roster()?;
         roster.seat_simulated(receiver.demo);
         receiver.addresses.extend(roster.addresses.iter().filter_map(|address| address.parse().ok()));
@@ -102,6 +109,7 @@ impl Hall {
             relays: broker.map(Relays::new),
             store,
             token,
+            office,
             pgn,
             pairing: Shared::default(),
             troubles,
@@ -113,7 +121,7 @@ impl Hall {
     }
 
     pub fn routes(self: &Arc<Self>) -> Router {
-        routes::routes().with_state(self.clone())
+        routes::routes().merge(event::routes()).with_state(self.clone())
     }
 
     /// Runs until dropped, unless a part panics.
@@ -127,6 +135,7 @@ impl Hall {
             let Some(relays) = &hall.relays else { return std::future::pending().await };
             relays.listen(|news| hall.take_news(news)).await
         });
+        tasks.spawn(event::watch(self.clone()));
         if let (hall, Some(files)) = (self.clone(), self.pgn.clone()) {
             tasks.spawn(async move { round::run(&hall, &files).await });
         }

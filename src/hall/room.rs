@@ -9,7 +9,7 @@ use super::track::Track;
 use crate::broadcast::{Air, Board, Item, Players};
 use crate::engine::Moment;
 use crate::receiver::MOST_CLOCKS;
-use crate::wire::{Details, Report};
+use crate::wire::{Details, Live, Report};
 
 /// Three heartbeats, or several advertisements.
 const SILENT_AFTER: Duration = Duration::from_secs(6);
@@ -69,6 +69,10 @@ pub struct Room {
     busy_radios: HashSet<Road>,
     outlets: Vec<Arc<Air>>,
     wants_histories: bool,
+    /// Who the event has at each board.
+    seated: BTreeMap<u32, Players>,
+    /// While every clock is being told something, nothing else may take up the radios.
+    pub visits_are_held: bool,
 }
 
 impl Room {
@@ -80,6 +84,8 @@ impl Room {
             busy_radios: HashSet::new(),
             outlets,
             wants_histories,
+            seated: BTreeMap::new(),
+            visits_are_held: false,
         };
         room.set_roster(roster, now);
         room
@@ -189,7 +195,8 @@ impl Room {
         let outdated = table.details.as_ref().is_none_or(|details| {
             details.live.seq % 256 != track.live.seq % 256 || details.live.plies() != track.live.plies()
         });
-        now.since(table.visited) >= BETWEEN_VISITS
+        !self.visits_are_held
+            && now.since(table.visited) >= BETWEEN_VISITS
             && (track.needs_reading() || self.wants_histories && outdated)
     }
 
@@ -289,6 +296,28 @@ impl Room {
         self.tables.iter().filter_map(history).collect()
     }
 
+    /// A board's state, unless it is silent or rests on an advertisement, which anybody could have sent.
+    pub fn confirmed(&self, board: u32) -> Option<&Live> {
+        let track = self.tables.get(&board).filter(|table| !table.stale)?.track.as_ref()?;
+        (!track.needs_reading()).then_some(&track.live)
+    }
+
+    pub fn has_clock_at(&self, board: u32) -> bool {
+        self.tables.get(&board).is_some_and(|table| !table.ids.is_empty())
+    }
+
+    /// Each board's players, by the event or else as typed.
+    pub fn names(&self) -> BTreeMap<u32, Players> {
+        self.roster.boards.clone().into_iter().chain(self.seated.clone()).collect()
+    }
+
+    pub fn seat(&mut self, seated: BTreeMap<u32, Players>, now: Moment) {
+        let before = std::mem::replace(&mut self.seated, seated);
+        for &number in self.tables.keys().filter(|number| before.get(number) != self.seated.get(number)) {
+            self.show(number, now);
+        }
+    }
+
     pub fn set_from_pgn(&mut self, mut boards: BTreeMap<u32, FromPgn>, now: Moment) {
         let change = |(&number, table): (&u32, &mut Table)| {
             let pgn = boards.remove(&number).unwrap_or_default();
@@ -313,7 +342,9 @@ impl Room {
     }
 
     fn show(&self, number: u32, now: Moment) {
-        let (Some(table), Some(typed)) = (self.tables.get(&number), self.roster.boards.get(&number)) else {
+        let (Some(table), Some(typed)) =
+            (self.tables.get(&number), self.seated.get(&number).or(self.roster.boards.get(&number)))
+        else {
             return;
         };
         let heard = table.ids.iter().filter_map(|id| Some(&self.sightings.get(id)?.last()?.report.name));

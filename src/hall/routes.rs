@@ -15,6 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Hall;
+use super::errands::takes_commands;
 use super::room::{Road, Sighting};
 use super::roster::BOARDS;
 use crate::broadcast::{self, Players};
@@ -26,7 +27,7 @@ use crate::web::server::PATIENCE;
 use crate::web::{
     Failure, PRIVATE_PAGE, READABLE_ANYWHERE, embed, file_routes, has_token, read_json, read_text, socket,
 };
-use crate::wire::{Details, Errand};
+use crate::wire::Errand;
 
 const FILES: &[(&str, &str)] = embed![
     "hall/index.html",
@@ -55,7 +56,7 @@ pub fn routes() -> Router<Arc<Hall>> {
 }
 
 /// A request that carries the hall's token.
-struct Arbiter(Arc<Hall>);
+pub(super) struct Arbiter(pub Arc<Hall>);
 
 impl FromRequestParts<Arc<Hall>> for Arbiter {
     type Rejection = Failure;
@@ -74,38 +75,10 @@ impl Hall {
         let Path(board) = board?;
         self.room.lock().roster().boards.contains_key(&board).then_some(board).ok_or_else(|| missing(board))
     }
-
-    /// The best way to a board's clock that `suits`, with its token if it has been given one.
-    fn way_to(
-        &self,
-        board: u32,
-        suits: impl Fn(&Sighting, Option<&String>) -> bool,
-        otherwise: &str,
-    ) -> Result<(Sighting, Option<String>), Failure> {
-        let room = self.room.lock();
-        let ways = room.ways_to(board, now());
-        let problem = if ways.is_empty() { "is silent" } else { otherwise };
-        let with_token = |way: Sighting| {
-            (room.roster().clocks.get(&way.report.id).and_then(|clock| clock.token.clone()), way)
-        };
-        let found = ways.into_iter().map(with_token).find(|(token, way)| suits(way, token.as_ref()));
-        found
-            .map(|(token, way)| (way, token))
-            .ok_or_else(|| Failure::Refused(format!("board {board}'s clock {problem}")))
-    }
-
-    async fn ask(&self, way: &Sighting, errand: Errand) -> Result<Option<Details>, Failure> {
-        let answer = self.send(&way.road, &way.report.id, errand).await;
-        answer.map_err(|why| Failure::Refused(why.trim_start_matches("refused: ").to_owned()))
-    }
 }
 
 fn missing(board: u32) -> Failure {
     Failure::Missing(format!("board {board}"))
-}
-
-fn takes_commands(way: &Sighting, token: Option<&String>) -> bool {
-    way.report.paired || token.is_some()
 }
 
 fn describe(Sighting { road, report, .. }: &Sighting) -> Value {
@@ -333,10 +306,6 @@ async fn pair(Arbiter(hall): Arbiter, board: Result<Path<u32>, PathRejection>, r
 async fn command(Arbiter(hall): Arbiter, board: Result<Path<u32>, PathRejection>, request: Request) -> Done {
     let (board, text) = (hall.existing(board)?, read_text(request).await?);
     text.parse::<Action>()?;
-    let (way, token) =
-        hall.way_to(board, takes_commands, "takes no commands from the hall: pair it, or give its token")?;
-    if let Some(details) = hall.ask(&way, Errand::Command { text, token }).await? {
-        hall.room.lock().take_details(&way.road, &way.report.id, details, now());
-    }
+    hall.command(board, text).await?;
     Ok(done())
 }

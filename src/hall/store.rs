@@ -20,10 +20,13 @@ CREATE TABLE boards (number INTEGER PRIMARY KEY, white TEXT NOT NULL, black TEXT
 CREATE TABLE clocks (id TEXT PRIMARY KEY, board INTEGER NOT NULL, name TEXT NOT NULL, token TEXT) STRICT;
 CREATE TABLE addresses (url TEXT PRIMARY KEY) STRICT;
 CREATE TABLE pgn_games (key TEXT PRIMARY KEY, times TEXT NOT NULL) STRICT;
+CREATE TABLE events (id INTEGER PRIMARY KEY, opened INTEGER NOT NULL, name TEXT NOT NULL, event TEXT NOT NULL) STRICT;
+CREATE TABLE event_log (event INTEGER NOT NULL, wall_ms INTEGER NOT NULL, who TEXT NOT NULL, what TEXT NOT NULL) STRICT;
+CREATE INDEX event_log_by_event ON event_log (event);
 "];
 
 pub struct Store {
-    db: Connection,
+    pub(super) db: Connection,
     _lock: File,
 }
 

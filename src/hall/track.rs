@@ -19,14 +19,17 @@ pub struct Track {
     pub live: Live,
     pub as_of: Moment,
     pub health: Health,
-    /// The phase, and whether a result was proposed, in the last exact report.
-    exact_in: Option<(String, bool)>,
+    /// As of the last exact report.
+    exact_in: Option<Standing>,
     source: Source,
     confirmed: Moment,
 }
 
-fn standing(live: &Live) -> (String, bool) {
-    (live.phase.clone(), live.proposed_result.is_some())
+/// The phase, the result, and whether one is proposed.
+type Standing = (String, Option<String>, bool);
+
+fn standing(live: &Live) -> Standing {
+    (live.phase.clone(), live.result.clone(), live.proposed_result.is_some())
 }
 
 impl Track {
@@ -56,7 +59,7 @@ impl Track {
             return false;
         }
         self.confirmed = now;
-        let is_better = report.exact && !self.source.2;
+        let is_better = report.exact && (!self.source.2 || self.needs_reading());
         if same && !is_better && !self.is_improved_by(report, now) {
             return false;
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Model, Played, Report, Side, Sound};
+use crate::engine::span::HOUR;
 use crate::engine::words::{Exact, Words};
 use crate::engine::{Command, CommandError, Pace};
 
@@ -79,6 +80,8 @@ pub enum Action {
     Radios(bool),
     /// Clears the Bluetooth bonds.
     Forget,
+    /// Starts or resumes after that long, so that a room of clocks told one by one can start together.
+    StartIn(Duration),
     WhiteSide(Side),
     Swap(Swap),
     /// The time given for an illegal move at that pace.
@@ -103,6 +106,15 @@ impl FromStr for Action {
             "sound" => Self::Sound(words.one_of("on, off or auto", &Sound::ALL, Sound::word)?),
             "radios" => Self::Radios(words.one_of("on or off", &[true, false], on_or_off)?),
             "forget" => Self::Forget,
+            "start-in" => match words.time()? {
+                time if time <= HOUR => Self::StartIn(time),
+                time => {
+                    return Err(CommandError::Expected {
+                        what: "an hour at most",
+                        found: Exact(time).to_string(),
+                    });
+                }
+            },
             "white-side" => Self::WhiteSide(words.one_of("left or right", &Side::ALL, Side::word)?),
             "swap" => Self::Swap(words.one_of("control, players or all", &Swap::ALL, Swap::word)?),
             "penalty" => Self::Penalty(
@@ -129,6 +141,7 @@ impl fmt::Display for Action {
             Self::Sound(sound) => write!(f, "sound {}", sound.word()),
             Self::Radios(on) => write!(f, "radios {}", on_or_off(on)),
             Self::Forget => f.write_str("forget"),
+            Self::StartIn(time) => write!(f, "start-in {}", Exact(time)),
             Self::WhiteSide(side) => write!(f, "white-side {}", side.word()),
             Self::Swap(what) => write!(f, "swap {}", what.word()),
             Self::Penalty(pace, time) => write!(f, "penalty {} {}", pace.word(), Exact(time)),
@@ -165,7 +178,7 @@ mod tests {
             add black -1m; reload; result 1/2; result none; reset; moves white 39; undo; amend 5m; illegal black; \
             berserk white; default-time 15m; default-time off; arrive black; first-move 30s; first-move off; \
             revoke illegal white; revoke berserk black; dismiss; turn black; lever left; down ok; up ok; tap plus 2; \
-            options; options dgt2000; sound auto; radios off; forget; white-side right; swap all; penalty blitz 2m";
+            options; options dgt2000; sound auto; radios off; forget; white-side right; start-in 5s; swap all; penalty blitz 2m";
         for text in spellings.split("; ") {
             assert_eq!(text.parse::<Action>().unwrap().to_string(), text);
         }

@@ -29,7 +29,7 @@ impl Panel {
         }
         let outcome = match game {
             Some(game) if game != self.game_id => Err(Refusal::OtherGame),
-            _ => self.carry_out(self.game.now(), action.clone()),
+            _ => self.carry_out(self.game.now(), action.clone(), sender),
         };
         match outcome {
             Ok(()) => self.revision += 1,
@@ -38,11 +38,18 @@ impl Panel {
         outcome
     }
 
-    fn carry_out(&mut self, at: Moment, action: Action) -> Result<(), Refusal> {
+    fn carry_out(&mut self, at: Moment, action: Action, sender: &Sender) -> Result<(), Refusal> {
         match action {
             Action::Command(Command::DefaultTime(_) | Command::FirstMove(_)) | Action::Penalty(..) => {
                 self.set_rule(&action)?;
                 self.settings.take(&action);
+            }
+            Action::Command(Command::Pause) if self.start_at.is_some() => self.call_off_start(),
+            Action::StartIn(_) if self.is_in_setup() => return Err(Refusal::InMenu),
+            Action::StartIn(time) => {
+                self.game.clone().apply(at, Command::Start)?;
+                self.start_at = Some((at + time, sender.clone()));
+                self.note(Kind::Note, &action);
             }
             Action::Command(command) => self.remote_command(at, command)?,
             Action::Input(input) => self.input(at, input),
@@ -66,6 +73,12 @@ impl Panel {
             Action::Load(played) => self.load(&played)?,
         }
         Ok(())
+    }
+
+    pub(super) fn call_off_start(&mut self) {
+        if self.start_at.take().is_some() {
+            self.note(Kind::Note, "the start is called off");
+        }
     }
 
     fn open_options(&mut self, model: Option<Model>) -> Result<(), Refusal> {
@@ -135,7 +148,7 @@ impl Panel {
     pub(super) fn apply(&mut self, at: Moment, command: Command) -> Result<(), Refusal> {
         self.game.apply(at, command.clone())?;
         if matches!(command, Command::Start | Command::Result(_)) {
-            self.away = None;
+            (self.away, self.start_at) = (None, None);
         }
         self.record_done(&Action::Command(command));
         Ok(())
@@ -169,7 +182,7 @@ impl Panel {
 
     pub(super) fn count_new_game(&mut self) {
         (self.game_id, self.rewrites, self.away) = (next_game_id(self.game_id), 0, None);
-        self.seating.players_set_by_keys = false;
+        (self.seating.players_set_by_keys, self.start_at) = (false, None);
     }
 
     /// A restored or loaded game keeps the rules that it began under. The next gets the clock's own.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::segments::{self, BOTTOM, Digit, MIDDLE, POINT, TOP};
 use super::{BySide, Fault, Panel, Side};
-use crate::engine::span::{LONGEST, times, units_down};
+use crate::engine::span::{LONGEST, SECOND, times, units_down, units_up};
 use crate::engine::{Ending, Grounds, Moment, Phase};
 
 const BLINK: Duration = Duration::from_millis(500);
@@ -80,6 +80,10 @@ impl Panel {
         let word = match self.game.phase() {
             _ if !self.shows_time_on(side) => return None,
             Phase::Over => self.score(self.game.result(), side),
+            _ if self.start_at.is_some() && side == Side::Left => "Go",
+            _ if self.start_at.is_some() => {
+                return Some(self.settings.style.write_seconds(units_up(self.starts_in()?, SECOND)));
+            }
             Phase::Ready if side == Side::Left && self.faults.has(Fault::LowBattery) => "bAt",
             Phase::Ready if !self.radios_are_on() && side == Side::Left => "rAd",
             Phase::Ready if !self.radios_are_on() => "oFF",

@@ -33,6 +33,7 @@ pub enum Menu {
 impl Panel {
     pub(super) fn open(&mut self, menu: Menu) {
         self.keys.disarm_all();
+        self.call_off_start();
         self.menu = Some(menu);
     }
 

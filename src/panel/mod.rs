@@ -29,6 +29,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use action::{Action, Input, Key};
 pub use debounce::{Contact, Debouncer, Edge};
@@ -48,7 +49,7 @@ use self::keypad::Keypad;
 use self::menu::Menu;
 use self::record::{Away, Recorder};
 use self::screen::Notice;
-use crate::engine::{Color, Game, Moment};
+use crate::engine::{Color, Command, Game, Moment};
 
 /// Which side is White. Until the start the lever may change that, and what was set from the keys
 /// for a side must then stay on it.
@@ -93,6 +94,8 @@ pub struct Panel {
     /// `None` where nobody will read a record.
     recorder: Option<Recorder>,
     away: Option<Away>,
+    /// When the game is to start by itself, and who said so.
+    start_at: Option<(Moment, Sender)>,
 }
 
 impl Panel {
@@ -125,6 +128,7 @@ impl Panel {
             revision: 0,
             recorder: None,
             away: None,
+            start_at: None,
         }
     }
 
@@ -179,25 +183,48 @@ impl Panel {
 
     /// When the next change will come by itself.
     pub fn deadline(&self) -> Option<Moment> {
-        [self.game.deadline(), self.keys.next_hold().map(|(at, _)| at), self.pairing_ends()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.game.deadline(),
+            self.keys.next_hold().map(|(at, _)| at),
+            self.pairing_ends(),
+            self.start_at.as_ref().map(|&(at, _)| at),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
+    }
+
+    /// How long until the game starts by itself.
+    pub fn starts_in(&self) -> Option<Duration> {
+        self.start_at.as_ref().map(|(at, _)| at.since(self.game.now()))
     }
 
     pub fn advance(&mut self, now: Moment) {
-        while let Some((at, key)) = self.keys.next_hold().filter(|&(at, _)| at <= now) {
+        if let Some((at, _)) = self.start_at.clone().filter(|&(at, _)| at <= now) {
+            self.hold_keys_until(at);
             self.run_game(at);
-            self.speak_for(&self.key_sender.clone());
-            self.key_held(at, key);
-            self.revision += 1;
+            if let Some((_, sender)) = self.start_at.take() {
+                self.speak_for(&sender);
+                self.try_command(at, Command::Start);
+                self.revision += 1;
+            }
         }
+        self.hold_keys_until(now);
         if self.pairing_ends().is_some_and(|until| until <= now) {
             self.close();
             self.revision += 1;
         }
         let changed = self.run_game(now);
         self.revision += u64::from(changed);
+    }
+
+    fn hold_keys_until(&mut self, now: Moment) {
+        while let Some((at, key)) = self.keys.next_hold().filter(|&(at, _)| at <= now) {
+            self.run_game(at);
+            self.speak_for(&self.key_sender.clone());
+            self.key_held(at, key);
+            self.revision += 1;
+        }
     }
 
     /// Carries on along another time line, where the latest moment is `now`.

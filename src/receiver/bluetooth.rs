@@ -13,6 +13,7 @@ use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
+use super::orders::Orders;
 use super::{Event, Listener, MOST_CLOCKS};
 use crate::client::ble::{Clock, Radio, Sighting};
 use crate::shared::Shared;
@@ -116,21 +117,26 @@ impl Bluetooth {
 
     pub async fn run(&self, address: Address, errand: Errand) -> Result<Option<Details>> {
         let radio = self.radio.lock().clone().context("Bluetooth is not working here")?;
-        let (command, history) = match errand {
-            Errand::Read { history } => (None, history),
-            Errand::Command { text, .. } => (Some(text), false),
-            Errand::CheckToken { .. } => {
-                bail!("on Bluetooth a clock is paired by passkey, and takes no token")
+        let (command, history) = match Orders::of(errand) {
+            Ok((orders, _)) => (Some(orders), false),
+            Err(Errand::Read { history }) => (None, history),
+            Err(Errand::Pair) => return self.begin_pairing(radio, address).await,
+            Err(Errand::Passkey { digits }) => {
+                return self.finish_pairing(address, digits).await.map(|()| None);
             }
-            Errand::Pair => return self.begin_pairing(radio, address).await,
-            Errand::Passkey { digits } => return self.finish_pairing(address, digits).await.map(|()| None),
+            Err(_) => bail!("on Bluetooth a clock is paired by passkey, and takes no token"),
         };
         ensure!(command.is_none() || radio.is_paired(address).await, "the clock has not been paired");
         let mut histories = self.turn.lock().await;
         let clock = radio.connect_to(address, CONNECT_WITHIN).await?;
         let visit = async {
-            if let Some(text) = command {
-                clock.command(&text).await?;
+            if let Some(orders) = command {
+                // Read first, so that the time left until a start is as fresh as can be.
+                let mut game = clock.game().await?;
+                for text in orders.texts()? {
+                    clock.command_in(game, &text).await?;
+                    game = clock.game().await.unwrap_or(game);
+                }
                 // It has been carried out, whether or not the state after it can be read.
                 return Ok(read(&clock, None).await.ok());
             }

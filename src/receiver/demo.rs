@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::orders::Orders;
 use super::{Event, HEARTBEAT, Listener};
 use crate::daemon;
 use crate::engine::{Color, Command, Moment, Outcome, Phase};
@@ -22,6 +23,8 @@ struct Table {
     number: u16,
     panel: Panel,
     random: fastrand::Rng,
+    /// Its players then no longer set up and start games by themselves.
+    is_run_by_arbiter: bool,
     /// When its players next do something.
     next: Moment,
     /// The revision last reported, and when.
@@ -51,8 +54,11 @@ impl Demo {
         let now = daemon::now();
         table.panel.advance(now);
         let history = errand == Errand::Read { history: true };
-        if let Errand::Command { text, .. } = errand {
-            table.panel.act(now, text.parse()?).context("refused")?;
+        if let Ok((orders, _)) = Orders::of(errand) {
+            for text in orders.texts()? {
+                table.panel.act(now, text.parse()?).context("refused")?;
+                table.is_run_by_arbiter |= text.starts_with("control");
+            }
             table.next = now + table.wait();
         }
         let moves = history.then(|| table.panel.game().presses().iter().map(Move::of).collect());
@@ -66,8 +72,14 @@ impl Table {
         let mut random = fastrand::Rng::with_seed(number.into());
         let panel = Panel::simulated(Settings { control, ..Settings::default() });
         let plies = random.u32(10..90);
-        let mut table =
-            Self { number, panel, random, next: Moment::ZERO, reported: (u64::MAX, Moment::ZERO) };
+        let mut table = Self {
+            number,
+            panel,
+            random,
+            is_run_by_arbiter: false,
+            next: Moment::ZERO,
+            reported: (u64::MAX, Moment::ZERO),
+        };
         for _ in 0..plies {
             if table.panel.game().result().is_none() {
                 table.take_turn();
@@ -111,6 +123,7 @@ impl Table {
         let game = self.panel.game();
         let ends = game.reading(Color::Black).moves > 25 && self.random.u8(..50) == 0;
         let command = match (game.phase(), game.proposed_result()) {
+            (Phase::Over | Phase::Ready, _) if self.is_run_by_arbiter => None,
             (Phase::Over, _) => Some(Command::Reset),
             (_, Some(outcome)) => Some(Command::Result(Some(outcome))),
             (Phase::Ready, _) => Some(Command::Start),

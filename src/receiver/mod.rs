@@ -3,6 +3,7 @@
 mod bluetooth;
 mod demo;
 mod network;
+mod orders;
 
 use std::sync::Arc;
 use std::time::Duration;

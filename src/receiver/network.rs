@@ -13,6 +13,7 @@ use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, spawn_blocking};
 use ureq::http::Uri;
 
+use super::orders::Orders;
 use super::{Event, HEARTBEAT, Listener, MOST_CLOCKS};
 use crate::client::http;
 use crate::shared::Shared;
@@ -115,17 +116,20 @@ impl Network {
     pub async fn run(&self, id: &str, errand: Errand) -> Result<Option<Details>> {
         let url =
             self.urls.lock().get(id).cloned().context("the clock has not been reached on the network")?;
+        let errand = Orders::of(errand);
         spawn_blocking(move || match errand {
-            Errand::Read { history } => read(&url, history).map(Some),
-            Errand::Command { text, token } => {
+            Ok((orders, token)) => {
                 let token = token.context("the hall has not been given this clock's token")?;
-                details(&http::post(&url, "command", &token, &text)?).map(Some)
+                let states =
+                    orders.texts()?.into_iter().map(|text| http::post(&url, "command", &token, &text));
+                states.collect::<Result<Vec<_>>>()?.last().map(|state| details(state)).transpose()
             }
-            Errand::CheckToken { token } => {
+            Err(Errand::Read { history }) => read(&url, history).map(Some),
+            Err(Errand::CheckToken { token }) => {
                 ensure!(http::identity(&url, &token)?.authorized, "that is not this clock's token");
                 Ok(None)
             }
-            Errand::Pair | Errand::Passkey { .. } => {
+            Err(_) => {
                 bail!("on the network a clock takes its token, not a passkey")
             }
         })

@@ -10,11 +10,12 @@ use super::Failure;
 use super::server::PATIENCE;
 use crate::engine::CommandError;
 use crate::engine::words::LONGEST_COMMAND;
+use crate::text_file;
 
 const LONGEST_JSON: usize = 4096;
 
 /// The whole body, unless it is over `limit` bytes or too slow in coming.
-pub async fn read_body(request: Request, limit: usize, too_long: String) -> Result<Bytes, Failure> {
+async fn read_body(request: Request, limit: usize, too_long: String) -> Result<Bytes, Failure> {
     let too_long = Failure::Unreadable(StatusCode::PAYLOAD_TOO_LARGE, too_long);
     if request.body().size_hint().lower() > limit as u64 {
         return Err(too_long);
@@ -46,4 +47,14 @@ pub async fn read_json<T: DeserializeOwned>(request: Request) -> Result<T, Failu
     let body = read_body(request, LONGEST_JSON, format!("the body may be {LONGEST_JSON} bytes long at most"))
         .await?;
     serde_json::from_slice(&body).map_err(Failure::bad_request)
+}
+
+/// A user's file, however their editor saved it.
+pub async fn read_file(request: Request, limit_kib: u64) -> Result<String, Failure> {
+    let limit = usize::try_from(limit_kib * 1024).unwrap_or(usize::MAX);
+    let bytes = read_body(request, limit, format!("the file may be {limit_kib} KiB long at most")).await?;
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(Failure::bad_request("that is a spreadsheet's own format: save it as CSV"));
+    }
+    text_file::read(&bytes[..], limit_kib).map_err(Failure::bad_request)
 }

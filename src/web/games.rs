@@ -15,13 +15,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::api::sender;
-use super::body::read_body;
+use super::body::read_file;
 use super::failure::Failure;
 use super::{App, access};
 use crate::panel::Action;
 use crate::panel::record::Record;
 use crate::wire::{self, Export, Format, Listed};
-use crate::{daemon, script, text_file};
+use crate::{daemon, script};
 
 pub const MOST_LISTED: u32 = 1000;
 
@@ -111,12 +111,9 @@ async fn load(
         return Err(Failure::NoToken);
     }
     let bench = app.loading.bench(peer).await?;
-    let too_long = format!("a script may be {} KiB long at most", script::LIMIT_KIB);
-    let bytes =
-        read_body(request, usize::try_from(script::LIMIT_KIB * 1024).unwrap_or(usize::MAX), too_long).await?;
+    let text = read_file(request, script::LIMIT_KIB).await?;
     let played = tokio::task::spawn_blocking(move || {
         let _bench = bench;
-        let text = text_file::read(&bytes[..], script::LIMIT_KIB).map_err(anyhow::Error::from)?;
         script::play(&text, daemon::wall_ms())
             .map_err(|error| Failure::Unreadable(StatusCode::BAD_REQUEST, error.to_string()))
     });

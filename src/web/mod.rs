@@ -20,7 +20,7 @@ pub use access::{has_token, is_loopback_host};
 pub use announce::announce;
 pub use api::READABLE_ANYWHERE;
 use axum::Router;
-pub use body::{read_json, read_text};
+pub use body::{read_file, read_json, read_text};
 pub use failure::Failure;
 pub(crate) use files::embed;
 pub use files::{PRIVATE_PAGE, file_routes};

@@ -105,8 +105,14 @@ pub enum Errand {
     Read {
         history: bool,
     },
-    Command {
-        text: String,
+    /// Several in one visit. It stops at the first that is refused.
+    Commands {
+        texts: Vec<String>,
+        token: Option<String>,
+    },
+    /// Counted from when the receiver gets the errand, however long the clock then takes to reach.
+    StartIn {
+        millis: u64,
         token: Option<String>,
     },
     CheckToken {

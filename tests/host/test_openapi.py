@@ -50,17 +50,17 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     wait_for("the PGN", lambda: hall.request("GET", "games.pgn")[0] == 200)
     tried = set()
 
-    def call(server, method, path, body=None, status=200, query="", **values):
+    def call(server, method, path, body=None, status=200, query="", key=None, **values):
         operation = DOCUMENT["paths"][path][method.lower()]
         url = path.format(**{"board": 1} | values) + query
         assert ("clock" if server is clock else "hall") in operation["tags"]
-        if operation.get("security") == [{"token": []}]:
+        if operation.get("security") in ([{"token": []}], [{"key": []}]):
             assert server.request(method, url, body, token="wrong")[0] == 401
         else:
-            assert method == "GET"
+            assert method == "GET" or path == "/api/v1/play/sign-in"
         if isinstance(body, dict):
             check(body, operation["requestBody"]["content"]["application/json"]["schema"])
-        found, kind, reply = server.request(method, url, body)
+        found, kind, reply = server.request(method, url, body, token=key)
         assert found == status, reply
         response = operation["responses"].get(str(status), DOCUMENT["components"]["responses"]["Failure"])
         response = (
@@ -68,6 +68,7 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         )
         check(json.loads(reply) if kind == "application/json" else reply.decode(), response["content"][kind]["schema"])
         tried.add((method, path))
+        return json.loads(reply) if kind == "application/json" else reply
 
     def listen(server, path, schema, first=None):
         with connect(f"ws://{server.address}{path}") as socket:
@@ -105,5 +106,18 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         call(server, "GET", "/api/v1.0/eboards")
         listen(server, "/api/v1/boards/ws", "Boards")
         listen(server, "/api/v1.0", "LiveChessMessage", '{"id": 1, "call": "eboards"}')
+    call(hall, "POST", "/api/v1/events", "Heron\nTern\nWren", query="?system=round-robin")
+    call(hall, "POST", "/api/v1/events/{id}/open", id=1)
+    call(hall, "POST", "/api/v1/event/pairings")
+    call(hall, "POST", "/api/v1/event/clocks", {"do": "start"})
+    call(hall, "POST", "/api/v1/event/changes", {"do": "withdraw", "player": 1})
+    call(hall, "GET", "/api/v1/event/players/{number}", number=1)
+    code = call(hall, "GET", "/api/v1/event/cards", query="?base=x")["cards"][0]["url"].split("#")[1]
+    call(hall, "GET", "/api/v1/play/board", query=f"?code={code}")
+    key = call(hall, "POST", "/api/v1/play/sign-in", {"code": code, "color": "white"})["key"]
+    call(hall, "POST", "/api/v1/play", {"do": "object"}, 409, key=key)
+    call(hall, "GET", "/api/v1/play", key=key)
+    for path in ("events", "event", "event/version", "event/changes", "event/trf", "event/swiss-manager"):
+        call(hall, "GET", f"/api/v1/{path}")
     call(hall, "DELETE", "/api/v1/boards/{board}")
     assert tried == OPERATIONS

@@ -118,7 +118,9 @@ def test_two_relays_make_one_board_which_outlives_one_of_them(broker, clock, sta
 
 
 def test_a_broker_that_restarts_with_nothing_loses_no_state_and_repeats_no_command(broker, clock, start, tmp_path):
-    errand = '{"version":1,"ticket":1,"clock":"net:%s","errand":{"do":"command","text":"add white 1m","token":"%s"}}'
+    errand = (
+        '{"version":1,"ticket":1,"clock":"net:%s","errand":{"do":"commands","texts":["add white 1m"],"token":"%s"}}'
+    )
     start("north", "--clock", clock.address, *broker.options(), kind=Relay)
     hall = start(tmp_path / "hall", *broker.options(), kind=Hall)
     hall.enrol(1, "Far corner")

@@ -110,6 +110,6 @@ test("another site in the same browser cannot send a command", async (t) => {
       socket.onmessage = ({ data }) => "reply" in JSON.parse(data) && resolve(JSON.parse(data).reply);
     });
   }, clock.url);
-  assert.match(reply, /needs the clock's token/);
+  assert.match(reply, /needs the token/);
   assert.equal((await clock.state()).phase, "ready");
 });

@@ -65,7 +65,7 @@ def test_ctl_reads_freely_and_pairs_to_command(clock):
     assert machine.call("sh", f"{ctl} pause")[::2] == [1, "flagfall: refused: the clock is not running\n"]
 
 
-def test_a_lever_press_reaches_a_hall_which_pairs_commands_and_times_a_pgn(clock):
+def test_a_lever_press_reaches_a_hall_which_pairs_runs_a_round_and_times_a_pgn(clock):
     machine = clock.machine
     # An earlier test may have paired these two adapters.
     wait_for("Bluetooth", lambda: "on Bluetooth" in clock.log())
@@ -96,13 +96,34 @@ def test_a_lever_press_reaches_a_hall_which_pairs_commands_and_times_a_pgn(clock
     assert ask("api/v1/boards/3/pairing", "POST", {}) == {"paired": True}
     wait_for("the bond", lambda: ask("api/v1/hall")["boards"][0]["takes_commands"])
     ask("api/v1/boards/3/command", "POST", "add black 1m")
+    assert clock.until()["black"]["remaining_ms"] == 360_000
 
-    clock.play(key(0, "start") + rock(2.1, "left"))
+    ask("api/v1/boards/1/clock", "PUT", {"id": spare["id"]})
+    until_board(board=1, stale=False)
+    ask("api/v1/events?system=round-robin&control=7m", "POST", "Heron\nTern\n")
+    ask("api/v1/event/pairings", "POST")
+    assert ask("api/v1/event/clocks", "POST", {"do": "set"}) == {"done": 1, "problems": [], "starts_ms": None}
+    told = ask("api/v1/event/clocks", "POST", {"do": "start"})
+    assert (told["done"], told["problems"]) == (1, [])
+    clock.until(phase="running")
+    late = json.loads(machine.sh("flagfall export --format json"))["started_ms"] - told["starts_ms"]
+    print(f"the clock started {late} ms after the agreed instant")
+    assert -50 < late < 2000
+
+    clock.play(rock(0.1, "left"))
     white = clock.until(turn="black")["white"]["remaining_ms"]
     assert 0 <= until_board(running="black")["white_ms"] - white < 100
-    machine.call("write", "/run/hall/round.pgn", '[Board "3"]\n\n1. e4 *\n')
-    wait_for("the time", lambda: "[%emt 0:00:02]" in machine.call("hall", "GET", "games.pgn", "", None)[1])
+    machine.call("write", "/run/hall/round.pgn", '[Board "1"]\n\n1. e4 *\n')
+    wait_for(
+        "the time",
+        lambda: (
+            f"[%clk 0:0{-(-white // 1000) // 60}:{-(-white // 1000) % 60:02}]"
+            in machine.call("hall", "GET", "games.pgn", "", None)[1]
+        ),
+    )
+    clock.ctl("result 0-1")
+    wait_for("the result", lambda: ask("api/v1/event")["rounds"][0]["games"][0]["result"] == "0-1")
     links = "busctl get-property org.bluez /org/bluez/hci1/dev_B8_27_EB_00_C1_0C org.bluez.Device1 Connected"
     wait_for("the hall to let go", lambda: "false" in machine.sh(links))
     clock.stop()
-    until_board(stale=True)
+    until_board(board=1, stale=True)

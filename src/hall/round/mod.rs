@@ -71,7 +71,7 @@ pub async fn run(hall: &Hall, files: &PgnFiles) -> Infallible {
 
         let (histories, names) = {
             let room = hall.room.lock();
-            (room.histories(), room.roster().boards.clone())
+            (room.histories(), room.names())
         };
         let outcome = block_in_place(|| merger.merge(&histories, &names, now()));
         hall.room.lock().set_from_pgn(outcome.boards, now());

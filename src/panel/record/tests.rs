@@ -175,7 +175,7 @@ fn any_action() -> impl Strategy<Value = Action> {
     let commands = "control 2/10s+1s, 5s; control 3s vs 9s+2s; start; start; start; pause; reset; undo; \
         add white 7s; set black 2s; moves white 3; amend 20s d2s; illegal black; revoke illegal black; berserk black; \
         result 1/2; result none; dismiss; default-time 4s; first-move 2s; arrive white; turn black; sound on; \
-        white-side right; swap all; penalty blitz 5s; options dgt2000; tap start; lever left; lever right";
+        start-in 2s; white-side right; swap all; penalty blitz 5s; options dgt2000; tap start; lever left; lever right";
     let commands: Vec<Action> = commands.split("; ").map(|text| text.parse().unwrap()).collect();
     prop_oneof![random_keys::action(), select(commands)]
 }

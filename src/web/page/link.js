@@ -24,6 +24,7 @@
  * @property {string | null} result
  * @property {string | null} proposed_result
  * @property {string | null} [proposed_for]
+ * @property {number | null} [starts_in_ms]
  * @property {number | null} [away_ms]
  * @property {string | null} [away_cause]
  * @property {number | null} [default_time_ms]

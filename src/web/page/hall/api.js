@@ -26,20 +26,22 @@ export const token = {
  * @param {string} method
  * @param {string} route
  * @param {object | string} [body]
+ * @param {string} [secret]
  */
-export async function request(method, route, body) {
-  const options = { method, headers: { Authorization: `Bearer ${token.get()}` }, body: typeof body === "object" ? JSON.stringify(body) : body };
+export async function request(method, route, body, secret = token.get()) {
+  const isJson = typeof body === "object" && !(body instanceof Blob);
+  const options = { method, headers: { Authorization: `Bearer ${secret}` }, body: isJson ? JSON.stringify(body) : /** @type {BodyInit} */ (body) };
   const response = await fetch(`api/v1/${route}`, options).catch(() => {
     throw new Error("the hall is not answering");
   });
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error);
+  const reply = await (response.headers.get("Content-Type")?.includes("json") ? response.json() : response.text());
+  if (!response.ok) throw new Error(reply.error, { cause: response.status });
   return reply;
 }
 
 /**
  * Does `work`, once at a time, and tells in its dialog how that went. The page then looks afresh.
- * @param {HTMLFormElement} form
+ * @param {HTMLElement} form
  * @param {() => Promise<string>} work Gives what to say if all goes well.
  */
 export async function attempt(form, work) {

@@ -1,0 +1,54 @@
+//! The event as its pages see it. It has no phone's secret and no date of birth.
+
+use serde_json::{Value, json};
+
+use crate::tournament::{Decider, Event, Game, Round, standings};
+
+pub fn of(id: u32, version: u32, event: &Event) -> Value {
+    let out = event.out();
+    let players = event.players.iter().map(|(number, player)| {
+        let person = &player.person;
+        json!({
+            "number": number,
+            "name": person.name,
+            "title": person.title,
+            "rating": person.rating,
+            "federation": person.federation,
+            "out": out.contains(number),
+            "requested_byes": player.requested_byes,
+            "has_phone": player.phone.is_some(),
+        })
+    });
+    json!({
+        "id": id,
+        "version": version,
+        "settings": event.settings,
+        "rounds_planned": event.rounds_planned(),
+        "rounds_counted": event.rounds_counted(),
+        "players": players.collect::<Value>(),
+        "rounds": event.rounds.iter().map(round).collect::<Value>(),
+        "standings": standings(event),
+    })
+}
+
+fn round(round: &Round) -> Value {
+    json!({ "started_ms": round.started_ms, "byes": round.byes, "games": (1..).zip(&round.games).map(game).collect::<Value>() })
+}
+
+fn game((board, game): (u32, &Game)) -> Value {
+    let decided_by = game.decided_by.map(|by| match by {
+        Decider::Arbiter => "arbiter",
+        Decider::Clock(_) => "clock",
+        Decider::Claim => "claim",
+    });
+    json!({
+        "board": board,
+        "white": game.white,
+        "black": game.black,
+        "result": game.result,
+        "decided_by": decided_by,
+        "claimed_by": game.claim.map(|claim| claim.by),
+        "disputed": game.claim.is_some_and(|claim| claim.disputed),
+        "on_clock": game.on_clock,
+    })
+}

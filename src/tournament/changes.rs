@@ -1,0 +1,319 @@
+//! What arbiters, players and clocks may do to an event. Each returns what the log should say.
+//!
+//! After an error the event may be half changed, so work on a copy.
+
+use serde::Deserialize;
+
+use super::{
+    Bye, Claim, Decider, Event, Game, MOST_PLAYERS, MOST_ROUNDS, Person, Player, Score, Settings, System,
+};
+use crate::engine::{Control, Outcome};
+
+type Logged = Result<String, String>;
+
+/// An arbiter's.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Change {
+    Settings {
+        settings: Settings,
+    },
+    AddPlayer {
+        person: Person,
+    },
+    EditPlayer {
+        player: u32,
+        person: Person,
+    },
+    RemovePlayer {
+        player: u32,
+    },
+    Withdraw {
+        player: u32,
+    },
+    Reinstate {
+        player: u32,
+    },
+    /// `None` takes the request back.
+    Bye {
+        player: u32,
+        round: u32,
+        bye: Option<Bye>,
+    },
+    /// `None` takes the result back.
+    Result {
+        round: u32,
+        board: u32,
+        result: Option<Score>,
+    },
+    /// Takes that round's pairings back, if it is the last and has no results.
+    Unpair {
+        round: u32,
+    },
+    /// Lets another phone speak for that player.
+    ReleasePhone {
+        player: u32,
+    },
+}
+
+impl Settings {
+    pub fn checked(mut self) -> Result<Self, String> {
+        for text in [&mut self.name, &mut self.city, &mut self.federation, &mut self.arbiter] {
+            *text = text.trim().to_owned();
+            if text.chars().count() > 200 || text.contains(char::is_control) {
+                return Err("each of an event's names must be one line of 200 characters at most".into());
+            }
+        }
+        if self.rounds > MOST_ROUNDS || self.rounds == 0 && self.system == System::Swiss {
+            return Err(format!("an event has from 1 to {MOST_ROUNDS} rounds"));
+        } else if self.default_minutes > 600 {
+            return Err("the default time may be 600 minutes at most".into());
+        } else if self.end.zip(self.start).is_some_and(|(end, start)| end < start) {
+            return Err("the event ends before it starts".into());
+        }
+        if !self.control.is_empty() {
+            self.control = self
+                .control
+                .parse::<Control>()
+                .map_err(|error| format!("the time control: {error}"))?
+                .to_string();
+        }
+        Ok(self)
+    }
+
+    fn differences_from(&self, before: &Self) -> String {
+        let [now, before] = [self, before].map(|settings| serde_json::to_value(settings).unwrap_or_default());
+        let changed = now.as_object().into_iter().flatten().filter(|&(name, value)| before[name] != *value);
+        changed
+            .map(|(name, value)| format!("{name} {} → {value}", before[name]))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+impl Event {
+    pub fn apply(&mut self, change: Change) -> Logged {
+        match change {
+            Change::Settings { settings } => self.change_settings(settings.checked()?),
+            Change::AddPlayer { person } => self.add_player(person.checked()?),
+            Change::EditPlayer { player, person } => {
+                let person = person.checked()?;
+                let before = std::mem::replace(&mut self.player(player)?.person, person.clone());
+                Ok(format!(
+                    "Player {player}, {} ({}), is now {} ({})",
+                    before.name, before.rating, person.name, person.rating
+                ))
+            }
+            Change::RemovePlayer { player } if self.rounds.is_empty() => {
+                let name = self.player(player)?.person.name.clone();
+                self.players.remove(&player);
+                self.numbered = false;
+                Ok(format!("{name} is taken off the list"))
+            }
+            Change::RemovePlayer { .. } => {
+                Err("once a round is paired, a player can only be withdrawn".into())
+            }
+            Change::Withdraw { player } => {
+                self.player(player)?.withdrawn = true;
+                Ok(format!("{} is withdrawn", self.name_of(player)))
+            }
+            Change::Reinstate { player } => {
+                self.player(player)?;
+                self.excuse(player, self.round());
+                Ok(format!("{} is reinstated", self.name_of(player)))
+            }
+            Change::Bye { player, round, bye } => self.request_bye(player, round, bye),
+            Change::Result { round, board, result } => self.decide(round, board, result, Decider::Arbiter),
+            Change::Unpair { round } => self.unpair(round),
+            Change::ReleasePhone { player } => {
+                self.player(player)?.phone = None;
+                Ok(format!("{}'s phone is signed out", self.name_of(player)))
+            }
+        }
+    }
+
+    fn player(&mut self, number: u32) -> Result<&mut Player, String> {
+        self.players.get_mut(&number).ok_or_else(|| format!("there is no player {number}"))
+    }
+
+    pub fn game(&self, round: u32, board: u32) -> Option<&Game> {
+        self.rounds.get(round.checked_sub(1)? as usize)?.games.get(board.checked_sub(1)? as usize)
+    }
+
+    pub fn game_mut(&mut self, round: u32, board: u32) -> Result<&mut Game, String> {
+        let game = self
+            .rounds
+            .get_mut(round.wrapping_sub(1) as usize)
+            .and_then(|round| round.games.get_mut(board.wrapping_sub(1) as usize));
+        game.ok_or_else(|| format!("round {round} has no board {board}"))
+    }
+
+    fn change_settings(&mut self, settings: Settings) -> Logged {
+        if settings.system != self.settings.system && !self.rounds.is_empty() {
+            return Err("the system cannot be changed once a round is paired".into());
+        } else if (1..self.round()).contains(&settings.rounds) {
+            return Err(format!("{} rounds have been paired already", self.round()));
+        }
+        let before = std::mem::replace(&mut self.settings, settings);
+        Ok(format!("Settings: {}", self.settings.differences_from(&before)))
+    }
+
+    fn add_player(&mut self, person: Person) -> Logged {
+        let number = self.players.keys().max().map_or(1, |last| last + 1);
+        if number as usize > MOST_PLAYERS {
+            return Err(format!("an event may have {MOST_PLAYERS} players at most"));
+        } else if self.settings.system == System::RoundRobin && !self.rounds.is_empty() {
+            return Err("nobody can join a round robin once it is paired".into());
+        } else if self.players.values().any(|player| player.person.is_same_as(&person)) {
+            return Err(format!("{} is on the list already", person.name));
+        }
+        self.numbered &= !self.rounds.is_empty();
+        self.players.insert(number, Player { person, ..Player::default() });
+        Ok(format!("{} is entered", self.name_of(number)))
+    }
+
+    fn request_bye(&mut self, player: u32, round: u32, bye: Option<Bye>) -> Logged {
+        if self.settings.system == System::RoundRobin {
+            return Err("a round robin has no byes to ask for".into());
+        } else if round <= self.round() {
+            return Err(format!("round {round} is paired, and a bye must be asked for beforehand"));
+        } else if round > self.rounds_planned() {
+            return Err(format!("there is no round {round}"));
+        }
+        let byes = &mut self.player(player)?.requested_byes;
+        let worth = match bye {
+            None => "no",
+            Some(Bye::Zero) => "a zero-point",
+            Some(Bye::Half) => "a half-point",
+            Some(Bye::Full) => "a full-point",
+            Some(Bye::Pairing) => return Err("only the pairing gives that bye".into()),
+        };
+        byes.remove(&round);
+        byes.extend(bye.map(|bye| (round, bye)));
+        Ok(format!("{} has {worth} bye in round {round}", self.name_of(player)))
+    }
+
+    fn unpair(&mut self, round: u32) -> Logged {
+        let (out, is_last) = (self.out(), round == self.round());
+        // A round robin's forfeits of those who had gone came with the pairing.
+        let came_with_it = |game: &Game| {
+            [game.white, game.black]
+                .iter()
+                .any(|number| out.contains(number) && self.players[number].excused.contains(&round))
+        };
+        let last = self
+            .rounds
+            .last()
+            .filter(|_| is_last)
+            .ok_or("only the last round's pairings can be taken back")?;
+        if last.games.iter().any(|game| game.result.is_some() && !came_with_it(game)) {
+            return Err(format!("round {round} has results; take those back first"));
+        }
+        self.rounds.pop();
+        for player in self.players.values_mut() {
+            player.excused.remove(&round);
+        }
+        Ok(format!("The pairings of round {round} are taken back"))
+    }
+
+    /// Changes that one game and nothing else. Who is withdrawn follows from the results.
+    pub fn decide(&mut self, round: u32, board: u32, result: Option<Score>, by: Decider) -> Logged {
+        let (out_before, is_past) = (self.out(), round < self.round());
+        let game = self.game_mut(round, board)?;
+        if is_past && result.is_none() {
+            return Err("a later round has been paired, so this game needs some result".into());
+        }
+        let before = std::mem::replace(&mut game.result, result);
+        (game.decided_by, game.claim) = (result.and(Some(by)), None);
+        // Or the clock's result would come straight back.
+        game.on_clock &= result.is_some() || before.is_none();
+        let (white, black) = (game.white, game.black);
+        for number in [white, black] {
+            // Whoever has sat down to a later game is evidently still in the event.
+            let came_later =
+                self.rounds[round as usize..].iter().any(|later| later.game_of(number).is_some());
+            let excused = &mut self.player(number)?.excused;
+            if came_later {
+                excused.insert(round);
+            } else if before != result {
+                excused.remove(&round);
+            }
+        }
+        let word = |result: Option<Score>| result.map_or("no result", |score| score.0.word());
+        let was = before
+            .filter(|_| before != result)
+            .map(|_| format!(" (was {})", word(before)))
+            .unwrap_or_default();
+        let out = self.out();
+        let leaving =
+            out.difference(&out_before).map(|&number| format!("; {} is withdrawn", self.name_of(number)));
+        let returning =
+            out_before.difference(&out).map(|&number| format!("; {} is back", self.name_of(number)));
+        let (white, black, effects) =
+            (self.name_of(white), self.name_of(black), leaving.chain(returning).collect::<String>());
+        Ok(format!("Round {round}, board {board}, {white} – {black}: {}{was}{effects}", word(result)))
+    }
+
+    /// A player's game in the present round, if it has no result.
+    fn open_game(&mut self, player: u32) -> Result<(u32, &mut Game), String> {
+        let (board, _) = self
+            .rounds
+            .last()
+            .and_then(|round| round.game_of(player))
+            .ok_or("you have no game in this round")?;
+        let game = self.game_mut(self.round(), board)?;
+        if game.result.is_some() {
+            Err("your game has a result; speak to the arbiter".into())
+        } else {
+            Ok((board, game))
+        }
+    }
+
+    /// When the present round's default time ends, in Unix time.
+    pub fn default_time_ends_ms(&self) -> Option<i64> {
+        Some(
+            self.rounds.last()?.started_ms?.saturating_add(i64::from(self.settings.default_minutes) * 60_000),
+        )
+    }
+
+    pub fn claim(&mut self, player: u32, now_ms: i64) -> Logged {
+        let ends = self.default_time_ends_ms();
+        let (board, game) = self.open_game(player)?;
+        match (ends, game.claim) {
+            (None, _) => Err("the round has not started".into()),
+            (Some(ends), _) if now_ms < ends => Err("the default time has not passed".into()),
+            (_, Some(_)) => Err("there has been a claim in this game; speak to the arbiter".into()),
+            _ => {
+                game.claim = Some(Claim { by: player, disputed: false });
+                Ok(format!("Board {board}: the opponent is claimed to be absent"))
+            }
+        }
+    }
+
+    pub fn object(&mut self, player: u32) -> Logged {
+        let (board, game) = self.open_game(player)?;
+        let claim = game
+            .claim
+            .as_mut()
+            .filter(|claim| claim.by != player && !claim.disputed)
+            .ok_or("there is no claim against you")?;
+        claim.disputed = true;
+        Ok(format!("Board {board}: the claim is disputed"))
+    }
+
+    /// For a claim to which nobody has objected in time.
+    pub fn uphold_claim(&mut self, board: u32) -> Logged {
+        let game = self.game(self.round(), board).filter(|game| game.result.is_none());
+        let winner = game
+            .and_then(|game| game.color_of(game.claim.filter(|claim| !claim.disputed)?.by))
+            .ok_or("no claim stands")?;
+        self.decide(self.round(), board, Some(Score(Outcome::WinByForfeit(winner))), Decider::Claim)
+    }
+
+    /// Whether a result that a clock shows after `plies` is news for this game. An arbiter's word is final.
+    pub fn takes_from_clock(game: &Game, result: Score, plies: usize) -> bool {
+        game.on_clock
+            && game.result != Some(result)
+            && game.decided_by.is_none_or(|by| by == Decider::Clock(plies))
+    }
+}

@@ -1,0 +1,287 @@
+//! An event: its players, rounds, results, standings and reports. It does no I/O and reads no clock.
+
+mod berger;
+mod changes;
+mod date;
+mod pairings;
+mod players;
+mod standings;
+mod swiss_manager;
+pub mod trf;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use changes::Change;
+use jiff::civil::Date;
+pub use pairings::Pairings;
+pub use players::read_players;
+use serde::{Deserialize, Serialize};
+pub use standings::{Standing, standings};
+pub use swiss_manager::swiss_manager_results;
+
+use crate::engine::{Color, Command, Outcome};
+
+/// What a TRF's four columns can number.
+pub const MOST_PLAYERS: usize = 9999;
+/// A round robin of a hundred.
+pub const MOST_ROUNDS: u32 = 99;
+/// The largest TRF or list of players.
+pub const LIMIT_KIB: u64 = 16 * 1024;
+
+/// Stored as JSON, like all that it holds. Add fields, which older stores lack; never change one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Event {
+    pub settings: Settings,
+    /// By pairing number.
+    pub players: BTreeMap<u32, Player>,
+    /// Those that have been paired.
+    pub rounds: Vec<Round>,
+    /// Whether the numbers are final. A Swiss's are given by rating when its first round is paired.
+    pub numbered: bool,
+    /// The records of an imported TRF that mean nothing here, to be written back.
+    pub other_records: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub name: String,
+    pub city: String,
+    pub federation: String,
+    pub arbiter: String,
+    pub start: Option<Date>,
+    pub end: Option<Date>,
+    pub system: System,
+    pub rounds: u32,
+    /// In the canonical notation, or empty.
+    pub control: String,
+    pub default_minutes: u32,
+    /// Whether players check in, so that a clock can tell who is absent.
+    pub check_in: bool,
+    /// Whether a player who loses by forfeit is still paired.
+    pub keep_absentees: bool,
+    /// Whether Buchholz cut-1 comes before Buchholz.
+    pub cut1_first: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum System {
+    #[default]
+    Swiss,
+    RoundRobin,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Player {
+    pub person: Person,
+    /// By the arbiter. A forfeit withdraws a player without this, so that correcting it brings them back.
+    pub withdrawn: bool,
+    /// The rounds whose forfeits no longer keep this player out.
+    pub excused: BTreeSet<u32>,
+    /// By round.
+    pub requested_byes: BTreeMap<u32, Bye>,
+    /// The secret of the phone that speaks for this player.
+    pub phone: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Person {
+    pub name: String,
+    /// `m`, `w` or empty.
+    pub sex: String,
+    pub title: String,
+    /// 0 is unrated.
+    pub rating: u32,
+    pub federation: String,
+    pub fide_id: String,
+    pub birth: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Round {
+    /// From board 1.
+    pub games: Vec<Game>,
+    /// Whoever has neither a game nor one of these has a zero-point bye.
+    pub byes: BTreeMap<u32, Bye>,
+    pub date: Option<Date>,
+    /// In Unix time.
+    pub started_ms: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bye {
+    Zero,
+    Half,
+    Full,
+    /// For the odd one out.
+    Pairing,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Game {
+    pub white: u32,
+    pub black: u32,
+    pub result: Option<Score>,
+    /// Played, but too short to be rated.
+    pub unrated: bool,
+    pub decided_by: Option<Decider>,
+    pub claim: Option<Claim>,
+    /// Whether its board's clock has been seen ready for it. Until then, a result there is an earlier game's.
+    pub on_clock: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decider {
+    Arbiter,
+    /// With the clock's count, by which a correction there is told from a later game's result.
+    Clock(usize),
+    Claim,
+}
+
+/// A player's word that the opponent is absent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    pub by: u32,
+    pub disputed: bool,
+}
+
+/// An outcome, as its word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Score(pub Outcome);
+
+impl TryFrom<String> for Score {
+    type Error = &'static str;
+
+    fn try_from(word: String) -> Result<Self, Self::Error> {
+        match format!("result {word}").parse() {
+            Ok(Command::Result(Some(outcome))) => Ok(Self(outcome)),
+            _ => Err("a result is 1-0, 0-1, 1/2, +/-, -/+ or -/-"),
+        }
+    }
+}
+
+impl From<Score> for String {
+    fn from(score: Score) -> Self {
+        score.0.to_string()
+    }
+}
+
+/// One player's round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cell {
+    Bye(Bye),
+    Game { opponent: u32, color: Color, outcome: Option<Outcome>, unrated: bool },
+}
+
+impl Cell {
+    pub fn half_points(self) -> u32 {
+        match self {
+            Self::Bye(Bye::Full | Bye::Pairing) => 2,
+            Self::Game {
+                color, outcome: Some(Outcome::Win(winner) | Outcome::WinByForfeit(winner)), ..
+            } if winner == color => 2,
+            Self::Bye(Bye::Half) | Self::Game { outcome: Some(Outcome::Draw), .. } => 1,
+            _ => 0,
+        }
+    }
+
+    pub fn is_forfeit(self) -> bool {
+        matches!(self, Self::Game { outcome: Some(Outcome::WinByForfeit(_) | Outcome::DoubleForfeit), .. })
+    }
+
+    pub fn is_forfeit_loss(self) -> bool {
+        self.is_forfeit() && self.half_points() == 0
+    }
+
+    /// Its letter in a TRF.
+    pub fn code(self) -> char {
+        let by_points = |codes: [char; 3]| codes[self.half_points() as usize];
+        match self {
+            Self::Bye(Bye::Pairing) => 'U',
+            Self::Bye(_) => by_points(['Z', 'H', 'F']),
+            Self::Game { outcome: None, .. } => ' ',
+            _ if self.is_forfeit() => by_points(['-', '-', '+']),
+            Self::Game { unrated: true, .. } => by_points(['L', 'D', 'W']),
+            Self::Game { .. } => by_points(['0', '=', '1']),
+        }
+    }
+}
+
+impl Game {
+    pub fn color_of(&self, player: u32) -> Option<Color> {
+        Color::ALL.into_iter().find(|&color| self.player(color) == player)
+    }
+
+    pub fn player(&self, color: Color) -> u32 {
+        if color == Color::White { self.white } else { self.black }
+    }
+}
+
+impl Round {
+    pub fn is_over(&self) -> bool {
+        self.games.iter().all(|game| game.result.is_some())
+    }
+
+    /// A player's board and game.
+    pub fn game_of(&self, player: u32) -> Option<(u32, &Game)> {
+        (1..).zip(&self.games).find(|(_, game)| game.color_of(player).is_some())
+    }
+}
+
+impl Event {
+    /// The number of the last round paired, or 0.
+    pub fn round(&self) -> u32 {
+        u32::try_from(self.rounds.len()).unwrap_or(u32::MAX)
+    }
+
+    pub fn name_of(&self, player: u32) -> &str {
+        self.players.get(&player).map_or("?", |player| &player.person.name)
+    }
+
+    /// Every player's rounds.
+    pub fn cells(&self) -> BTreeMap<u32, Vec<Cell>> {
+        let bye = |round: &Round, number| Cell::Bye(round.byes.get(number).copied().unwrap_or(Bye::Zero));
+        let mut cells: BTreeMap<u32, Vec<Cell>> = self
+            .players
+            .keys()
+            .map(|number| (*number, self.rounds.iter().map(|round| bye(round, number)).collect()))
+            .collect();
+        for (index, round) in self.rounds.iter().enumerate() {
+            for (game, color) in round.games.iter().flat_map(|game| Color::ALL.map(|color| (game, color))) {
+                let (opponent, outcome, unrated) =
+                    (game.player(!color), game.result.map(|score| score.0), game.unrated);
+                if let Some(own) = cells.get_mut(&game.player(color)) {
+                    own[index] = Cell::Game { opponent, color, outcome, unrated };
+                }
+            }
+        }
+        cells
+    }
+
+    /// Who is not to be paired again.
+    pub fn out(&self) -> BTreeSet<u32> {
+        let is_out = |player: &Player, cells: &[Cell]| {
+            let unexcused =
+                |(round, cell): (u32, &Cell)| cell.is_forfeit_loss() && !player.excused.contains(&round);
+            player.withdrawn || !self.settings.keep_absentees && (1..).zip(cells).any(unexcused)
+        };
+        self.players
+            .iter()
+            .zip(self.cells().values())
+            .filter(|((_, player), cells)| is_out(player, cells))
+            .map(|((&number, _), _)| number)
+            .collect()
+    }
+}
