@@ -336,7 +336,7 @@ paths:
       summary: Create an event from a list of players or a TRF
       security: [{ token: [] }]
       parameters:
-        - { name: settings, in: query, explode: true, schema: { $ref: "#/components/schemas/Settings" }, description: A TRF brings its own }
+        - { name: settings, in: query, explode: true, schema: { $ref: "#/components/schemas/Settings" }, description: A TRF's own stand }
       requestBody:
         required: true
         content:
@@ -344,11 +344,7 @@ paths:
             schema: { type: string }
             example: "Name,Rating"
       responses:
-        "200":
-          description: What the log says of it
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Logged" }
+        "200": { $ref: "#/components/responses/Logged" }
         default: { $ref: "#/components/responses/Failure" }
   /api/v1/events/{id}/open:
     post:
@@ -358,11 +354,7 @@ paths:
       parameters:
         - { name: id, in: path, required: true, schema: { type: integer } }
       responses:
-        "200":
-          description: What the log says of it
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Logged" }
+        "200": { $ref: "#/components/responses/Logged" }
         default: { $ref: "#/components/responses/Failure" }
   /api/v1/event:
     get:
@@ -412,11 +404,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/Change" }
       responses:
-        "200":
-          description: What the log says of it
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Logged" }
+        "200": { $ref: "#/components/responses/Logged" }
         default: { $ref: "#/components/responses/Failure" }
   /api/v1/event/players/{number}:
     get:
@@ -444,11 +432,7 @@ paths:
             schema: { type: string }
             example: ""
       responses:
-        "200":
-          description: What the log says of it
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Logged" }
+        "200": { $ref: "#/components/responses/Logged" }
         default: { $ref: "#/components/responses/Failure" }
   /api/v1/event/clocks:
     post:
@@ -472,6 +456,8 @@ paths:
       tags: [hall]
       summary: The report
       security: [{ token: [] }]
+      parameters:
+        - { name: for_pairing, in: query, schema: { type: boolean }, description: With who sits out the next round }
       responses:
         "200":
           description: A TRF
@@ -558,6 +544,206 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/Done" }
         default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arenas:
+    get:
+      tags: [hall]
+      summary: Every Arena that the hall has had
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: Newest first
+          content:
+            application/json:
+              schema: { type: object, properties: { events: { type: array, items: { type: object, properties: { id: { type: integer }, name: { type: string } } } } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      tags: [hall]
+      summary: Create an Arena
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/ArenaSettings" }
+      responses:
+        "200": { $ref: "#/components/responses/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arenas/{id}/open:
+    post:
+      tags: [hall]
+      summary: Make an earlier Arena the present one
+      security: [{ token: [] }]
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: integer } }
+      responses:
+        "200": { $ref: "#/components/responses/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena:
+    get:
+      tags: [hall]
+      summary: The present Arena
+      description: It needs the token if there is a broadcast delay.
+      security: [{}, { token: [] }]
+      responses:
+        "200":
+          description: With its standings
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Arena" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/version:
+    get:
+      tags: [hall]
+      summary: Whether the Arena has changed
+      description: It needs the token if there is a broadcast delay.
+      security: [{}, { token: [] }]
+      responses:
+        "200":
+          description: Its version or null, and the hall's Unix time
+          content:
+            application/json:
+              schema: { type: object, properties: { version: { type: [integer, "null"] }, now_ms: { type: integer } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/changes:
+    get:
+      tags: [hall]
+      summary: The Arena's log
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: Oldest first
+          content:
+            application/json:
+              schema: { type: object, properties: { changes: { type: array, items: { $ref: "#/components/schemas/LogLine" } } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      tags: [hall]
+      summary: Change the Arena
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/ArenaChange" }
+      responses:
+        "200": { $ref: "#/components/responses/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/players:
+    post:
+      tags: [hall]
+      summary: Add a list of players
+      security: [{ token: [] }]
+      requestBody:
+        required: true
+        content:
+          text/plain: { schema: { type: string } }
+      responses:
+        "200": { $ref: "#/components/responses/Logged" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/troubles:
+    get:
+      tags: [hall]
+      summary: The boards whose clocks cannot be used or set
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: By board
+          content:
+            application/json:
+              schema: { type: object, properties: { problems: { type: array, items: { $ref: "#/components/schemas/Problem" } } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/games:
+    get:
+      tags: [hall]
+      summary: The games that count
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: CSV for `flagfall arena standings`
+          content:
+            text/plain: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/standings:
+    get:
+      tags: [hall]
+      summary: The standings as a file
+      security: [{ token: [] }]
+      responses:
+        "200":
+          description: CSV for `flagfall series`
+          content:
+            text/plain: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/card:
+    get:
+      tags: [hall]
+      summary: The QR code for joining
+      security: [{ token: [] }]
+      parameters:
+        - { name: base, in: query, required: true, schema: { type: string }, description: The hall's URL as phones reach it }
+      responses:
+        "200":
+          description: As a board's card
+          content:
+            application/json:
+              schema: { type: object, properties: { url: { type: string }, rows: { type: array, items: { type: string } } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/join:
+    post:
+      tags: [hall]
+      summary: Join, or sign in as a listed player who has no phone
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [code, name], properties: { code: { type: string }, name: { type: string }, rating: { type: integer } } }
+      responses:
+        "200":
+          description: That player's key
+          content:
+            application/json:
+              schema: { type: object, properties: { key: { type: string } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/arena/me:
+    get:
+      tags: [hall]
+      summary: A player's own place
+      security: [{ key: [] }]
+      responses:
+        "200":
+          description: With their latest game
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/OwnPlace" }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      tags: [hall]
+      summary: Pause, or be back
+      security: [{ key: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, properties: { do: { enum: [pause, back] } } }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/v1/series:
+    get:
+      tags: [hall]
+      summary: A series of the hall's Arenas
+      parameters:
+        - { name: name, in: query, schema: { type: string }, description: By default the present Arena's }
+        - { name: format, in: query, schema: { enum: [json, csv, html] } }
+      responses:
+        "200":
+          description: Of those that have ended
+          content:
+            application/json:
+              schema: { type: object, properties: { name: { type: string }, standings: { type: array, items: { $ref: "#/components/schemas/SeriesRow" } } } }
+            text/plain: { schema: { type: string } }
+            text/html: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
 components:
   securitySchemes:
     key: { type: http, scheme: bearer, description: What a player's phone gets on signing in }
@@ -570,6 +756,11 @@ components:
       content:
         application/json:
           schema: { type: object, properties: {} }
+    Logged:
+      description: What the log says of it
+      content:
+        application/json:
+          schema: { type: object, properties: { logged: { type: string } } }
     Failure:
       description: Why it has not. http.md lists the statuses
       content:
@@ -789,10 +980,6 @@ components:
       properties:
         id: { type: string }
         replace: { type: boolean, description: Whether it may take the place of another clock }
-    Logged:
-      type: object
-      properties:
-        logged: { type: string }
     LogLine:
       type: object
       properties:
@@ -838,6 +1025,7 @@ components:
         player: { type: integer }
         round: { type: integer }
         board: { type: integer }
+        players: { type: array, items: { type: integer }, description: "For a result: White's and Black's numbers, as a check" }
         bye: { enum: [zero, half, full, null] }
         result: { enum: [1-0, 0-1, 1/2, +/-, -/+, -/-, null] }
     Event:
@@ -866,6 +1054,7 @@ components:
       type: object
       properties:
         started_ms: { type: [integer, "null"] }
+        paused: { type: boolean }
         byes: { type: object, additionalProperties: { enum: [zero, half, full, pairing] } }
         games: { type: array, items: { $ref: "#/components/schemas/Pairing" } }
     Pairing:
@@ -898,7 +1087,8 @@ components:
       type: object
       properties:
         done: { type: integer }
-        problems: { type: array, items: { type: object, properties: { board: { type: integer }, problem: { type: string } } } }
+        without_clock: { type: integer }
+        problems: { type: array, items: { $ref: "#/components/schemas/Problem" } }
         starts_ms: { type: [integer, "null"] }
     Card:
       type: object
@@ -924,3 +1114,153 @@ components:
         claim_stands_in_ms: { type: [integer, "null"] }
         may_claim_in_ms: { type: [integer, "null"] }
         may_check_in: { type: boolean }
+    Problem:
+      type: object
+      properties:
+        board: { type: integer }
+        problem: { type: string }
+    ArenaSettings:
+      type: object
+      description: What is left out takes its default.
+      required: []
+      properties:
+        name: { type: string }
+        control: { type: string }
+        minutes: { type: integer }
+        boards: { type: integer }
+        first_move_seconds: { type: integer }
+        gather_seconds: { type: integer }
+        back_by_itself: { type: boolean }
+        scoring: { $ref: "#/components/schemas/Scoring" }
+        series: { type: string }
+        series_rules: { $ref: "#/components/schemas/SeriesRules" }
+    Scoring:
+      type: object
+      required: []
+      properties:
+        fire: { enum: [until-draw, until-loss, "off"] }
+        no_draw_streaks: { type: boolean }
+        no_berserk: { type: boolean }
+    SeriesRules:
+      type: object
+      required: []
+      properties:
+        points: { type: array, items: { type: integer } }
+        best: { type: integer }
+    ArenaChange:
+      type: object
+      description: Each kind takes the fields that it needs. What a result leaves out comes from the clock, or stays as it was.
+      required: [do]
+      properties:
+        do: { enum: [settings, start, end, add-player, edit-player, remove-player, pause, back, release-phone, result, cancel, reopen, board] }
+        settings: { $ref: "#/components/schemas/ArenaSettings" }
+        in_seconds: { type: integer }
+        player: { type: integer }
+        name: { type: string }
+        rating: { type: integer }
+        game: { type: integer }
+        result: { enum: [1-0, 0-1, 1/2, +/-, -/+, -/-] }
+        plies: { type: [integer, "null"] }
+        white_berserk: { type: boolean }
+        black_berserk: { type: boolean }
+        late: { type: boolean }
+        board: { type: integer }
+        open: { type: boolean }
+    Arena:
+      type: object
+      properties:
+        id: { type: integer }
+        version: { type: integer }
+        settings: { $ref: "#/components/schemas/ArenaSettings" }
+        times: { $ref: "#/components/schemas/ArenaTimes" }
+        closed_boards: { type: array, items: { type: integer } }
+        players: { type: array, items: { $ref: "#/components/schemas/ArenaPlayer" } }
+        games: { type: array, items: { $ref: "#/components/schemas/ArenaGame" } }
+        standings: { type: array, items: { $ref: "#/components/schemas/ArenaStanding" } }
+    ArenaTimes:
+      type: object
+      description: In Unix time, like every other time of an Arena.
+      properties:
+        starts_ms: { type: [integer, "null"] }
+        closes_ms: { type: [integer, "null"] }
+        ends_ms: { type: [integer, "null"] }
+    ArenaPlayer:
+      type: object
+      properties:
+        number: { type: integer }
+        name: { type: string }
+        rating: { type: integer }
+        status: { enum: [waiting, playing, resting, paused] }
+        since_ms: { type: integer }
+        pausing: { type: boolean }
+        has_phone: { type: boolean }
+    ArenaGame:
+      type: object
+      description: One that has ended with no result is cancelled. A forfeit is a missed first move.
+      properties:
+        number: { type: integer }
+        board: { type: integer }
+        white: { type: integer }
+        black: { type: integer }
+        paired_ms: { type: integer }
+        on_clock: { type: boolean }
+        move_by_ms: { type: [integer, "null"] }
+        ended_ms: { type: [integer, "null"] }
+        result: { type: [string, "null"] }
+        plies: { type: integer }
+        white_berserk: { type: boolean }
+        black_berserk: { type: boolean }
+        late: { type: boolean }
+    ArenaStanding:
+      type: object
+      properties:
+        rank: { type: integer }
+        name: { type: string }
+        rating: { type: integer }
+        score: { type: integer }
+        performance: { type: [integer, "null"] }
+        on_fire: { type: boolean }
+        sheet: { type: array, items: { type: integer } }
+        games: { type: array, items: { $ref: "#/components/schemas/SheetEntry" } }
+    SheetEntry:
+      type: object
+      properties:
+        result: { enum: [win, draw, loss] }
+        berserk: { type: boolean }
+        fire: { type: boolean }
+        points: { type: integer }
+    OwnPlace:
+      type: object
+      properties:
+        arena: { type: string }
+        now_ms: { type: integer }
+        times: { $ref: "#/components/schemas/ArenaTimes" }
+        players: { type: integer }
+        standing: { $ref: "#/components/schemas/ArenaStanding" }
+        status: { enum: [waiting, playing, resting, paused] }
+        pausing: { type: boolean }
+        game: { oneOf: [{ type: "null" }, { $ref: "#/components/schemas/OwnArenaGame" }] }
+    OwnArenaGame:
+      type: object
+      properties:
+        board: { type: integer }
+        color: { type: string }
+        opponent: { type: string }
+        move_by_ms: { type: [integer, "null"] }
+        result: { type: [string, "null"] }
+        late: { type: boolean }
+    SeriesRow:
+      type: object
+      properties:
+        rank: { type: integer }
+        name: { type: string }
+        points: { type: integer }
+        results: { type: array, items: { $ref: "#/components/schemas/SeriesResult" } }
+    SeriesResult:
+      type: object
+      properties:
+        event: { type: integer }
+        title: { type: string }
+        place: { type: integer }
+        points: { type: integer }
+        dropped: { type: boolean }

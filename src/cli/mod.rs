@@ -1,5 +1,6 @@
 //! The command line.
 
+mod arena;
 mod ctl;
 mod doctor;
 mod games;
@@ -13,6 +14,7 @@ mod pgn;
 mod replay;
 mod run;
 mod scan;
+mod series;
 mod serve;
 mod state_dir;
 mod trf;
@@ -69,6 +71,11 @@ enum Task {
     /// Read FIDE's tournament reports
     #[command(subcommand)]
     Trf(trf::Task),
+    /// Score an Arena
+    #[command(subcommand)]
+    Arena(arena::Task),
+    /// Add up a season's events
+    Series(series::Arguments),
     /// Print a time control's canonical spelling, and explain it
     Control {
         /// Such as 3+2, "G/25 d5" or "90 min/40 moves + 30 min + 30 sec/move"
@@ -161,6 +168,8 @@ pub fn main() -> ExitCode {
         Task::Relay(arguments) => hall::relay(arguments),
         Task::Pgn(task) => pgn::run(&task),
         Task::Trf(task) => trf::run(&task),
+        Task::Arena(task) => arena::run(&task),
+        Task::Series(arguments) => series::run(arguments),
         Task::Control { spec } => inspect::control(&spec.join(" ")),
         Task::Options(arguments) => options::run(&arguments),
         Task::Replay { file, config } => replay::run(&file, config.as_deref()),

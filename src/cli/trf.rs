@@ -7,7 +7,7 @@ use anyhow::anyhow;
 
 use super::watch::plain;
 use super::{Failure, input};
-use crate::tournament::{LIMIT_KIB, Standing, standings, trf};
+use crate::tournament::{LIMIT_KIB, Round, Standing, standings, trf};
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -34,7 +34,9 @@ pub fn run(Task::Standings { file, json, cut1_first }: &Task) -> Result<(), Fail
         return Ok(out.flush()?);
     }
     let edition = if event.caps_dummies() { "from" } else { "before" };
-    writeln!(out, "After round {}, by FIDE's rules {edition} March 2026\n", event.rounds_counted())?;
+    let round = event.rounds_counted();
+    let when = if event.rounds[..round].iter().all(Round::is_over) { "After" } else { "During" };
+    writeln!(out, "{when} round {round}, by FIDE's rules {edition} March 2026\n")?;
     writeln!(out, "Rank   No.  {:33}  Rating  Points  Buchholz  Cut-1     S-B  Colors", "Name")?;
     for Standing {
         rank,

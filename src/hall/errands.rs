@@ -1,13 +1,26 @@
 //! Reaches a board's clock by the best road that it is heard on.
 
+use std::sync::Arc;
+
 use super::Hall;
 use super::room::Sighting;
 use crate::daemon::now;
+use crate::engine::Command;
+use crate::tournament::ClockGame;
 use crate::web::Failure;
 use crate::wire::{Details, Errand};
 
 pub fn takes_commands(way: &Sighting, token: Option<&String>) -> bool {
     way.report.paired || token.is_some()
+}
+
+/// What must come before `control` on a clock in that phase.
+pub fn clearing(phase: &str) -> Vec<Command> {
+    match phase {
+        "running" => vec![Command::Pause, Command::Reset],
+        "paused" | "frozen" => vec![Command::Reset],
+        _ => Vec::new(),
+    }
 }
 
 impl Hall {
@@ -47,6 +60,14 @@ impl Hall {
             .clone()
             .map(|details| self.room.lock().take_details(&way.road, &way.report.id, details, now()));
         Ok(details)
+    }
+
+    /// For a clock that should follow a decision, which stands whether or not it does.
+    pub(super) fn tell_if_on(self: &Arc<Self>, board: u32, game: Option<&ClockGame>, command: &Command) {
+        if self.room.lock().state_of(board, game).is_some() {
+            let (hall, text) = (self.clone(), command.to_string());
+            tokio::spawn(async move { hall.command(board, text).await.ok() });
+        }
     }
 
     pub(super) async fn command(&self, board: u32, text: String) -> Result<(), Failure> {

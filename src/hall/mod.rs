@@ -1,7 +1,11 @@
 //! A room of clocks as numbered boards. Clocks never depend on it. `docs/hall.md` is its manual.
 
+mod arena;
+mod desk;
 mod errands;
 mod event;
+mod ledger;
+mod phones;
 mod room;
 mod roster;
 mod round;
@@ -21,6 +25,7 @@ use tokio::task::JoinSet;
 
 pub use self::event::Engine;
 use self::event::Office;
+use self::ledger::Ledger;
 use self::room::{Road, Room, Sighting};
 use self::roster::Roster;
 pub use self::round::PgnFiles;
@@ -30,6 +35,7 @@ use crate::daemon::now;
 use crate::mqtt::{Broker, News, Relays};
 use crate::receiver::{self, Event, Receiver};
 use crate::shared::Shared;
+use crate::tournament::{self, arena::Arena};
 use crate::web::{Failure, Token};
 use crate::wire::{Answer, Errand, MOVED_ON};
 
@@ -53,7 +59,11 @@ pub struct Hall {
     /// Held from reading the roster to replacing it, so that two changes cannot lose one another.
     store: Arc<tokio::sync::Mutex<Store>>,
     token: Token,
-    office: Arc<Office>,
+    event: Ledger<tournament::Event>,
+    office: Office,
+    arena: Ledger<Arena>,
+    /// By board, why the Arena cannot use or set its clock.
+    arena_troubles: Shared<BTreeMap<u32, String>>,
     pgn: Option<PgnFiles>,
     /// The board whose clock is showing a passkey, and the way by which it was asked.
     pairing: Shared<Option<(u32, Sighting)>>,
@@ -65,6 +75,12 @@ pub struct Hall {
 struct Troubles(Shared<BTreeMap<String, String>>);
 
 impl Troubles {
+    /// A refusal means only that somebody else was quicker.
+    fn note_failure<T>(&self, part: &str, outcome: Result<T, Failure>) {
+        let failure = outcome.err().filter(|failure| matches!(failure, Failure::Internal(_)));
+        self.note(part, failure.map(|failure| failure.to_string()));
+    }
+
     /// Logs it, if it is news.
     fn note(&self, part: &str, trouble: Option<String>) {
         let mut troubles = self.0.lock();
@@ -86,7 +102,6 @@ impl Hall {
         air: Arc<Air>,
     ) -> Result<Arc<Self>> {
         let store = Store::open(&state_dir)?;
-        let office = Arc::new(Office::new(store.current_event()?, engine));
         let mut roster = store.roster()?;
         roster.seat_simulated(receiver.demo);
         receiver.addresses.extend(roster.addresses.iter().filter_map(|address| address.parse().ok()));
@@ -107,9 +122,12 @@ impl Hall {
             air,
             receiver,
             relays: broker.map(Relays::new),
+            event: Ledger::open(store.clone())?,
+            office: Office::new(engine),
+            arena: Ledger::open(store.clone())?,
+            arena_troubles: Shared::default(),
             store,
             token,
-            office,
             pgn,
             pairing: Shared::default(),
             troubles,
@@ -121,7 +139,7 @@ impl Hall {
     }
 
     pub fn routes(self: &Arc<Self>) -> Router {
-        routes::routes().merge(event::routes()).with_state(self.clone())
+        routes::routes().merge(event::routes()).merge(arena::routes()).with_state(self.clone())
     }
 
     /// Runs until dropped, unless a part panics.
@@ -136,6 +154,7 @@ impl Hall {
             relays.listen(|news| hall.take_news(news)).await
         });
         tasks.spawn(event::watch(self.clone()));
+        tasks.spawn(arena::watch(self.clone()));
         if let (hall, Some(files)) = (self.clone(), self.pgn.clone()) {
             tasks.spawn(async move { round::run(&hall, &files).await });
         }

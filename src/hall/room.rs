@@ -9,6 +9,7 @@ use super::track::Track;
 use crate::broadcast::{Air, Board, Item, Players};
 use crate::engine::Moment;
 use crate::receiver::MOST_CLOCKS;
+use crate::tournament::ClockGame;
 use crate::wire::{Details, Live, Report};
 
 /// Three heartbeats, or several advertisements.
@@ -31,6 +32,13 @@ pub struct Sighting {
     pub road: Road,
     pub report: Report,
     fresh_until: Moment,
+}
+
+impl Sighting {
+    /// One of `--demo`, whose games are nobody's.
+    pub fn is_simulated(&self) -> bool {
+        self.report.id.starts_with("demo:")
+    }
 }
 
 /// A reading of what advertisements and states leave out.
@@ -225,7 +233,8 @@ impl Room {
     pub fn take_details(&mut self, road: &Road, id: &str, details: Details, now: Moment) -> Option<()> {
         let number = self.roster.clocks.get(id)?.board;
         let sighting = self.sightings.get(id)?.iter().find(|sighting| sighting.road == *road)?;
-        let report = Report { live: details.live.clone(), exact: true, ..sighting.report.clone() };
+        let live = Live { game: Some(details.game), ..details.live.clone() };
+        let report = Report { live, exact: true, ..sighting.report.clone() };
         let table = self.tables.get_mut(&number).filter(|_| report.is_sound())?;
         if details.moves.is_some() {
             table.details = Some(Arc::new(details));
@@ -302,6 +311,23 @@ impl Room {
         (!track.needs_reading()).then_some(&track.live)
     }
 
+    /// The same, with which game it is.
+    pub fn game_at(&self, board: u32) -> Option<(ClockGame, Live)> {
+        let (live, track) = (self.confirmed(board)?, self.tables.get(&board)?.track.as_ref()?);
+        Some((ClockGame { clock: track.clock().to_owned(), game: live.game? }, live.clone()))
+    }
+
+    /// Whether that clock is the board's, under any of its ids.
+    pub fn is_clock_at(&self, board: u32, id: &str) -> bool {
+        self.roster.clocks.get(id).is_some_and(|clock| clock.board == board)
+    }
+
+    /// A board's confirmed state, if its clock is still on that game.
+    pub fn state_of(&self, board: u32, wanted: Option<&ClockGame>) -> Option<Live> {
+        let (wanted, live) = (wanted?, self.confirmed(board)?);
+        (live.game == Some(wanted.game) && self.is_clock_at(board, &wanted.clock)).then(|| live.clone())
+    }
+
     pub fn has_clock_at(&self, board: u32) -> bool {
         self.tables.get(&board).is_some_and(|table| !table.ids.is_empty())
     }
@@ -316,6 +342,12 @@ impl Room {
         for &number in self.tables.keys().filter(|number| before.get(number) != self.seated.get(number)) {
             self.show(number, now);
         }
+    }
+
+    /// Until the event next changes, the typed names show.
+    pub fn unseat(&mut self, board: u32, now: Moment) {
+        self.seated.remove(&board);
+        self.show(board, now);
     }
 
     pub fn set_from_pgn(&mut self, mut boards: BTreeMap<u32, FromPgn>, now: Moment) {

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use axum::extract::rejection::PathRejection;
 use axum::extract::ws::{Message, WebSocketUpgrade};
-use axum::extract::{FromRequestParts, Path, Request, State};
+use axum::extract::{Path, Request, State};
 use axum::http::HeaderMap;
 use axum::http::header::CONTENT_TYPE;
-use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post, put};
 use axum::{Json, Router};
@@ -15,6 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Hall;
+use super::desk::Arbiter;
 use super::errands::takes_commands;
 use super::room::{Road, Sighting};
 use super::roster::BOARDS;
@@ -53,17 +53,6 @@ pub fn routes() -> Router<Arc<Hall>> {
         .route("/api/v1/boards/{board}/token", put(give_token))
         .route("/api/v1/boards/{board}/pairing", post(pair))
         .route("/api/v1/boards/{board}/command", post(command))
-}
-
-/// A request that carries the hall's token.
-pub(super) struct Arbiter(pub Arc<Hall>);
-
-impl FromRequestParts<Arc<Hall>> for Arbiter {
-    type Rejection = Failure;
-
-    async fn from_request_parts(request: &mut Parts, hall: &Arc<Hall>) -> Result<Self, Failure> {
-        has_token(&request.headers, &hall.token).then(|| Self(hall.clone())).ok_or(Failure::NoToken)
-    }
 }
 
 fn done() -> Json<Value> {
@@ -241,6 +230,7 @@ async fn name_players(
         roster.boards.get_mut(&board).map(|named| named.clone_from(&players)).ok_or_else(|| missing(board))
     })
     .await?;
+    hall.room.lock().unseat(board, now());
     Ok(Json(players))
 }
 

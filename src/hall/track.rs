@@ -44,6 +44,11 @@ impl Track {
         }
     }
 
+    /// The id under which the clock was last heard.
+    pub fn clock(&self) -> &str {
+        &self.source.1
+    }
+
     /// Whether there is likely to be something that an advertisement does not tell.
     pub fn needs_reading(&self) -> bool {
         self.exact_in.as_ref() != Some(&standing(&self.live))
@@ -82,9 +87,10 @@ impl Track {
     /// An advertisement, with what it lacks taken from the state before.
     fn filled_in(&self, report: &Report) -> (Live, Health) {
         let (known, mut live) = (&self.live, report.live.clone());
-        (live.control, live.counting) = (known.control.clone(), known.counting);
+        (live.game, live.control, live.counting) = (known.game, known.control.clone(), known.counting);
         (live.white.period, live.black.period) = (known.white.period, known.black.period);
         if live.phase != "ready" {
+            (live.white.berserk, live.black.berserk) = (known.white.berserk, known.black.berserk);
             let further = (live.plies().wrapping_sub(known.plies())).to_le_bytes()[0].cast_signed();
             let plies = known.plies().checked_add_signed(further.into()).unwrap_or(live.plies());
             live.black.moves = u32::try_from(plies / 2).unwrap_or(u32::MAX);

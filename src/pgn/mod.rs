@@ -50,6 +50,15 @@ pub struct Flaw {
     problem: String,
 }
 
+impl Ply {
+    /// By its `[%clk …]`, less any fraction.
+    pub fn seconds_left(&self, file: &[u8]) -> Option<u32> {
+        let command = std::str::from_utf8(&file[self.clk.first()?.clone()]).ok()?;
+        let time = command.trim_end_matches(']').split_whitespace().nth(1)?.split('.').next()?;
+        time.split(':').try_fold(0_u32, |total, part| total.checked_mul(60)?.checked_add(part.parse().ok()?))
+    }
+}
+
 impl Game {
     /// Its value, unless that is missing or one of PGN's ways of saying so.
     pub fn tag(&self, name: &str) -> Option<&str> {

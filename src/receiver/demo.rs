@@ -122,13 +122,19 @@ impl Table {
         self.panel.advance(self.next);
         let game = self.panel.game();
         let ends = game.reading(Color::Black).moves > 25 && self.random.u8(..50) == 0;
+        let is_first_move = game.rules().first_move.is_some() && game.reading(game.turn()).moves == 0;
         let command = match (game.phase(), game.proposed_result()) {
+            // In an Arena the players start the clock themselves.
+            (Phase::Ready, _) if game.rules().first_move.is_some() => Some(Command::Start),
             (Phase::Over | Phase::Ready, _) if self.is_run_by_arbiter => None,
             (Phase::Over, _) => Some(Command::Reset),
             (_, Some(outcome)) => Some(Command::Result(Some(outcome))),
             (Phase::Ready, _) => Some(Command::Start),
             (Phase::Running, _) if ends => {
                 Some(Command::Result(self.random.choice([Outcome::Win(!game.turn()), Outcome::Draw])))
+            }
+            (Phase::Running, _) if is_first_move && self.random.u8(..5) == 0 => {
+                Some(Command::Berserk(game.turn()))
             }
             (Phase::Running, _) => Some(Command::Press(game.turn())),
             // An arbiter has stopped it.

@@ -2,7 +2,7 @@
 //!
 //! After an error the event may be half changed, so work on a copy.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Bye, Claim, Decider, Event, Game, MOST_PLAYERS, MOST_ROUNDS, Person, Player, Score, Settings, System,
@@ -45,6 +45,8 @@ pub enum Change {
         round: u32,
         board: u32,
         result: Option<Score>,
+        /// White's and Black's numbers, in case the round has been paired again since the arbiter looked.
+        players: Option<[u32; 2]>,
     },
     /// Takes that round's pairings back, if it is the last and has no results.
     Unpair {
@@ -80,29 +82,31 @@ impl Settings {
         }
         Ok(self)
     }
+}
 
-    fn differences_from(&self, before: &Self) -> String {
-        let [now, before] = [self, before].map(|settings| serde_json::to_value(settings).unwrap_or_default());
-        let changed = now.as_object().into_iter().flatten().filter(|&(name, value)| before[name] != *value);
-        changed
-            .map(|(name, value)| format!("{name} {} → {value}", before[name]))
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
+/// Which of the fields of two values differ, and how.
+pub(super) fn differences(before: &impl Serialize, now: &impl Serialize) -> String {
+    let (before, now) =
+        (serde_json::to_value(before).unwrap_or_default(), serde_json::to_value(now).unwrap_or_default());
+    let changed = now.as_object().into_iter().flatten().filter(|&(name, value)| before[name] != *value);
+    let lines: Vec<_> = changed.map(|(name, value)| format!("{name} {} → {value}", before[name])).collect();
+    if lines.is_empty() { "no change".into() } else { lines.join(", ") }
 }
 
 impl Event {
     pub fn apply(&mut self, change: Change) -> Logged {
+        let logged = self.carry_out(change)?;
+        Ok(logged + &self.restore_games())
+    }
+
+    fn carry_out(&mut self, change: Change) -> Logged {
         match change {
             Change::Settings { settings } => self.change_settings(settings.checked()?),
             Change::AddPlayer { person } => self.add_player(person.checked()?),
             Change::EditPlayer { player, person } => {
                 let person = person.checked()?;
                 let before = std::mem::replace(&mut self.player(player)?.person, person.clone());
-                Ok(format!(
-                    "Player {player}, {} ({}), is now {} ({})",
-                    before.name, before.rating, person.name, person.rating
-                ))
+                Ok(format!("Player {player}, {}: {}", person.name, differences(&before, &person)))
             }
             Change::RemovePlayer { player } if self.rounds.is_empty() => {
                 let name = self.player(player)?.person.name.clone();
@@ -123,7 +127,13 @@ impl Event {
                 Ok(format!("{} is reinstated", self.name_of(player)))
             }
             Change::Bye { player, round, bye } => self.request_bye(player, round, bye),
-            Change::Result { round, board, result } => self.decide(round, board, result, Decider::Arbiter),
+            Change::Result { round, board, result, players } => {
+                let game = self.game_mut(round, board)?;
+                if players.is_some_and(|players| players != [game.white, game.black]) {
+                    return Err("that round has been paired again; look at the board's game anew".into());
+                }
+                self.decide(round, board, result, Decider::Arbiter)
+            }
             Change::Unpair { round } => self.unpair(round),
             Change::ReleasePhone { player } => {
                 self.player(player)?.phone = None;
@@ -155,7 +165,13 @@ impl Event {
             return Err(format!("{} rounds have been paired already", self.round()));
         }
         let before = std::mem::replace(&mut self.settings, settings);
-        Ok(format!("Settings: {}", self.settings.differences_from(&before)))
+        // An imported file's own words for these would now be untrue.
+        let (control, system) =
+            (self.settings.control != before.control, self.settings.system != before.system);
+        let outdated = [("122", control), ("092", system), ("192", system)];
+        self.other_records
+            .retain(|record| !outdated.iter().any(|&(code, is)| is && record.starts_with(code)));
+        Ok(format!("Settings: {}", differences(&before, &self.settings)))
     }
 
     fn add_player(&mut self, person: Person) -> Logged {
@@ -194,19 +210,14 @@ impl Event {
     }
 
     fn unpair(&mut self, round: u32) -> Logged {
-        let (out, is_last) = (self.out(), round == self.round());
-        // A round robin's forfeits of those who had gone came with the pairing.
-        let came_with_it = |game: &Game| {
-            [game.white, game.black]
-                .iter()
-                .any(|number| out.contains(number) && self.players[number].excused.contains(&round))
-        };
+        let is_last = round == self.round();
         let last = self
             .rounds
             .last()
             .filter(|_| is_last)
             .ok_or("only the last round's pairings can be taken back")?;
-        if last.games.iter().any(|game| game.result.is_some() && !came_with_it(game)) {
+        if last.games.iter().any(|game| game.result.is_some() && game.decided_by != Some(Decider::Withdrawal))
+        {
             return Err(format!("round {round} has results; take those back first"));
         }
         self.rounds.pop();
@@ -224,20 +235,11 @@ impl Event {
             return Err("a later round has been paired, so this game needs some result".into());
         }
         let before = std::mem::replace(&mut game.result, result);
-        (game.decided_by, game.claim) = (result.and(Some(by)), None);
-        // Or the clock's result would come straight back.
-        game.on_clock &= result.is_some() || before.is_none();
+        let overrules_clock = by == Decider::Arbiter && before.is_some() && game.on_clock.is_some();
+        (game.decided_by, game.claim) = ((result.is_some() || overrules_clock).then_some(by), None);
         let (white, black) = (game.white, game.black);
-        for number in [white, black] {
-            // Whoever has sat down to a later game is evidently still in the event.
-            let came_later =
-                self.rounds[round as usize..].iter().any(|later| later.game_of(number).is_some());
-            let excused = &mut self.player(number)?.excused;
-            if came_later {
-                excused.insert(round);
-            } else if before != result {
-                excused.remove(&round);
-            }
+        for number in [white, black].into_iter().filter(|_| before != result) {
+            self.player(number)?.excused.remove(&round);
         }
         let word = |result: Option<Score>| result.map_or("no result", |score| score.0.word());
         let was = before
@@ -308,12 +310,5 @@ impl Event {
             .and_then(|game| game.color_of(game.claim.filter(|claim| !claim.disputed)?.by))
             .ok_or("no claim stands")?;
         self.decide(self.round(), board, Some(Score(Outcome::WinByForfeit(winner))), Decider::Claim)
-    }
-
-    /// Whether a result that a clock shows after `plies` is news for this game. An arbiter's word is final.
-    pub fn takes_from_clock(game: &Game, result: Score, plies: usize) -> bool {
-        game.on_clock
-            && game.result != Some(result)
-            && game.decided_by.is_none_or(|by| by == Decider::Clock(plies))
     }
 }

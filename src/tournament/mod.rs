@@ -1,12 +1,17 @@
-//! An event: its players, rounds, results, standings and reports. It does no I/O and reads no clock.
+//! An event: its players, rounds, results, standings and reports. Also Arenas, and series of them. It does no
+//! I/O and reads no clock.
 
+pub mod arena;
 mod berger;
 mod changes;
 mod date;
+mod name;
 mod pairings;
 mod players;
+pub mod series;
 mod standings;
 mod swiss_manager;
+mod table;
 pub mod trf;
 
 #[cfg(test)]
@@ -40,7 +45,7 @@ pub struct Event {
     pub players: BTreeMap<u32, Player>,
     /// Those that have been paired.
     pub rounds: Vec<Round>,
-    /// Whether the numbers are final. A Swiss's are given by rating when its first round is paired.
+    /// Whether another program gave the numbers. If not, a Swiss's go by rating when its first round is paired.
     pub numbered: bool,
     /// The records of an imported TRF that mean nothing here, to be written back.
     pub other_records: Vec<String>,
@@ -114,6 +119,8 @@ pub struct Round {
     pub date: Option<Date>,
     /// In Unix time.
     pub started_ms: Option<i64>,
+    /// Whether the whole room has been paused.
+    pub paused: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,17 +143,29 @@ pub struct Game {
     pub unrated: bool,
     pub decided_by: Option<Decider>,
     pub claim: Option<Claim>,
-    /// Whether its board's clock has been seen ready for it. Until then, a result there is an earlier game's.
-    pub on_clock: bool,
+    pub on_clock: Option<ClockGame>,
+    /// Whether that has been seen with a press. A later game on the same clock is then not this one.
+    pub begun: bool,
+    /// Whether it was paused already when the room was, and so is not to be resumed with it.
+    pub held: bool,
+}
+
+/// One game on one clock. A result that a clock shows for any other is not an event's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClockGame {
+    pub clock: String,
+    pub game: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Decider {
+    /// With no result: the arbiter has taken back one that the clock may still show.
     Arbiter,
-    /// With the clock's count, by which a correction there is told from a later game's result.
-    Clock(usize),
+    Clock,
     Claim,
+    /// A round robin's forfeit of a player who had gone when it was paired.
+    Withdrawal,
 }
 
 /// A player's word that the opponent is absent.
@@ -272,16 +291,26 @@ impl Event {
 
     /// Who is not to be paired again.
     pub fn out(&self) -> BTreeSet<u32> {
-        let is_out = |player: &Player, cells: &[Cell]| {
-            let unexcused =
-                |(round, cell): (u32, &Cell)| cell.is_forfeit_loss() && !player.excused.contains(&round);
-            player.withdrawn || !self.settings.keep_absentees && (1..).zip(cells).any(unexcused)
+        // Only the latest round with a seat matters: whoever has been paired since a forfeit was let back in.
+        let mut forfeited = BTreeMap::new();
+        for (number, round) in (1..).zip(&self.rounds) {
+            for (game, color) in round.games.iter().flat_map(|game| Color::ALL.map(|color| (game, color))) {
+                let lost =
+                    [Outcome::WinByForfeit(!color), Outcome::DoubleForfeit].map(|lost| Some(Score(lost)));
+                match (lost.contains(&game.result), game.decided_by) {
+                    (true, Some(Decider::Withdrawal)) => None,
+                    (true, _) => forfeited.insert(game.player(color), number),
+                    (false, _) => forfeited.remove(&game.player(color)),
+                };
+            }
+            for (player, _) in round.byes.iter().filter(|&(_, &bye)| bye == Bye::Pairing) {
+                forfeited.remove(player);
+            }
+        }
+        let is_out = |(number, player): &(&u32, &Player)| {
+            let unexcused = forfeited.get(number).is_some_and(|round| !player.excused.contains(round));
+            player.withdrawn || unexcused && !self.settings.keep_absentees
         };
-        self.players
-            .iter()
-            .zip(self.cells().values())
-            .filter(|((_, player), cells)| is_out(player, cells))
-            .map(|((&number, _), _)| number)
-            .collect()
+        self.players.iter().filter(is_out).map(|(&number, _)| number).collect()
     }
 }

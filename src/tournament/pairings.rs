@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::players::{TITLES, same_name};
-use super::{Bye, Decider, Event, Game, Round, Score, System, berger};
+use super::{Bye, Cell, Decider, Event, Game, Round, Score, System, berger};
 use crate::engine::{Color, Outcome};
 
 /// White's and Black's numbers from board 1 on. Black is 0 for the pairing bye.
@@ -22,6 +22,16 @@ impl Pairings {
     }
 }
 
+fn with_forfeits(game: Game, out: &BTreeSet<u32>) -> Game {
+    let outcome = match (out.contains(&game.white), out.contains(&game.black)) {
+        (false, false) => None,
+        (false, true) => Some(Outcome::WinByForfeit(Color::White)),
+        (true, false) => Some(Outcome::WinByForfeit(Color::Black)),
+        (true, true) => Some(Outcome::DoubleForfeit),
+    };
+    Game { result: outcome.map(Score), decided_by: outcome.and(Some(Decider::Withdrawal)), ..game }
+}
+
 impl Event {
     /// Checks that another round is due, and gives the players their final numbers before the first.
     pub fn prepare_pairing(&mut self) -> Result<(), String> {
@@ -29,7 +39,7 @@ impl Event {
         if self.settings.system == System::Swiss && self.players.len() - self.sitting_out().len() < 2 {
             return Err("there are not two players to pair".into());
         }
-        if !std::mem::replace(&mut self.numbered, true) {
+        if self.rounds.is_empty() && !self.numbered {
             let mut players: Vec<_> = std::mem::take(&mut self.players).into_values().collect();
             if self.settings.system == System::Swiss {
                 let title_rank =
@@ -88,22 +98,31 @@ impl Event {
         let (numbers, out): (Vec<_>, _) = (self.players.keys().copied().collect(), self.out());
         let game = |(white, black): (usize, usize)| {
             let (white, black) = (numbers[white], numbers[black]);
-            let result = match (out.contains(&white), out.contains(&black)) {
-                (false, false) => None,
-                (false, true) => Some(Score(Outcome::WinByForfeit(Color::White))),
-                (true, false) => Some(Score(Outcome::WinByForfeit(Color::Black))),
-                (true, true) => Some(Score(Outcome::DoubleForfeit)),
-            };
-            Game { white, black, result, decided_by: result.and(Some(Decider::Arbiter)), ..Game::default() }
+            with_forfeits(Game { white, black, ..Game::default() }, &out)
         };
         let games = berger::games(numbers.len(), self.rounds.len()).into_iter().map(game).collect();
         self.rounds.push(Round { games, ..Round::default() });
-        // These follow from the withdrawal, and must not outlast it.
-        let round = self.round();
-        for (_, player) in self.players.iter_mut().filter(|(number, _)| out.contains(number)) {
-            player.excused.insert(round);
-        }
         Ok(())
+    }
+
+    /// Undoes the present round's forfeits of players who have come back, if it has not started. Returns what
+    /// to add to the log.
+    pub(super) fn restore_games(&mut self) -> String {
+        let out = self.out();
+        let Some(round) = self.rounds.last_mut() else { return String::new() };
+        let mut news = Vec::new();
+        for (board, game) in (1_u32..).zip(&mut round.games) {
+            let restored = with_forfeits(game.clone(), &out);
+            if game.decided_by == Some(Decider::Withdrawal) && restored.result != game.result {
+                if round.started_ms.is_none() {
+                    *game = restored;
+                    news.push(format!("; board {board}'s forfeit is undone"));
+                } else {
+                    news.push(format!("; board {board}'s forfeit stands, unless you take it back"));
+                }
+            }
+        }
+        news.concat()
     }
 
     /// Refuses an answer that does not seat exactly those who are to play.
@@ -137,9 +156,11 @@ impl Event {
         Ok(())
     }
 
-    /// Takes the next round, and any late entries, from the same event as another program has it.
-    pub fn pair_from(&mut self, other: &Self) -> Result<(), String> {
-        if self.settings.rounds <= self.round() {
+    /// Takes the next round, and any late entries, from the same event as another program has it. Returns
+    /// what the arbiter might not expect.
+    pub fn pair_from(&mut self, other: &Self) -> Result<String, String> {
+        let known: BTreeSet<_> = self.players.values().map(|player| player.person.name.clone()).collect();
+        if self.rounds_planned() <= self.round() {
             self.settings.rounds = self.round() + 1;
         }
         self.check_round_is_due()?;
@@ -161,23 +182,40 @@ impl Event {
         }
         let (ours, theirs) = (self.cells(), other.cells());
         for (number, cells) in &theirs {
-            let differs = |(ours, theirs): (&super::Cell, &super::Cell)| {
-                ours.half_points() != theirs.half_points() || ours.is_forfeit() != theirs.is_forfeit()
+            let differs = |(ours, theirs): (&Cell, &Cell)| {
+                // Programs give a forfeit any color, or none.
+                let gist = |cell: &Cell| match *cell {
+                    Cell::Game { opponent, color, .. } => {
+                        (cell.half_points(), opponent, (!cell.is_forfeit()).then_some(color))
+                    }
+                    Cell::Bye(_) => (cell.half_points(), 0, None),
+                };
+                gist(ours) != gist(theirs)
             };
             if let Some(index) = ours[number].iter().zip(cells).position(differs) {
                 return Err(format!(
-                    "that file has another result for {} in round {}",
+                    "that file has another game or result for {} in round {}",
                     self.name_of(*number),
                     index + 1
                 ));
             }
         }
+        let sitting_out = self.sitting_out();
+        let mut news = Vec::new();
+        for (number, player) in &mut self.players {
+            let (name, plays) = (&player.person.name, next.game_of(*number).is_some());
+            if !known.contains(name) {
+                news.push(format!("; {name} is entered"));
+            } else if plays && sitting_out.contains_key(number) {
+                news.push(format!("; {name} is paired, though withdrawn or on a bye here"));
+            } else if !other.players.contains_key(number) {
+                news.push(format!("; {name} is not in that file"));
+            }
+            player.withdrawn &= !plays;
+        }
         self.rounds.push(next.clone());
         self.numbered = true;
-        for number in next.games.iter().flat_map(|game| [game.white, game.black]) {
-            self.excuse(number, self.round() - 1);
-        }
-        Ok(())
+        Ok(news.concat())
     }
 
     /// Until play begins the other program's numbers stand. Whoever it lacks comes after them.
@@ -192,16 +230,9 @@ impl Event {
 
     /// Lets a player back in, whatever happened up to that round.
     pub(super) fn excuse(&mut self, number: u32, up_to: u32) {
-        let is_lost = |game: &Game| match game.result.map(|score| score.0) {
-            Some(Outcome::WinByForfeit(winner)) => game.player(winner) != number,
-            outcome => outcome == Some(Outcome::DoubleForfeit),
-        };
-        let forfeits = (1..=up_to)
-            .zip(&self.rounds)
-            .filter(|(_, round)| round.game_of(number).is_some_and(|(_, game)| is_lost(game)));
         if let Some(player) = self.players.get_mut(&number) {
             player.withdrawn = false;
-            player.excused.extend(forfeits.map(|(round, _)| round));
+            player.excused.extend(1..=up_to);
         }
     }
 }

@@ -152,6 +152,7 @@ fn a_list_of_players_is_read_as_spreadsheets_save_it() {
         ("Name,Rating\nHeron, Grey,2100", "line 2: it has more cells"),
         ("Name,Rating\nA,1\n\nB,21.5", "line 4: the rating is \"21.5\""),
         ("Name\nTern\ntern", "line 3: tern is on the list twice"),
+        ("Name\n\"Tern\nWren", "line 2: a cell runs on"),
         ("Tern,2100", "line 1: a list with several columns needs a header"),
     ] {
         assert!(read(text).unwrap_err().starts_with(error), "{:?}", read(text));
@@ -197,14 +198,6 @@ fn a_claim_needs_the_default_time_and_yields_to_the_opponent_and_the_arbiter() {
 
     event.object(1).unwrap();
     assert!(event.uphold_claim(1).is_err() && event.claim(2, 999_000).is_err());
-    event.rounds[0].games[0].on_clock = true;
-    let takes = |event: &Event, plies| {
-        Event::takes_from_clock(&event.rounds[0].games[0], Score(Outcome::Draw), plies)
-    };
-    event.decide(1, 1, Some(Score(Outcome::Win(Color::White))), Decider::Clock(40)).unwrap();
-    assert!(takes(&event, 40) && !takes(&event, 7));
-    change(&mut event, json!({ "do": "result", "round": 1, "board": 1, "result": "0-1" })).unwrap();
-    assert!(!takes(&event, 40));
 }
 
 #[test]
@@ -219,8 +212,43 @@ fn a_round_robin_forfeits_the_games_of_whoever_has_gone_until_they_are_back() {
     pair(&mut event).unwrap();
     assert_eq!(event.cells()[&4].iter().map(|cell| cell.code()).collect::<String>(), "--");
     change(&mut event.clone(), json!({ "do": "unpair", "round": 2 })).unwrap();
-    change(&mut event, json!({ "do": "result", "round": 1, "board": 1, "result": "0-1" })).unwrap();
+    let logged =
+        change(&mut event, json!({ "do": "result", "round": 1, "board": 1, "result": "0-1" })).unwrap();
+    assert!(logged.ends_with("D is back; board 1's forfeit is undone"), "{logged}");
+    assert!(event.out().is_empty() && event.rounds[1].games.iter().all(|game| game.result.is_none()));
+}
+
+#[test]
+fn unpairing_undoes_what_the_pairing_settled() {
+    let mut event = paired(&["A: 2w1 3b_", "B: 1b0 0-U", "C: 0-U 1w_"]);
+    let wrong_game = json!({ "do": "result", "round": 2, "board": 1, "result": "1-0", "players": [1, 2] });
+    assert!(change(&mut event, wrong_game).unwrap_err().contains("paired again"));
+    change(&mut event, json!({ "do": "result", "round": 1, "board": 1, "result": "-/-" })).unwrap();
     assert!(event.out().is_empty());
+    change(&mut event, json!({ "do": "unpair", "round": 2 })).unwrap();
+    assert_eq!(event.out(), [1, 2].into());
+
+    let mut event = Event { numbered: false, ..paired(&["A:", "B:"]) };
+    event.prepare_pairing().unwrap();
+    change(
+        &mut event,
+        json!({ "do": "edit-player", "player": 2, "person": { "name": "B", "rating": 2800 } }),
+    )
+    .unwrap();
+    event.prepare_pairing().unwrap();
+    assert_eq!(event.name_of(1), "B");
+}
+
+#[test]
+fn a_report_drops_imported_words_that_the_settings_have_outdated() {
+    let mut event = trf::read(&file("092 Swiss\n122 15 min\nXXC black1\nXXR 3\n", &["A:", "B:"])).unwrap();
+    let settings = json!({ "system": "round-robin", "control": "90+30" });
+    change(&mut event, json!({ "do": "settings", "settings": settings })).unwrap();
+    let written = trf::for_engine(&event);
+    assert!(
+        ["092 Individual: Round-Robin", "122 90m+30s", "152 B"].iter().all(|line| written.contains(line)),
+        "{written}"
+    );
 }
 
 #[test]
@@ -228,10 +256,11 @@ fn another_programs_pairings_are_taken_only_if_its_past_is_ours() {
     let ours = paired(&["A: 2w1", "B: 1b0"]);
     let take = |players: &[&str]| {
         let mut event = ours.clone();
-        event.pair_from(&paired(players)).map(|()| (event.players.len(), event.rounds[1].games[0].white))
+        event.pair_from(&paired(players)).map(|_| (event.players.len(), event.rounds[1].games[0].white))
     };
     assert_eq!(take(&["Á: 2w1 3b_", "B: 1b0 0-U", "Late: 0-Z 1w_"]), Ok((3, 3)));
-    assert!(take(&["A: 2w= 2b_", "B: 1b= 1w_"]).unwrap_err().contains("another result for A in round 1"));
+    assert!(take(&["A: 2w= 2b_", "B: 1b= 1w_"]).unwrap_err().contains("game or result for A in round 1"));
+    assert!(take(&["A: 3w1 2b_", "B: 0-Z 1w_", "C: 1b0"]).unwrap_err().contains("game or result for A"));
     assert!(take(&["X: 2w1 2b_", "B: 1b0 1w_"]).unwrap_err().contains("player 1 is \"A\" here"));
     assert!(take(&["A: 2w1", "B: 1b0"]).unwrap_err().contains("no pairings for round 2"));
 }

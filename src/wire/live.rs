@@ -12,6 +12,9 @@ use crate::panel::Panel;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Live {
     pub seq: u64,
+    /// Its id. Bluetooth tells that only apart from the state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<u16>,
     pub phase: String,
     pub turn: String,
     pub white_side: String,
@@ -32,6 +35,7 @@ pub struct Player {
     pub moves: u32,
     pub period: u64,
     pub flag: bool,
+    pub berserk: bool,
 }
 
 impl Player {
@@ -54,9 +58,11 @@ impl Live {
             moves: reading.moves,
             period: reading.period as u64,
             flag: reading.flag.is_some(),
+            berserk: reading.berserk,
         });
         Self {
             seq: panel.revision(),
+            game: Some(panel.game_id()),
             phase: if panel.is_in_setup() { "setup" } else { game.phase().word() }.into(),
             turn: game.turn().word().into(),
             white_side: panel.white_side().word().into(),

@@ -113,3 +113,18 @@ def start():
     yield start
     for server in servers:
         server.kill()
+
+
+@pytest.fixture
+def room(start, tmp_path):
+    """Starts a hall with that many boards, whose clocks take its commands."""
+
+    def room(count):
+        clocks = [start(tmp_path / f"clock-{board}", "--name", f"Clock {board}") for board in range(1, count + 1)]
+        hall = start(tmp_path / "room", *(word for clock in clocks for word in ("--clock", clock.address)), kind=Hall)
+        for board, clock in enumerate(clocks, 1):
+            hall.enrol(board, f"Clock {board}")
+            hall.ask(f"boards/{board}/token", {"token": clock.token}, "PUT")
+        return hall, clocks
+
+    return room

@@ -114,6 +114,7 @@ def test_gacrux_pairs_through_byes_forfeits_and_late_entries_and_reads_the_repor
                 change(hall, "bye", player=player, round=number, bye=chance.choice(["zero", "half", "full"]))
             hall.ask("event/pairings", method="POST")
             event = hall.ask("event")
+            assert event["rounds"][0]["games"][0]["white"] < event["rounds"][0]["games"][0]["black"]
             assert len(judged(report(hall, tmp_path / "paired.trf"))) == len(event["players"])
             seated = {game[color] for game in event["rounds"][-1]["games"] for color in ("white", "black")}
             assert len(present) - len(seated) in (2, 3)
@@ -222,6 +223,83 @@ def test_clocks_are_set_read_back_and_started_together_and_the_odd_ones_listed(h
     assert [clock.ask("state")["phase"] for clock in clocks[:3]] == ["paused", "paused", "ready"]
     hall.until_board(1, phase="paused")
     assert tell("set")[1][1] == "this round's game is on it"
+
+
+def until_game(hall, board, **wanted):
+    def probe():
+        return wanted.items() <= hall.ask("event")["rounds"][-1]["games"][board - 1].items()
+
+    wait_for(f"board {board}'s game to have {wanted}", probe)
+
+
+def until_logged(hall, words):
+    wait_for(words, lambda: words in hall.ask("event/changes")["changes"][-1]["what"])
+
+
+def play(clock, commands):
+    for command in commands.split("; "):
+        clock.send(command)
+
+
+def begin_round(hall, count):
+    hall.ask("events?system=round-robin&control=15%2B10", players(2 * count))
+    hall.ask("event/pairings", method="POST")
+    hall.ask("event/clocks", {"do": "set"})
+    for board in range(1, count + 1):
+        until_game(hall, board, on_clock=True)
+
+
+def test_a_result_counts_only_from_the_game_that_was_set_up(room, start, tmp_path):
+    hall, clocks = room(4)
+    begin_round(hall, 4)
+    play(clocks[0], "control 1m; start; press white; result 0-1")
+    play(clocks[1], "start; press white")
+    until_logged(hall, "board 2 is in play")
+    play(clocks[1], "pause; reset; start; press white; result 0-1")
+    spare = start(tmp_path / "spare", "--name", "Spare")
+    play(spare, "control 15+10; start; result 0-1")
+    hall.ask("hall/addresses", {"address": spare.address})
+    hall.enrol(3, "Spare", replace=True)
+    for board in (1, 2, 3):
+        hall.until_board(board, result="0-1")
+    play(clocks[3], "start; press white; result 1-0")
+    until_game(hall, 4, result="1-0")
+    assert [game["result"] for game in hall.ask("event")["rounds"][0]["games"]] == [None, None, None, "1-0"]
+
+    play(spare, "reset; start; press white")
+    until_logged(hall, "board 3 is in play")
+    play(spare, "result 1/2")
+    until_game(hall, 3, result="1/2", decided_by="clock")
+
+
+def test_a_game_survives_a_wrong_result_and_a_claim_against_a_player_who_moves(room):
+    hall, [clock, other] = room(2)
+    begin_round(hall, 2)
+    hall.ask("event/clocks", {"do": "start"})
+    for board in (1, 2):
+        hall.until_board(board, running="white")
+    code = hall.ask("event/cards?base=x")["cards"][0]["url"].split("#")[1]
+    key = hall.ask("play/sign-in", {"code": code, "color": "white"})["key"]
+    clock.send("press white")
+    wait_for("the claim", lambda: hall.request("POST", "api/v1/play", {"do": "claim"}, token=key)[0] == 200)
+    clock.send("press black")
+    until_game(hall, 1, disputed=True, result=None)
+
+    change(hall, "result", round=1, board=1, result="1-0")
+    hall.until_board(result="1-0")
+    change(hall, "result", round=1, board=1, result=None)
+    hall.until_board(phase="paused")
+    until_logged(hall, "board 1 is in play")
+    assert hall.ask("event/clocks", {"do": "set"})["problems"][0]["problem"] == "this round's game is on it"
+    hall.ask("event/clocks", {"do": "pause"})
+    hall.until_board(2, phase="paused")
+    assert [each["board"] for each in hall.ask("event/clocks", {"do": "start"})["problems"]] == [1]
+    hall.until_board(2, phase="running")
+    assert other.ask("state")["phase"] == "running"
+
+    for commands, result in [("result 1-0", "1-0"), ("result none", None), ("start; press white; result 0-1", "0-1")]:
+        play(clock, commands)
+        until_game(hall, 1, result=result)
 
 
 def test_a_phone_acts_only_on_its_own_game_and_an_unopposed_claim_stands(hall):

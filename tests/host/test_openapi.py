@@ -57,7 +57,7 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         if operation.get("security") in ([{"token": []}], [{"key": []}]):
             assert server.request(method, url, body, token="wrong")[0] == 401
         else:
-            assert method == "GET" or path == "/api/v1/play/sign-in"
+            assert method == "GET" or path in ("/api/v1/play/sign-in", "/api/v1/arena/join")
         if isinstance(body, dict):
             check(body, operation["requestBody"]["content"]["application/json"]["schema"])
         found, kind, reply = server.request(method, url, body, token=key)
@@ -119,5 +119,20 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     call(hall, "GET", "/api/v1/play", key=key)
     for path in ("events", "event", "event/version", "event/changes", "event/trf", "event/swiss-manager"):
         call(hall, "GET", f"/api/v1/{path}")
+    call(hall, "POST", "/api/v1/arenas", {"boards": 2})
+    call(hall, "POST", "/api/v1/arenas/{id}/open", id=2)
+    call(hall, "POST", "/api/v1/arena/players", "Heron\nTern")
+    code = call(hall, "GET", "/api/v1/arena/card", query="?base=x")["url"].split("#")[1]
+    key = call(hall, "POST", "/api/v1/arena/join", {"code": code, "name": "tern"})["key"]
+    call(hall, "POST", "/api/v1/arena/changes", {"do": "start"})
+    wait_for("a game", lambda: hall.ask("arena")["games"])
+    call(hall, "POST", "/api/v1/arena/changes", {"do": "result", "game": 1, "result": "1-0", "plies": 30})
+    call(hall, "POST", "/api/v1/arena/me", {"do": "pause"}, key=key)
+    call(hall, "GET", "/api/v1/arena/me", key=key)
+    call(hall, "POST", "/api/v1/arena/changes", {"do": "end"})
+    for path in ("s", "", "/version", "/changes", "/troubles", "/games", "/standings"):
+        call(hall, "GET", f"/api/v1/arena{path}")
+    for query in ("", "?format=csv", "?format=html"):
+        call(hall, "GET", "/api/v1/series", query=query)
     call(hall, "DELETE", "/api/v1/boards/{board}")
     assert tried == OPERATIONS

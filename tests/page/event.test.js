@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
-import { DESKTOP, PHONE, launchBrowser, startClock, startHall, until } from "./harness.js";
+import { DESKTOP, PHONE, launchBrowser, openPage, startRoom, until } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -12,27 +12,15 @@ const NAMES = ["<script>alert(1)</script>", "=1+1", "Héron, Grey", "Kestrel", "
 const LIST = `\ufeffClub open;\r\nName;Elo\r\n${NAMES.map((name, index) => `${name};${2300 - 25 * index}\r\n`).join("")};\r\n`;
 
 test("a five-round Swiss, run from a phone on a room of clocks", async (t) => {
-  const clocks = await Promise.all([1, 2, 3, 4, 5, 6].map((board) => startClock("--name", `Board ${board}`)));
-  let hall = await startHall(...clocks.flatMap(({ url }) => ["--clock", url]));
+  let { hall, clocks } = await startRoom(6);
   const { api, url, token } = hall;
   const errors = [];
   t.after(async () => {
     await Promise.all([hall, ...clocks].map((server) => server.stop()));
     assert.deepEqual(errors, []);
   });
-  await until("the clocks", async () => (await api("GET", "hall")).spares.length === 6);
-  for (const [index, { id }] of (await api("GET", "hall")).spares.entries()) {
-    await api("PUT", `boards/${index + 1}/clock`, { id });
-    assert.deepEqual(await api("PUT", `boards/${index + 1}/token`, { token: clocks[index].token }), {});
-  }
 
-  async function open(address, device = PHONE) {
-    const page = await browser.newPage(device);
-    page.on("pageerror", (error) => errors.push(error));
-    page.on("dialog", (question) => (question.type() === "confirm" ? question.accept() : errors.push(question.message())));
-    await page.goto(address);
-    return page;
-  }
+  const open = (address, device = PHONE) => openPage(browser, address, device, errors);
   const page = await open(`${url}event`);
   const click = (name, on = page) => on.getByRole("button", { name, exact: typeof name === "string" }).click();
   const tab = (name) => page.locator("#tabs").getByText(name).click();

@@ -34,6 +34,27 @@ export async function startHall(...options) {
   return { ...hall, api };
 }
 
+/** A hall whose boards' clocks take its commands. */
+export async function startRoom(count) {
+  const clocks = await Promise.all(Array.from({ length: count }, (_, index) => startClock("--name", `Board ${index + 1}`)));
+  const hall = await startHall(...clocks.flatMap(({ url }) => ["--clock", url]));
+  await until("the clocks", async () => (await hall.api("GET", "hall")).spares.length === count);
+  for (const [index, { id }] of (await hall.api("GET", "hall")).spares.entries()) {
+    await hall.api("PUT", `boards/${index + 1}/clock`, { id });
+    await until("the token", async () => !(await hall.api("PUT", `boards/${index + 1}/token`, { token: clocks[index].token })).error);
+  }
+  return { hall, clocks };
+}
+
+/** Says yes to any question, and adds to `errors` whatever the page throws or alerts. */
+export async function openPage(browser, address, device, errors) {
+  const page = await browser.newPage(device);
+  page.on("pageerror", (error) => errors.push(error));
+  page.on("dialog", (question) => (question.type() === "confirm" ? question.accept() : errors.push(question.message())));
+  await page.goto(address);
+  return page;
+}
+
 async function start(task, options, stateDir = mkdtempSync(join(tmpdir(), "flagfall-"))) {
   const listen = options.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
   const child = spawn(BINARY, [task, "--no-ble", "--state-dir", stateDir, ...listen, ...options], {

@@ -1,6 +1,7 @@
 //! Tests of the built program, as its users run it. They need no hardware, root or set-up.
 #![expect(clippy::unwrap_used, reason = "a failed step fails the test")]
 
+mod arena;
 mod cases;
 mod files;
 mod http;

@@ -31,7 +31,8 @@ def decode(value):
         proposed=RESULTS[results >> 3 & 7],
         times=tuple(numbers[0:2]),
         moves=tuple(numbers[2:4]),
-        periods=tuple(numbers[4:6]),
+        periods=tuple(byte & 0x7F for byte in numbers[4:6]),
+        berserk=tuple(byte > 0x7F for byte in numbers[4:6]),
     )
 
 

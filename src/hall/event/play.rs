@@ -1,30 +1,24 @@
 //! Players' phones. A board's card lets a phone sign in as one of the two who sit there now, once. From then on
 //! its key speaks for that player alone, at whatever board.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, Request, State};
-use axum::http::header::AUTHORIZATION;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use qrcode::QrCode;
-use ring::hmac;
 use serde::Deserialize;
-use serde_json::{Value, json};
-use subtle::ConstantTimeEq;
+use serde_json::json;
 
 use crate::daemon::{now, wall_ms};
 use crate::engine::Color;
 use crate::engine::span::{MILLISECOND, units_up};
 use crate::hall::Hall;
-use crate::hall::routes::Arbiter;
+use crate::hall::desk::{Arbiter, Reply};
+use crate::hall::phones::{Base, holder};
 use crate::tournament::{Event, Game};
 use crate::web::{Failure, Token, read_json};
-
-type Reply = Result<Json<Value>, Failure>;
 
 pub fn routes() -> Router<Arc<Hall>> {
     Router::new()
@@ -35,62 +29,22 @@ pub fn routes() -> Router<Arc<Hall>> {
 }
 
 impl Hall {
-    /// It follows from the hall's token, so cards last from one event to the next.
-    fn card_code(&self, board: u32) -> String {
-        let tag = hmac::sign(
-            &hmac::Key::new(hmac::HMAC_SHA256, self.token.as_str().as_bytes()),
-            &board.to_le_bytes(),
-        );
-        tag.as_ref().iter().take(8).fold(format!("{board}-"), |mut code, byte| {
-            write!(code, "{byte:02x}").ok();
-            code
-        })
-    }
-
     fn board_of(&self, code: &str) -> Result<u32, Failure> {
-        let board = code.split('-').next().and_then(|board| board.parse().ok());
-        board
-            .filter(|&board| self.card_code(board).as_bytes().ct_eq(code.as_bytes()).into())
-            .ok_or_else(|| not_allowed("that is not one of this hall's cards"))
+        let board = code.split('-').next().and_then(|board| board.parse().ok()).unwrap_or(0);
+        self.check_code(&board.to_string(), code).map(|()| board)
     }
-}
-
-fn not_allowed(why: &str) -> Failure {
-    Failure::Unreadable(StatusCode::UNAUTHORIZED, why.to_owned())
 }
 
 fn player_of(event: &Event, headers: &HeaderMap) -> Result<u32, Failure> {
-    let offered = headers
-        .get(AUTHORIZATION)
-        .and_then(|value| value.as_bytes().strip_prefix(b"Bearer "))
-        .unwrap_or_default();
-    let is_theirs = |key: &String| key.as_bytes().ct_eq(offered).into();
-    let found = event.players.iter().find(|(_, player)| player.phone.as_ref().is_some_and(is_theirs));
-    found
-        .map(|(&number, _)| number)
-        .ok_or_else(|| not_allowed("this phone is not signed in: scan the card at your board"))
+    holder(headers, event.players.iter().map(|(&number, player)| (number, player.phone.as_ref())))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Base {
-    /// The hall's address as phones reach it.
-    base: String,
-}
-
-async fn cards(Arbiter(hall): Arbiter, query: Result<Query<Base>, QueryRejection>) -> Reply {
-    let (Query(Base { base }), players) = (query?, hall.office.current()?.event.players.len());
+async fn cards(Arbiter(hall): Arbiter, base: Result<Query<Base>, QueryRejection>) -> Reply {
+    let (base, players) = (base?, hall.event.current()?.event.players.len());
     let card = |board: u32| {
-        let url = format!("{}/play#{}", base.trim_end_matches('/'), hall.card_code(board));
-        let code = QrCode::new(&url)
-            .ok()
-            .filter(|_| base.len() <= 200)
-            .ok_or_else(|| Failure::bad_request("that address is too long for a card"))?;
-        let row =
-            |row: &[qrcode::Color]| row.iter().map(|module| module.select('1', '0')).collect::<String>();
-        Ok(
-            json!({ "board": board, "url": url, "rows": code.to_colors().chunks(code.width()).map(row).collect::<Vec<_>>() }),
-        )
+        let mut card = base.card(&format!("play#{}", hall.code_for(&board.to_string())))?;
+        card["board"] = board.into();
+        Ok(card)
     };
     let cards = tokio::task::block_in_place(|| {
         (1..).take(players.div_ceil(2)).map(card).collect::<Result<Vec<_>, Failure>>()
@@ -109,7 +63,7 @@ fn game_at(event: &Event, board: u32) -> Result<&Game, String> {
 }
 
 async fn at_board(State(hall): State<Arc<Hall>>, card: Result<Query<Card>, QueryRejection>) -> Reply {
-    let (board, current) = (hall.board_of(&card?.code)?, hall.office.current()?);
+    let (board, current) = (hall.board_of(&card?.code)?, hall.event.current()?);
     let game = game_at(&current.event, board).map_err(Failure::Refused)?;
     let [white, black] = [game.white, game.black].map(|number| current.event.name_of(number));
     Ok(Json(json!({ "board": board, "white": white, "black": black })))
@@ -137,12 +91,12 @@ async fn sign_in(State(hall): State<Arc<Hall>>, request: Request) -> Reply {
         }
         Ok(format!("A phone is signed in as {name}"))
     };
-    hall.change_event(format!("card at board {board}"), change).await?;
+    hall.event.change(format!("card at board {board}"), change).await?;
     Ok(Json(json!({ "key": key })))
 }
 
 async fn own_game(State(hall): State<Arc<Hall>>, headers: HeaderMap) -> Reply {
-    let current = hall.office.current()?;
+    let current = hall.event.current()?;
     let (event, player) = (&current.event, player_of(&current.event, &headers)?);
     let game = event.rounds.last().and_then(|round| round.game_of(player)).map(|(board, game)| {
         let color = game.color_of(player).unwrap_or(Color::White);
@@ -160,7 +114,7 @@ async fn own_game(State(hall): State<Arc<Hall>>, headers: HeaderMap) -> Reply {
             "claim": claim,
             "claim_stands_in_ms": undisputed.map(|_| units_up(hall.claim_stands_at(board).since(now()), MILLISECOND)),
             "may_claim_in_ms": event.default_time_ends_ms().map(|ends| ends.saturating_sub(wall_ms()).max(0)),
-            "may_check_in": event.settings.check_in && game.on_clock,
+            "may_check_in": event.settings.check_in && game.on_clock.is_some(),
         })
     });
     Ok(Json(
@@ -176,7 +130,7 @@ async fn act(State(hall): State<Arc<Hall>>, request: Request) -> Reply {
         Object,
         CheckIn,
     }
-    let (current, headers) = (hall.office.current()?, request.headers().clone());
+    let (current, headers) = (hall.event.current()?, request.headers().clone());
     let (event, player) = (&current.event, player_of(&current.event, &headers)?);
     let act = read_json(request).await?;
     let refused = |why: &str| Failure::Refused(why.to_owned());
@@ -191,16 +145,13 @@ async fn act(State(hall): State<Arc<Hall>>, request: Request) -> Reply {
     let still = |event: &Event| player_of(event, &headers).map_err(|why| why.to_string());
     match act {
         Act::Claim => {
-            let opponent_has_moved = |live: &crate::wire::Live| {
-                if color == Color::White { live.black.moves > 0 } else { live.white.moves > 0 }
-            };
-            if game.on_clock && hall.room.lock().confirmed(board).is_some_and(opponent_has_moved) {
-                return Err(refused("the clock shows that your opponent has moved; speak to the arbiter"));
+            if hall.shows_opponent(event, board, game, color) {
+                return Err(refused("the clock does not show your opponent as absent; speak to the arbiter"));
             }
-            hall.change_event(who, |event| event.claim(still(event)?, wall_ms())).await?;
+            hall.event.change(who, |event| event.claim(still(event)?, wall_ms())).await?;
         }
-        Act::Object => drop(hall.change_event(who, |event| event.object(still(event)?)).await?),
-        Act::CheckIn if event.settings.check_in && game.on_clock && game.result.is_none() => {
+        Act::Object => drop(hall.event.change(who, |event| event.object(still(event)?)).await?),
+        Act::CheckIn if event.settings.check_in && game.on_clock.is_some() && game.result.is_none() => {
             hall.command(board, format!("arrive {}", color.word())).await?;
         }
         Act::CheckIn => return Err(refused("there is no checking in now")),

@@ -1,24 +1,19 @@
 //! The event's pages, and its API for arbiters and projectors.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{ConnectInfo, FromRequestParts, Path, Query, Request};
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
-use axum::http::request::Parts;
-use axum::response::IntoResponse;
+use axum::extract::{Path, Query, Request};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::clocks::{Outcome, Task};
-use crate::daemon::wall_ms;
 use crate::hall::Hall;
-use crate::hall::routes::Arbiter;
-use crate::tournament::{self, Change, Event, LIMIT_KIB, Player, Settings, System, trf};
-use crate::web::{Failure, PRIVATE_PAGE, embed, file_routes, has_token, read_file, read_json};
+use crate::hall::desk::{self, Arbiter, Reply, Signed, logged};
+use crate::tournament::{self, Bye, Change, Event, LIMIT_KIB, Player, Settings, System, trf};
+use crate::web::{Failure, PRIVATE_PAGE, embed, file_routes, read_file, read_json};
 
 const FILES: &[(&str, &str)] = embed![
     "event/index.html",
@@ -30,6 +25,11 @@ const FILES: &[(&str, &str)] = embed![
     "event/settings.js",
     "event/tables.js",
     "event/tables.css",
+    "event/history.js",
+    "event/shell.js",
+    "cards/code.js",
+    "play/screen.js",
+    "projector/paging.js",
     "projector/index.html",
     "projector/projector.js",
     "cards/index.html",
@@ -38,15 +38,13 @@ const FILES: &[(&str, &str)] = embed![
     "play/play.js",
 ];
 
-type Reply = Result<Json<Value>, Failure>;
-
 pub fn routes() -> Router<Arc<Hall>> {
     file_routes(FILES, "", PRIVATE_PAGE)
-        .route("/api/v1/events", get(list).post(create))
+        .route("/api/v1/events", get(desk::list::<Event>).post(create))
         .route("/api/v1/events/{id}/open", post(reopen))
-        .route("/api/v1/event", get(view))
-        .route("/api/v1/event/version", get(version))
-        .route("/api/v1/event/changes", get(log).post(change))
+        .route("/api/v1/event", get(desk::view::<Event>))
+        .route("/api/v1/event/version", get(desk::version::<Event>))
+        .route("/api/v1/event/changes", get(desk::log::<Event>).post(change))
         .route("/api/v1/event/players/{number}", get(person))
         .route("/api/v1/event/pairings", post(pair))
         .route("/api/v1/event/clocks", post(tell_clocks))
@@ -54,110 +52,85 @@ pub fn routes() -> Router<Arc<Hall>> {
         .route("/api/v1/event/swiss-manager", get(swiss_manager))
 }
 
-/// An arbiter's request, and how the log names it.
-struct Signed(Arc<Hall>, String);
-
-impl FromRequestParts<Arc<Hall>> for Signed {
-    type Rejection = Failure;
-
-    async fn from_request_parts(request: &mut Parts, hall: &Arc<Hall>) -> Result<Self, Failure> {
-        let Arbiter(hall) = Arbiter::from_request_parts(request, hall).await?;
-        let peer = request.extensions.get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip().to_string());
-        Ok(Self(hall, format!("arbiter {}", peer.unwrap_or_default())))
-    }
-}
-
-/// Anybody, unless there is a broadcast delay, ahead of which results must not get out.
-struct Audience(Arc<Hall>);
-
-impl FromRequestParts<Arc<Hall>> for Audience {
-    type Rejection = Failure;
-
-    async fn from_request_parts(request: &mut Parts, hall: &Arc<Hall>) -> Result<Self, Failure> {
-        (hall.air.delay().is_zero() || has_token(&request.headers, &hall.token))
-            .then(|| Self(hall.clone()))
-            .ok_or(Failure::NoToken)
-    }
-}
-
-fn logged(what: &str) -> Json<Value> {
-    Json(json!({ "logged": what }))
-}
-
-async fn view(Audience(hall): Audience) -> Result<impl IntoResponse, Failure> {
-    Ok((
-        [(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")],
-        hall.office.current()?.view.clone(),
-    ))
-}
-
-async fn version(Audience(hall): Audience) -> Json<Value> {
-    Json(json!({ "version": hall.office.current().ok().map(|current| current.version), "now_ms": wall_ms() }))
-}
-
 async fn person(Arbiter(hall): Arbiter, number: Result<Path<u32>, PathRejection>) -> Reply {
-    let (Path(number), current) = (number?, hall.office.current()?);
+    let (Path(number), current) = (number?, hall.event.current()?);
     let player =
         current.event.players.get(&number).ok_or_else(|| Failure::Missing(format!("player {number}")))?;
     Ok(Json(json!(player.person)))
 }
 
-async fn list(Arbiter(hall): Arbiter) -> Reply {
-    let store = hall.store.lock().await;
-    Ok(Json(json!({ "events": tokio::task::block_in_place(|| store.events())? })))
-}
-
-async fn log(Arbiter(hall): Arbiter) -> Reply {
-    let (id, store) = (hall.office.current()?.id, hall.store.lock().await);
-    Ok(Json(json!({ "changes": tokio::task::block_in_place(|| store.event_log(id))? })))
-}
-
-/// A TRF brings its own settings.
 async fn create(
     Signed(hall, who): Signed,
     settings: Result<Query<Settings>, QueryRejection>,
     request: Request,
 ) -> Reply {
     let (Query(settings), text) = (settings?, read_file(request, LIMIT_KIB).await?);
-    let event = tokio::task::block_in_place(|| {
-        if trf::is_trf(&text) {
-            return trf::read(&text);
-        }
+    let event = tokio::task::block_in_place(|| new_event(settings, &text)).map_err(Failure::bad_request)?;
+    let (_busy, what) = (hall.office.occupy()?, summary(&event));
+    Ok(logged(&hall.event.create(who, event, what).await?))
+}
+
+/// A TRF's own settings stand, and `given` adds what it lacks.
+fn new_event(given: Settings, text: &str) -> Result<Event, String> {
+    if !trf::is_trf(text) {
         let players =
-            tournament::read_players(&text)?.into_iter().map(|person| Player { person, ..Player::default() });
-        let start = settings.start.or_else(|| Some(jiff::ZonedDateTime::now().date()));
-        Ok(Event {
-            settings: Settings { start, ..settings }.checked()?,
-            players: (1..).zip(players).collect(),
-            ..Event::default()
-        })
-    });
-    let (event, _busy) = (event.map_err(Failure::bad_request)?, hall.office.occupy()?);
+            tournament::read_players(text)?.into_iter().map(|person| Player { person, ..Player::default() });
+        let start = given.start.or_else(|| Some(jiff::ZonedDateTime::now().date()));
+        let settings = Settings { start, ..given }.checked()?;
+        return Ok(Event { settings, players: (1..).zip(players).collect(), ..Event::default() });
+    }
+    let event = trf::read(text)?;
+    let (own, or) = (event.settings.clone(), |own: String, given| if own.is_empty() { given } else { own });
+    let settings = Settings {
+        name: or(own.name, given.name),
+        city: or(own.city, given.city),
+        federation: or(own.federation, given.federation),
+        arbiter: or(own.arbiter, given.arbiter),
+        control: or(own.control, given.control),
+        start: own.start.or(given.start),
+        end: own.end.or(given.end),
+        system: own.system,
+        rounds: if event.rounds_planned() > event.round() {
+            own.rounds
+        } else {
+            own.rounds.max(given.rounds)
+        },
+        ..given
+    };
+    let rounds = settings.rounds;
+    // A file that names no number of rounds is taken all the same.
+    let settings = Settings { rounds, ..Settings { rounds: rounds.max(1), ..settings }.checked()? };
+    Ok(Event { settings, ..event })
+}
+
+/// With what shows that a file has been misread, or does not say.
+fn summary(event: &Event) -> String {
+    let (players, rated) =
+        (event.players.len(), event.players.values().filter(|player| player.person.rating > 0).count());
     let what = format!(
-        "The event is created, with {} players and {} rounds paired",
-        event.players.len(),
+        "The event is created, with {players} players, {rated} of them rated, and {} rounds paired",
         event.round()
     );
-    Ok(logged(&hall.replace_event(who, |_, _| Ok((None, event, what))).await?))
+    let last = event.rounds.last().filter(|_| event.round() < event.rounds_planned());
+    match last.map_or(0, |round| round.byes.values().filter(|&&bye| bye == Bye::Zero).count()) {
+        0 => what,
+        absent => {
+            format!("{what}. {absent} sat out the last of those, and will be paired unless you withdraw them")
+        }
+    }
 }
 
 async fn reopen(Signed(hall, who): Signed, id: Result<Path<u32>, PathRejection>) -> Reply {
     let (Path(id), _busy) = (id?, hall.office.occupy()?);
-    let find = |_: &_, store: &crate::hall::Store| {
-        let mut event = store.event(id)?.ok_or_else(|| Failure::Missing(format!("event {id}")))?;
-        // Other games have been on the clocks since.
-        event.rounds.iter_mut().flat_map(|round| &mut round.games).for_each(|game| game.on_clock = false);
-        Ok((Some(id), event, "The event is opened again".to_owned()))
-    };
-    Ok(logged(&hall.replace_event(who, find).await?))
+    Ok(logged(&hall.event.reopen(who, id).await?))
 }
 
 async fn change(Signed(hall, who): Signed, request: Request) -> Reply {
     let change: Change = read_json(request).await?;
     let decided = if let Change::Result { round, board, .. } = change { Some((round, board)) } else { None };
-    let what = hall.change_event(who, |event| event.apply(change)).await?;
-    if let Some((_, board)) = decided
-        .filter(|&(round, _)| hall.office.current().is_ok_and(|current| current.event.round() == round))
+    let what = hall.event.change(who, |event| event.apply(change)).await?;
+    if let Some((_, board)) =
+        decided.filter(|&(round, _)| hall.event.current().is_ok_and(|current| current.event.round() == round))
     {
         hall.show_result(board);
     }
@@ -167,7 +140,7 @@ async fn change(Signed(hall, who): Signed, request: Request) -> Reply {
 /// From the TRF in the body or, with none, by the event's system.
 async fn pair(Signed(hall, who): Signed, request: Request) -> Reply {
     let text = read_file(request, LIMIT_KIB).await?;
-    let (_busy, before) = (hall.office.occupy()?, hall.office.current()?);
+    let (_busy, before) = (hall.office.occupy()?, hall.event.current()?);
     let mut event = before.event.clone();
     let how = if text.is_empty() {
         event.prepare_pairing().map_err(Failure::Refused)?;
@@ -176,22 +149,21 @@ async fn pair(Signed(hall, who): Signed, request: Request) -> Reply {
             pairings
                 .map_err(|error| format!("{error:#}"))
                 .and_then(|pairings| event.pair_swiss(&pairings))
-                .map(|()| "by the Dutch system")
+                .map(|()| "by the Dutch system".to_owned())
         } else {
-            event.pair_round_robin().map(|()| "from the Berger tables")
+            event.pair_round_robin().map(|()| "from the Berger tables".to_owned())
         }
     } else {
-        event.pair_from(&trf::read(&text).map_err(Failure::bad_request)?).map(|()| "from a TRF")
+        event
+            .pair_from(&trf::read(&text).map_err(Failure::bad_request)?)
+            .map(|news| format!("from a TRF{news}"))
     };
     let what = format!("Round {} is paired {}", event.round(), how.map_err(Failure::Refused)?);
     let change = |now: &mut Event| {
-        if *now != before.event {
-            return Err("the event changed while it was being paired: pair again".into());
-        }
         *now = event;
         Ok(what)
     };
-    Ok(logged(&hall.change_event(who, change).await?))
+    Ok(logged(&hall.event.change_from(&before, who, change).await?))
 }
 
 async fn tell_clocks(Signed(hall, who): Signed, request: Request) -> Result<Json<Outcome>, Failure> {
@@ -204,8 +176,19 @@ async fn tell_clocks(Signed(hall, who): Signed, request: Request) -> Result<Json
     Ok(Json(telling.await.map_err(anyhow::Error::from)??))
 }
 
-async fn report(Arbiter(hall): Arbiter) -> Result<String, Failure> {
-    Ok(trf::write(&hall.office.current()?.event))
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Purpose {
+    #[serde(default)]
+    for_pairing: bool,
+}
+
+async fn report(
+    Arbiter(hall): Arbiter,
+    purpose: Result<Query<Purpose>, QueryRejection>,
+) -> Result<String, Failure> {
+    let write = if purpose?.for_pairing { trf::for_engine } else { trf::write };
+    Ok(write(&hall.event.current()?.event))
 }
 
 #[derive(Deserialize)]
@@ -218,5 +201,5 @@ async fn swiss_manager(
     Arbiter(hall): Arbiter,
     only: Result<Query<Only>, QueryRejection>,
 ) -> Result<String, Failure> {
-    Ok(tournament::swiss_manager_results(&hall.office.current()?.event, only?.round))
+    Ok(tournament::swiss_manager_results(&hall.event.current()?.event, only?.round))
 }

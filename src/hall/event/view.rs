@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::tournament::{Decider, Event, Game, Round, standings};
+use crate::tournament::{Event, Game, Round, standings};
 
-pub fn of(id: u32, version: u32, event: &Event) -> Value {
+pub fn of(event: &Event) -> Value {
     let out = event.out();
     let players = event.players.iter().map(|(number, player)| {
         let person = &player.person;
@@ -20,8 +20,6 @@ pub fn of(id: u32, version: u32, event: &Event) -> Value {
         })
     });
     json!({
-        "id": id,
-        "version": version,
         "settings": event.settings,
         "rounds_planned": event.rounds_planned(),
         "rounds_counted": event.rounds_counted(),
@@ -32,23 +30,18 @@ pub fn of(id: u32, version: u32, event: &Event) -> Value {
 }
 
 fn round(round: &Round) -> Value {
-    json!({ "started_ms": round.started_ms, "byes": round.byes, "games": (1..).zip(&round.games).map(game).collect::<Value>() })
+    json!({ "started_ms": round.started_ms, "paused": round.paused, "byes": round.byes, "games": (1..).zip(&round.games).map(game).collect::<Value>() })
 }
 
 fn game((board, game): (u32, &Game)) -> Value {
-    let decided_by = game.decided_by.map(|by| match by {
-        Decider::Arbiter => "arbiter",
-        Decider::Clock(_) => "clock",
-        Decider::Claim => "claim",
-    });
     json!({
         "board": board,
         "white": game.white,
         "black": game.black,
         "result": game.result,
-        "decided_by": decided_by,
+        "decided_by": game.result.and(game.decided_by),
         "claimed_by": game.claim.map(|claim| claim.by),
         "disputed": game.claim.is_some_and(|claim| claim.disputed),
-        "on_clock": game.on_clock,
+        "on_clock": game.on_clock.is_some(),
     })
 }

@@ -4,12 +4,12 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Current;
 use crate::broadcast::Players;
 use crate::daemon::now;
-use crate::engine::Moment;
+use crate::engine::{Color, Command, Moment, Outcome};
+use crate::hall::ledger::Current;
 use crate::hall::{Hall, TICK};
-use crate::tournament::{Decider, Event, Score};
+use crate::tournament::{ClockGame, Decider, Event, Game, Score};
 use crate::web::Failure;
 
 const TIME_TO_OBJECT: Duration = Duration::from_secs(30);
@@ -17,29 +17,27 @@ const TIME_TO_OBJECT: Duration = Duration::from_secs(30);
 pub async fn watch(hall: Arc<Hall>) -> Infallible {
     let mut seen = 0;
     loop {
-        if let Ok(current) = hall.office.current() {
-            if std::mem::replace(&mut seen, current.version) != current.version {
+        if let Ok(current) = hall.event.current() {
+            if std::mem::replace(&mut seen, current.version) != current.version && !hall.has_arena_on() {
                 hall.name_boards(&current.event);
             }
             let outcome = async {
-                hall.note_ready_clocks(&current).await?;
+                hall.note_clocks(&current).await?;
                 hall.take_results(&current).await?;
                 hall.uphold_claims(&current).await
             };
-            // A refusal means only that somebody else was quicker.
-            let trouble = outcome.await.err().filter(|failure| matches!(failure, Failure::Internal(_)));
-            hall.troubles.note("Event", trouble.map(|failure| failure.to_string()));
+            hall.troubles.note_failure("Event", outcome.await);
         }
         tokio::time::sleep(TICK).await;
     }
 }
 
-fn games(event: &Event) -> impl Iterator<Item = (u32, &crate::tournament::Game)> {
+fn games(event: &Event) -> impl Iterator<Item = (u32, &Game)> {
     (1..).zip(event.rounds.last().into_iter().flat_map(|round| &round.games))
 }
 
 /// Whether that board's game is still the one that was looked at.
-fn still(event: &Event, seen: &Current, board: u32) -> Result<u32, String> {
+fn still(event: &Event, seen: &Current<Event>, board: u32) -> Result<u32, String> {
     let round = seen.event.round();
     let is_same = event.round() == round && event.game(round, board) == seen.event.game(round, board);
     is_same.then_some(round).ok_or_else(|| "the game has changed".into())
@@ -53,60 +51,103 @@ impl Hall {
         self.room.lock().seat(seated.collect(), now());
     }
 
-    async fn note_ready_clocks(&self, current: &Current) -> Result<(), Failure> {
-        let is_fresh = |board| {
-            self.room
-                .lock()
-                .confirmed(board)
-                .is_some_and(|live| live.plies() == 0 && ["ready", "running"].contains(&live.phase.as_str()))
+    /// The game on a board's clock, if that has become the event's game.
+    fn newly_set_up(&self, event: &Event, board: u32, game: &Game) -> Option<ClockGame> {
+        let room = self.room.lock();
+        let (shown, live) = room.game_at(board)?;
+        let control = &event.settings.control;
+        let fits = live.result.is_none()
+            && live.phase != "setup"
+            && (control.is_empty() || live.control == *control);
+        let is_new = match &game.on_clock {
+            // A spare, perhaps with the game loaded.
+            Some(own) if !room.is_clock_at(board, &own.clock) => true,
+            Some(own) if own.game == shown.game => false,
+            _ => !game.begun && live.plies() == 0,
         };
-        let waiting = games(&current.event).filter(|(_, game)| !game.on_clock && game.result.is_none());
-        let boards: Vec<_> = waiting.map(|(board, _)| board).filter(|&board| is_fresh(board)).collect();
-        if boards.is_empty() {
+        (fits && is_new).then_some(shown)
+    }
+
+    /// Notes which game on its clock is each board's, and whether that has begun.
+    async fn note_clocks(&self, current: &Current<Event>) -> Result<(), Failure> {
+        let noted = |(board, game): (u32, &Game)| {
+            let live = self.room.lock().state_of(board, game.on_clock.as_ref());
+            let noted = Game {
+                on_clock: self.newly_set_up(&current.event, board, game).or_else(|| game.on_clock.clone()),
+                begun: game.begun || live.as_ref().is_some_and(|live| live.plies() > 0),
+                // Once the clock has dropped a result that the arbiter took back, it is believed again.
+                decided_by: game.decided_by.filter(|_| live.is_none_or(|live| live.result.is_some())),
+                ..game.clone()
+            };
+            (noted != *game).then_some((board, noted))
+        };
+        let open = games(&current.event).filter(|(_, game)| game.result.is_none());
+        let news: Vec<_> = open.filter_map(noted).collect();
+        if news.is_empty() || self.has_arena_on() {
             return Ok(());
         }
         let change = |event: &mut Event| {
-            for &board in &boards {
-                event.game_mut(still(event, current, board)?, board)?.on_clock = true;
+            let mut lines = Vec::new();
+            for (board, game) in news {
+                lines.push(format!("board {board} {}", if game.begun { "is in play" } else { "is ready" }));
+                *event.game_mut(still(event, current, board)?, board)? = game;
             }
-            Ok(format!(
-                "Clocks are ready at boards {}",
-                boards.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
-            ))
+            Ok(format!("By the clocks, {}", lines.join(", ")))
         };
-        self.change_event("hall".into(), change).await.map(drop)
+        self.event.change("hall", change).await.map(drop)
     }
 
-    async fn take_results(&self, current: &Current) -> Result<(), Failure> {
-        for (board, game) in games(&current.event) {
-            let shown = self
-                .room
-                .lock()
-                .confirmed(board)
-                .and_then(|live| Some((Score::try_from(live.result.clone()?).ok()?, live.plies())));
-            if let Some((result, plies)) =
-                shown.filter(|&(result, plies)| Event::takes_from_clock(game, result, plies))
-            {
+    /// A game follows its clock, also in being corrected or reopened there, until somebody else decides it.
+    async fn take_results(&self, current: &Current<Event>) -> Result<(), Failure> {
+        for (board, game) in
+            games(&current.event).filter(|(_, game)| game.decided_by.is_none_or(|by| by == Decider::Clock))
+        {
+            let live =
+                self.room.lock().state_of(board, game.on_clock.as_ref()).filter(|live| live.phase != "ready");
+            let shown = live.map(|live| live.result.and_then(|word| Score::try_from(word).ok()));
+            if let Some(result) = shown.filter(|&result| result != game.result) {
                 let change = |event: &mut Event| {
-                    event.decide(still(event, current, board)?, board, Some(result), Decider::Clock(plies))
+                    event.decide(still(event, current, board)?, board, result, Decider::Clock)
                 };
-                self.change_event(format!("clock at board {board}"), change).await?;
+                self.event.change(format!("clock at board {board}"), change).await?;
             }
         }
         Ok(())
     }
 
-    async fn uphold_claims(self: &Arc<Self>, current: &Current) -> Result<(), Failure> {
-        let standing: Vec<_> = games(&current.event)
-            .filter(|(_, game)| game.claim.is_some_and(|claim| !claim.disputed))
-            .map(|(board, _)| board)
-            .collect();
+    /// Whether the clock tells that the opponent of `color` has moved, or has checked in.
+    pub(super) fn shows_opponent(&self, event: &Event, board: u32, game: &Game, color: Color) -> bool {
+        self.room.lock().state_of(board, game.on_clock.as_ref()).is_some_and(|live| {
+            let proposes = |outcome: Outcome| live.proposed_result.as_deref() == Some(outcome.word());
+            let is_missed = proposes(Outcome::WinByForfeit(color)) || proposes(Outcome::DoubleForfeit);
+            let opponent = if color == Color::White { live.black } else { live.white };
+            opponent.moves > 0 || event.settings.check_in && !is_missed
+        })
+    }
+
+    async fn uphold_claims(self: &Arc<Self>, current: &Current<Event>) -> Result<(), Failure> {
+        let mut standing = Vec::new();
+        for (board, game) in games(&current.event) {
+            let Some(color) =
+                game.claim.filter(|claim| !claim.disputed).and_then(|claim| game.color_of(claim.by))
+            else {
+                continue;
+            };
+            // A player at the board has their phone switched off, and objects by playing.
+            if self.shows_opponent(&current.event, board, game, color) {
+                let object = |event: &mut Event| {
+                    still(event, current, board).and_then(|_| event.object(game.player(!color)))
+                };
+                self.event.change(format!("clock at board {board}"), object).await?;
+            } else {
+                standing.push(board);
+            }
+        }
         self.office.claims.lock().retain(|board, _| standing.contains(board));
         for board in standing.into_iter().filter(|&board| self.claim_stands_at(board) <= now()) {
-            self.change_event("hall".into(), |event| {
-                still(event, current, board).and_then(|_| event.uphold_claim(board))
-            })
-            .await?;
+            self.event
+                .change("hall", |event| still(event, current, board).and_then(|_| event.uphold_claim(board)))
+                .await?;
             self.show_result(board);
         }
         Ok(())
@@ -116,14 +157,17 @@ impl Hall {
         *self.office.claims.lock().entry(board).or_insert_with(|| now() + TIME_TO_OBJECT)
     }
 
-    /// Stops that board's clock with its game's result, if the clock is on that game. The result stands either way.
+    /// Stops that board's clock with its game's result, or reopens the game there.
     pub(super) fn show_result(self: &Arc<Self>, board: u32) {
-        let result = self.office.current().ok().and_then(|current| {
-            current.event.game(current.event.round(), board).filter(|game| game.on_clock)?.result
-        });
-        if let Some(Score(outcome)) = result {
-            let hall = self.clone();
-            tokio::spawn(async move { hall.command(board, format!("result {outcome}")).await.ok() });
+        let current = self.event.current().ok();
+        if let Some(game) =
+            current.as_ref().and_then(|current| current.event.game(current.event.round(), board))
+        {
+            self.tell_if_on(
+                board,
+                game.on_clock.as_ref(),
+                &Command::Result(game.result.map(|score| score.0)),
+            );
         }
     }
 }

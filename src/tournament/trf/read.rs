@@ -53,11 +53,6 @@ pub fn read(text: &str) -> Result<Event, String> {
     read_rounds(&mut event, &lines)?;
     check_points(&event, &lines)?;
     read_headers(&mut event, &headers)?;
-    for number in lines.keys().copied() {
-        // Whoever was paired again after a forfeit has been let back in.
-        let last_game = event.rounds.iter().rposition(|round| round.game_of(number).is_some()).unwrap_or(0);
-        event.excuse(number, u32::try_from(last_game).unwrap_or(0));
-    }
     Ok(event)
 }
 

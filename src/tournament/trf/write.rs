@@ -16,9 +16,13 @@ pub fn write(event: &Event) -> String {
 /// With the byes that keep players out of the next round, which is how an engine is told of them.
 pub fn for_engine(event: &Event) -> String {
     let (sitting_out, mut lines) = (event.sitting_out(), headers(event));
-    if !has_record(event, "XXC") && !has_record(event, "152") {
-        lines.push("XXC white1".into());
-    }
+    // Who has White in round 1. Each engine reads only one of these, and without it draws lots.
+    let says_black = |record: &String| {
+        record.starts_with("152 B") || record.starts_with("XXC") && record.contains("black1")
+    };
+    let black = event.other_records.iter().any(says_black);
+    let records = if black { ["152 B", "XXC black1"] } else { ["152 W", "XXC white1"] };
+    lines.extend(records.into_iter().filter(|record| !has_record(event, &record[..3])).map(String::from));
     finish(&[lines, players(event, |number| sitting_out.get(&number).copied().map(Cell::Bye))].concat())
 }
 

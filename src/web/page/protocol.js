@@ -37,7 +37,7 @@ export function decodeState(value, passed) {
     over_ms: Math.max(-time, 0),
     delay_ms: index === mover ? Math.max(delay - running, 0) : 0,
     moves: value.getUint16(12 + 2 * index, true),
-    period: value.getUint8(16 + index),
+    period: value.getUint8(16 + index) & 0x7f,
     flag: flags[index],
   }));
   return {

@@ -79,10 +79,12 @@ pub fn decode_live(bytes: &[u8]) -> Option<(Live, Health)> {
         over_ms: millis.min(0).unsigned_abs().into(),
         moves: moves.into(),
         period: 1,
+        berserk: false,
         flag: status & flag != 0,
     };
     let live = Live {
         seq: heard.seq.into(),
+        game: None,
         phase: heard.phase.into(),
         turn: heard.turn.into(),
         white_side: Side::ALL[usize::from(status >> 4 & 1)].word().into(),

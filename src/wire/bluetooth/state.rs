@@ -10,6 +10,8 @@ use crate::wire::live::{Live, Player};
 use crate::wire::{Counting, MILLISECOND, millis_left};
 
 const VERSION: u8 = 1;
+/// In the byte of a player's period.
+const BERSERK: u8 = 0x80;
 const DELAY_UNIT: Duration = Duration::from_millis(10);
 pub(super) const PHASES: [&str; 6] = ["setup", "ready", "running", "paused", "frozen", "over"];
 pub(super) const COLORS: [&str; 2] = ["white", "black"];
@@ -19,7 +21,10 @@ pub fn encode(panel: &Panel) -> [u8; 20] {
     let game = panel.game();
     let [white, black] = Color::ALL.map(|color| game.reading(color));
     let moves = |reading: &Reading| saturated(reading.moves);
-    let period = |reading: &Reading| u8::try_from(reading.period).unwrap_or(u8::MAX);
+    let period = |reading: &Reading| {
+        u8::try_from(reading.period).unwrap_or(u8::MAX).min(!BERSERK)
+            | if reading.berserk { BERSERK } else { 0 }
+    };
     let delay = units_up(game.reading(game.turn()).delay, DELAY_UNIT);
 
     let mut bytes = [0; 20];
@@ -119,12 +124,14 @@ pub fn decode(bytes: &[u8], control: String) -> Option<Live> {
             delay_ms: if index == turn { u64::from(short(18)) * 10 } else { 0 },
             over_ms: time.min(0).unsigned_abs().into(),
             moves: short(12 + 2 * index).into(),
-            period: bytes[16 + index].into(),
+            period: (bytes[16 + index] & !BERSERK).into(),
+            berserk: bytes[16 + index] & BERSERK != 0,
             flag: status & 0x20 << index != 0,
         }
     });
     Some(Live {
         seq: seq.into(),
+        game: None,
         phase: (*PHASES.get(usize::from(status & 7))?).to_owned(),
         turn: COLORS[turn].to_owned(),
         white_side: Side::ALL[usize::from(status >> 4 & 1)].word().to_owned(),

@@ -66,7 +66,7 @@ fn the_manuals_command_is_what_ctl_writes() {
 
 #[test]
 fn a_bluetooth_client_learns_what_an_http_client_does() {
-    for panel in examples().into_iter().map(replay) {
+    for panel in examples().into_iter().chain(["0 control 3+2\n0 berserk black"]).map(replay) {
         let by_http: Live = serde_json::from_value(serde_json::to_value(State::of(&panel)).unwrap()).unwrap();
         let heard = advertisement::decode(&advertisement::encode(&panel)).unwrap();
         let times = [&by_http.white, &by_http.black].map(crate::wire::live::Player::signed_ms);
@@ -75,6 +75,7 @@ fn a_bluetooth_client_learns_what_an_http_client_does() {
         let mut by_bluetooth = state::decode(&state::encode(&panel), by_http.control.clone()).unwrap();
         // Only the mover's delay is sent.
         by_bluetooth.black.delay_ms = by_http.black.delay_ms;
+        by_bluetooth.game = state::game_id(&state::game(&panel));
         assert_eq!(by_bluetooth, by_http);
     }
 }

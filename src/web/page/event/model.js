@@ -10,7 +10,7 @@
  * @property {number | null} claimed_by
  * @property {boolean} disputed
  * @property {boolean} on_clock
- * @typedef {{ started_ms: number | null, byes: Record<number, string>, games: Game[] }} Round
+ * @typedef {{ started_ms: number | null, paused: boolean, byes: Record<number, string>, games: Game[] }} Round
  * @typedef {{ number: number, name: string, title: string, rating: number, out: boolean, requested_byes: Record<number, string>, has_phone: boolean }} Player
  * @typedef {object} Standing
  * @property {number} rank
@@ -52,7 +52,7 @@ export const spelled = (result) => (result === "1/2" ? "½–½" : result.includ
 export const halves = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
 
 /**
- * @param {Event} event
+ * @param {{ players: { number: number, name: string }[] }} event
  * @returns {(number: number) => string}
  */
 export function namesOf(event) {
@@ -61,18 +61,20 @@ export function namesOf(event) {
 }
 
 /**
- * @param {(event: Event | null) => void} show Is called with each new version, or null if there is no event.
+ * @template T
+ * @param {string} kind `event` or `arena`.
+ * @param {(event: T | null) => void} show Is called with each new version, or null if there is no event.
  * @param {(error: Error | null) => void} report Is called after each look.
  */
-export function follow(show, report) {
+export function follow(kind, show, report) {
   /** @type {number | null | undefined} */
   let shown;
   let looking = Promise.resolve();
   async function look() {
     try {
-      const { version, now_ms } = await request("GET", "event/version");
+      const { version, now_ms } = await request("GET", `${kind}/version`);
       skewMs = now_ms - Date.now();
-      if (version !== shown) show(version ? await request("GET", "event") : null);
+      if (version !== shown) show(version ? await request("GET", kind) : null);
       shown = version;
       report(null);
     } catch (error) {

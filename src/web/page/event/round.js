@@ -18,12 +18,12 @@ const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
 /** @type {Event | undefined} */
 let event;
 /** The game whose result is being entered. */
-let chosen = { round: 0, board: 0 };
+let chosen = { round: 0, board: 0, players: [0, 0] };
 /** @type {{ game: Game, entry: HTMLElement, confirm: HTMLButtonElement }[]} */
 let cards = [];
 
 /**
- * @param {{ round: number, board: number }} game
+ * @param {typeof chosen} game
  * @param {string | null} result
  * @returns {Promise<string>}
  */
@@ -36,7 +36,7 @@ async function enter(game, result) {
  * @param {(number: number) => string} name
  */
 function card(game, name) {
-  const place = { round: Number(picker.value), board: game.board };
+  const place = { round: Number(picker.value), board: game.board, players: [game.white, game.black] };
   const entry = make("button", { type: "button", className: "entry" },
     make("b", {}, String(game.board)),
     make("span", { className: "who" }, make("span", {}, name(game.white)), make("span", {}, name(game.black)), make("small", {})),
@@ -71,11 +71,11 @@ function draw() {
   const inPlay = Boolean(round?.games.some((game) => !game.result));
   const anotherIsDue = isLast && !inPlay && event.rounds.length < event.rounds_planned;
   write(button("pair"), `Pair round ${event.rounds.length + 1}`);
-  write(button("start"), round?.started_ms ? "Resume all" : "Start the round");
-  button("start").classList.toggle("primary", !round?.started_ms);
+  write(button("start"), !round?.started_ms ? "Start the round" : round.paused ? "Resume all" : "Start the rest");
+  button("start").classList.toggle("primary", !round?.started_ms || round.paused);
   button("pair").hidden = !anotherIsDue;
   button("pair-from").hidden = !isLast || inPlay;
-  button("unpair").hidden = !isLast || !inPlay || Boolean(round?.started_ms);
+  button("unpair").hidden = !isLast || !inPlay || round.games.some((game) => game.result && game.decided_by !== "withdrawal");
   for (const each of actions.querySelectorAll("button")) if (each.dataset.clocks) each.hidden = !isLast || !inPlay;
 }
 
@@ -111,10 +111,12 @@ export function tickRound(feed) {
   const name = event && namesOf(event);
   for (const { game, entry, confirm } of cards) {
     const board = game.on_clock && !game.result && Number(picker.value) === event?.rounds.length ? feed.boards.get(game.board) : undefined;
-    const proposal = board && !board.row.stale ? board.row.proposed_result.replace("?", "") : "";
+    const proposal = board && !board.row.stale ? board.row.result || board.row.proposed_result.replace("?", "") : "";
+    // The hall takes a result by itself only from the game that was set up for this round.
+    const untaken = proposal && board?.row.result && "Is this game the one on the clock?";
     const claim = game.claimed_by && `${name?.(game.claimed_by)} claims a forfeit${game.disputed ? ". The opponent objects: please decide" : ""}`;
     const clock = board && (board.row.stale || board.row.white_flag || board.row.black_flag || board.row.phase === "paused") && board.row.status;
-    write(find("small", HTMLElement, entry), claim || clock || (game.decided_by && game.decided_by !== "arbiter" ? `From the ${game.decided_by}` : ""));
+    write(find("small", HTMLElement, entry), claim || untaken || clock || (game.decided_by && game.decided_by !== "arbiter" ? `From the ${game.decided_by}` : ""));
     entry.classList.toggle("called", Boolean(claim || proposal));
     const times = board && !["waiting", "setup"].includes(board.row.phase) && board.times(performance.now());
     entry.querySelectorAll(".times span").forEach((time, index) => write(time, times ? written(times[COLORS[index]]) + (board.row.stale ? "?" : "") : ""));
@@ -125,13 +127,13 @@ export function tickRound(feed) {
 
 /** @param {string} task */
 async function tellClocks(task) {
-  /** @type {{ done: number, problems: { board: number, problem: string }[] }} */
-  const { done, problems } = await request("POST", "event/clocks", { do: task });
+  /** @type {{ done: number, without_clock: number, problems: { board: number, problem: string }[] }} */
+  const { done, without_clock, problems } = await request("POST", "event/clocks", { do: task });
   const line = (/** @type {number} */ board, /** @type {string} */ problem) => (problem.startsWith("board") ? capitalised(problem) : `Board ${board}: ${problem}`);
   find("#problems", HTMLElement).replaceChildren(...problems.map(({ board, problem }) => make("li", {}, `${line(board, problem)}.`)));
   const did = { set: "set and read back", start: "told to start", pause: "paused" }[task];
   if (done + problems.length === 0) return task === "start" ? "The round has started." : "No board of this round has a clock in the hall.";
-  return `Clocks ${did}: ${done} of ${done + problems.length}.`;
+  return `Clocks ${did}: ${done} of ${done + problems.length}.${without_clock ? ` Boards with no clock in the hall: ${without_clock}.` : ""}`;
 }
 
 picker.addEventListener("change", draw);

@@ -1,11 +1,10 @@
-// Creating an event, its settings, its reports and its log.
+// Creating an event, and its settings.
 
 /** @import { Event } from "./model.js" */
-import { find, make, write } from "../dom.js";
-import { attempt, onSubmit, request } from "../hall/api.js";
+import { find, write } from "../dom.js";
+import { onSubmit, request } from "../hall/api.js";
 
 const form = find("#settings", HTMLFormElement);
-const history = find("#history", HTMLDetailsElement);
 const another = find("#new-event", HTMLButtonElement);
 const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("label:not(.new) :is(input, select)")]);
 
@@ -20,30 +19,17 @@ function fill() {
   write(find("#save", HTMLElement), isNew ? "Create the event" : "Save settings");
   write(another, creating ? "Cancel" : "New event…");
   for (const label of form.querySelectorAll("label")) label.hidden = label.classList.contains("new") && !isNew;
-  another.hidden = find("#reports", HTMLElement).hidden = history.hidden = !event;
+  another.hidden = find("#reports", HTMLElement).hidden = !event;
   for (const field of edited || isNew ? [] : fields) {
     const value = event?.settings[field.name];
     Object.assign(field, field.type === "checkbox" ? { checked: value } : { value: value || "" });
   }
 }
 
-async function showHistory() {
-  if (!history.open) return;
-  /** @type {[{ changes: { wall_ms: number, who: string, what: string }[] }, { events: { id: number, name: string }[] }]} */
-  const [{ changes }, { events }] = await Promise.all([request("GET", "event/changes"), request("GET", "events")]);
-  find("#log", HTMLElement).replaceChildren(...changes.reverse().map(({ wall_ms, who, what }) =>
-    make("li", {}, make("small", {}, `${new Date(wall_ms).toLocaleString()} · ${who}`), what)));
-  find("#others", HTMLElement).replaceChildren(...events.filter(({ id }) => id !== event?.id).map(({ id, name }) => {
-    const onclick = () => attempt(history, async () => (await request("POST", `events/${id}/open`)).logged);
-    return make("button", { type: "button", onclick }, `Open event ${id}: ${name}`);
-  }));
-}
-
 /** @param {Event | null} latest */
 export function showSettings(latest) {
   event = latest;
   fill();
-  showHistory().catch(() => write(find("#log", HTMLElement), "The log could not be read."));
 }
 
 function settings() {
@@ -52,7 +38,6 @@ function settings() {
 }
 
 form.addEventListener("input", () => (edited = true));
-history.addEventListener("toggle", () => showSettings(event));
 another.addEventListener("click", () => {
   [creating, edited] = [!creating, false];
   form.reset();
@@ -64,16 +49,11 @@ onSubmit(form, async ({ typed }) => {
     edited = false;
     return "The settings are saved.";
   }
+  const inPlay = event?.rounds.at(-1)?.games.some((game) => !game.result);
+  if (inPlay && !confirm("The present event has games with no result. Leave it for a new one?")) return "";
   const query = new URLSearchParams(Object.entries(settings()).map(([name, value]) => [name, String(value)]));
   const { logged } = await request("POST", `events?${query}`, find("[name=file]", HTMLInputElement, form).files?.[0] ?? typed);
   [creating, edited, location.hash] = [false, false, "round"];
   form.reset();
   return `${logged}.`;
 });
-for (const button of find("#reports", HTMLElement).querySelectorAll("button")) {
-  button.addEventListener("click", () => attempt(button, async () => {
-    const href = URL.createObjectURL(new Blob([await request("GET", `event/${button.dataset.download}`)]));
-    make("a", { href, download: button.dataset.name }).click();
-    return "";
-  }));
-}

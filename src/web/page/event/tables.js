@@ -5,12 +5,13 @@ import { BYES, halves, namesOf, spelled } from "./model.js";
 /**
  * @template Row
  * @param {string} caption
- * @param {[heading: string, className: string, cell: (row: Row) => string | number][]} columns
+ * @param {[heading: string, className: string, cell: (row: Row) => string | number | Node][]} columns
  * @param {Row[]} rows
  */
-function table(caption, columns, rows) {
+export function table(caption, columns, rows) {
   const head = make("tr", {}, ...columns.map(([heading, className]) => make("th", { className, scope: "col" }, heading)));
-  const line = (/** @type {Row} */ row) => make("tr", {}, ...columns.map(([, className, cell]) => make("td", { className }, String(cell(row)))));
+  const content = (/** @type {string | number | Node} */ value) => (value instanceof Node ? value : String(value));
+  const line = (/** @type {Row} */ row) => make("tr", {}, ...columns.map(([, className, cell]) => make("td", { className }, content(cell(row)))));
   return make("table", {}, make("caption", {}, caption), make("thead", {}, head), make("tbody", {}, ...rows.map(line)));
 }
 

@@ -11,14 +11,13 @@
  * @property {number | null} may_claim_in_ms
  * @property {boolean} may_check_in
  */
-import { capitalised, find, make, write } from "../dom.js";
+import { capitalised, find, write } from "../dom.js";
 import { spelled } from "../event/model.js";
 import { COLORS, written } from "../feed.js";
-import { attempt, request } from "../hall/api.js";
+import { request } from "../hall/api.js";
+import { action, keepShowing, line } from "./screen.js";
 
 const KEY = "flagfall-player-key";
-const ASK_EVERY_MS = 1000;
-const view = find("#play", HTMLElement);
 
 /**
  * @param {string} method
@@ -26,13 +25,6 @@ const view = find("#play", HTMLElement);
  * @param {object} [body]
  */
 const ask = (method, route, body) => request(method, route, body, localStorage.getItem(KEY) ?? "");
-const line = (/** @type {string} */ text, className = "") => make("p", { className }, text);
-
-/**
- * @param {string} text
- * @param {() => Promise<string>} work
- */
-const action = (text, work, className = "") => make("button", { type: "button", className, onclick: () => attempt(view, work) }, text);
 
 /**
  * @param {string} deed
@@ -72,17 +64,4 @@ async function signIn() {
     }))];
 }
 
-async function look() {
-  const parts = await ownGame().catch((error) => (error.cause === 401 ? signIn() : Promise.reject(error)))
-    .catch((error) => [line(`${capitalised(error.message)}.`, "alert")]);
-  // What is unchanged stays, so that a button is never replaced under a finger.
-  parts.forEach((part, index) => {
-    if (!view.children[index]) view.append(part);
-    else if (!view.children[index].isEqualNode(part)) view.children[index].replaceWith(part);
-  });
-  while (view.children.length > parts.length) view.lastChild?.remove();
-}
-
-addEventListener("hall-changed", look);
-const poll = () => look().then(() => setTimeout(poll, ASK_EVERY_MS));
-void poll();
+keepShowing(ownGame, signIn);

@@ -1,0 +1,68 @@
+//! `flagfall arena standings`.
+
+use std::io::{BufWriter, Write, stderr, stdout};
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use jiff::civil::DateTime;
+
+use super::{Failure, input};
+use crate::tournament::arena::{Games, LIMIT_KIB, Scoring, Standing, standings_csv};
+
+#[derive(clap::Subcommand)]
+pub enum Task {
+    /// Score an Arena from its games
+    ///
+    /// The file is Lichess's PGN export with clock times, or CSV with the oldest game first and the columns
+    /// `white,black,white_rating,black_rating,result,plies,berserk`.
+    Standings {
+        /// The games, or - for standard input
+        file: PathBuf,
+        /// Print an array of JSON
+        #[arg(long)]
+        json: bool,
+        /// Print CSV
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
+        /// Leave out a PGN's games that were still running then: "2026-01-07 19:40", in UTC
+        #[arg(long, value_name = "TIME", value_parser = date_and_time)]
+        end: Option<DateTime>,
+        #[command(flatten)]
+        scoring: Scoring,
+    },
+}
+
+fn date_and_time(text: &str) -> Result<DateTime, &'static str> {
+    // A date alone would pass for midnight, and an offset would be ignored.
+    let (_, time) = text.trim_end_matches('Z').split_once([' ', 'T']).ok_or("give a date and a time")?;
+    let parsed = text.trim_end_matches('Z').parse().ok().filter(|_| !time.contains(['+', '-', '[']));
+    parsed.ok_or("write it as \"2026-01-07 19:40\", in UTC")
+}
+
+pub fn run(Task::Standings { file, json, csv, end, scoring }: &Task) -> Result<(), Failure> {
+    let (name, text) = input::read(file, LIMIT_KIB)?;
+    let games =
+        Games::read(&text, *end).map_err(|problem| Failure::BadInput(anyhow!("{name}: {problem}")))?;
+    for note in &games.notes {
+        writeln!(stderr(), "flagfall: note: {name}: {note}")?;
+    }
+    let (rows, mut out) = (games.standings(*scoring), BufWriter::new(stdout().lock()));
+    if *json {
+        writeln!(out, "{}", serde_json::to_string(&rows)?)?;
+    } else if *csv {
+        write!(out, "{}", standings_csv(&rows))?;
+    } else {
+        let width = rows.iter().map(|row| row.name.chars().count()).fold("Name".len(), usize::max);
+        writeln!(out, "Rank  {:width$}  Score  Performance  Sheet", "Name")?;
+        for Standing { rank, name, score, performance, sheet, .. } in rows {
+            let sheet: Vec<_> = sheet.iter().map(u32::to_string).collect();
+            writeln!(
+                out,
+                "{rank:4}  {name:width$}  {score:5}  {:11}  {}",
+                performance.unwrap_or(0),
+                sheet.join(" ")
+            )?;
+        }
+    }
+    Ok(out.flush()?)
+}

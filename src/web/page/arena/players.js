@@ -1,0 +1,82 @@
+// The players, for an arbiter who speaks for those with no phone.
+
+/** @import { Arena, Player } from "./model.js" */
+import { find, make, write } from "../dom.js";
+import { attempt, onSubmit, request } from "../hall/api.js";
+import { change } from "./model.js";
+
+const STATUS = { waiting: "waiting", playing: "playing", resting: "has not said “back”", paused: "paused" };
+
+const dialog = find("#player", HTMLDialogElement);
+const person = find("#person", HTMLFormElement);
+const add = find("#add-player", HTMLFormElement);
+const actions = find("#player-actions", HTMLElement);
+const list = find("#list", HTMLElement);
+const file = find("#list-file", HTMLInputElement);
+
+let chosen = 0;
+
+/**
+ * @param {Arena} arena
+ * @param {Player} player
+ */
+function offer(arena, { number, status, has_phone }) {
+  const isUnpaired = arena.games.every(({ white, black }) => white !== number && black !== number);
+  /** @type {Record<string, boolean>} */
+  const offered = { pause: status === "resting", "release-phone": has_phone, "remove-player": isUnpaired };
+  for (const button of actions.querySelectorAll("button")) button.hidden = !offered[button.value];
+}
+
+/**
+ * @param {Arena} arena
+ * @param {Player} player
+ */
+function open(arena, player) {
+  chosen = player.number;
+  write(find("h2", HTMLElement, dialog), player.name);
+  write(find(".outcome", HTMLElement, dialog), "");
+  find("[name=name]", HTMLInputElement, person).value = player.name;
+  find("[name=rating]", HTMLInputElement, person).value = String(player.rating || "");
+  offer(arena, player);
+  dialog.showModal();
+}
+
+/**
+ * @param {Arena} arena
+ * @param {Player} player
+ */
+function row(arena, player) {
+  const { number, name, rating, status, pausing, has_phone } = player;
+  const notes = [rating, STATUS[status] + (pausing ? ", and then pausing" : ""), has_phone && "phone"];
+  const label = pausing || ["resting", "paused"].includes(status) ? "Back" : "Pause";
+  const onclick = () => attempt(quick, () => change({ do: label.toLowerCase(), player: number }));
+  const quick = make("button", { type: "button", id: `quick-${number}`, className: status === "resting" ? "primary" : "", ariaLabel: `${label}: ${name}`, onclick }, label);
+  const entry = make("button", { type: "button", id: `player-${number}`, className: "entry", onclick: () => open(arena, player) },
+    make("span", { className: "who" }, make("span", {}, name), make("small", {}, notes.filter(Boolean).join(" · "))));
+  return make("div", { className: "game" }, entry, quick);
+}
+
+/** @param {Arena} arena */
+export function showPlayers(arena) {
+  const focused = list.contains(document.activeElement) && document.activeElement?.id;
+  list.replaceChildren(...[...arena.players].sort((one, other) => one.name.localeCompare(other.name)).map((player) => row(arena, player)));
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const player = arena.players.find(({ number }) => number === chosen);
+  if (player) offer(arena, player);
+  else dialog.close();
+}
+
+for (const button of actions.querySelectorAll("button")) {
+  button.addEventListener("click", () => attempt(actions, () => change({ do: button.value, player: chosen })));
+}
+onSubmit(person, ({ name, rating }) => change({ do: "edit-player", player: chosen, name, rating: Number(rating) }));
+onSubmit(add, async ({ name, rating }) => {
+  const logged = await change({ do: "add-player", name, rating: Number(rating) });
+  add.reset();
+  return logged;
+});
+find("#add-list", HTMLElement).addEventListener("click", () => file.click());
+file.addEventListener("change", async () => {
+  await attempt(add, async () => `${(await request("POST", "arena/players", file.files?.[0])).logged}.`);
+  file.value = "";
+});

@@ -1,0 +1,51 @@
+// What the arbiter's pages have alike: unlocking, tabs and downloads.
+
+import { find, make } from "../dom.js";
+import { attempt, onSubmit, request, token } from "../hall/api.js";
+
+const tabs = find("#tabs", HTMLElement);
+const unlock = find("#unlock", HTMLFormElement);
+
+/** @param {boolean} hasEvent With none, only the last tab shows. */
+export function showTabs(hasEvent) {
+  const links = [...tabs.querySelectorAll("a")];
+  const shown = hasEvent ? (links.find((link) => link.hash === location.hash) ?? links[0]) : links.at(-1);
+  tabs.hidden = !hasEvent;
+  for (const link of links) {
+    link.ariaCurrent = link === shown ? "page" : null;
+    find(link.hash, HTMLElement).hidden = link !== shown;
+  }
+}
+
+/** @param {Error | null} error */
+export function showOffline(error) {
+  find("#offline", HTMLElement).hidden = !error;
+}
+
+/** @param {() => void} begin */
+export async function onceUnlocked(begin) {
+  async function tryToken() {
+    const { unlocked } = await request("GET", "hall");
+    unlock.hidden = unlocked;
+    if (unlocked) begin();
+    return unlocked;
+  }
+  onSubmit(unlock, async (fields) => {
+    token.set(fields.token);
+    if (!(await tryToken())) throw new Error("that is not this hall’s token");
+    return "";
+  });
+  await tryToken();
+}
+
+addEventListener("hashchange", () => {
+  if (unlock.hidden) showTabs(!tabs.hidden);
+  scrollTo(0, 0);
+});
+for (const button of find("#reports", HTMLElement).querySelectorAll("button")) {
+  button.addEventListener("click", () => attempt(button, async () => {
+    const href = URL.createObjectURL(new Blob([await request("GET", button.dataset.download ?? "")]));
+    make("a", { href, download: button.dataset.name }).click();
+    return "";
+  }));
+}
