@@ -97,13 +97,13 @@ test("an Arena on simulated clocks, from joining to the podium", async (t) => {
 
   // One game is still running at the end, and an earlier one is corrected.
   await click(page, `Back: ${SCRIPT}`);
-  await click(heron, "I am back");
+  await click(wren, "I am back");
   await until("the fifth clock", async () => (await game(5))?.on_clock);
   await tab("Games");
   await click(page, "End now");
-  await heron.getByText("This game no longer counts").waitFor();
+  await wren.getByText("This game no longer counts").waitFor();
   await play(5, 2);
-  await heron.getByText("too late to count").waitFor();
+  await wren.getByText("too late to count").waitFor();
   await page.getByText("Finished games").click();
   await page.locator("#finished [data-game='3']").click();
   await page.getByLabel("Plies").fill("20");

@@ -1,4 +1,4 @@
-"""One guest serves every test; each test gets a daemon of its own."""
+"""One guest serves every test of a worker; each test gets a daemon of its own."""
 
 import os
 import shutil
@@ -44,10 +44,12 @@ def configured_clock(machine, chip):
     machine.sh("rm -f /var/lib/flagfall/games.db* ~/.local/state/flagfall/games.db*")
     clock.configure()
     yield clock
+    print(machine.call("state"))
     clock.stop()
     print(
         clock.log(),
         machine.sh("journalctl -q -o cat -u bluetooth -u watch -u ctl -u hall --cursor-file=/run/cursor || true"),
+        machine.sh("dmesg --read-clear | tail"),
     )
 
 

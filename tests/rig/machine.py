@@ -7,6 +7,7 @@ import subprocess
 import time
 
 PATIENCE = int(os.environ.get("RIG_PATIENCE", "60"))
+CONSOLE = f"console-{os.environ.get('PYTEST_XDIST_WORKER', 'gw0')}.log"
 
 
 def wait_for(what, probe, patience=PATIENCE):
@@ -46,7 +47,7 @@ class Machine:
                     *("-kernel", images / "vmlinuz", "-initrd", images / "initrd.gz", "-append", kernel_options),
                     *("-drive", f"file={scratch / 'root.img'},format=raw,if=virtio,cache=unsafe"),
                     *("-virtfs", f"local,path={scratch / 'share'},mount_tag=rig,security_model=none,readonly=on"),
-                    *("-serial", f"file:{images.parent / 'console.log'}", "-serial", f"unix:{scratch / 'hci'}"),
+                    *("-serial", f"file:{images.parent / CONSOLE}", "-serial", f"unix:{scratch / 'hci'}"),
                     *("-serial", f"unix:{scratch / 'hci2'}"),
                     *("-device", "virtio-serial", "-chardev", f"socket,id=agent,path={scratch / 'agent'}"),
                     *("-device", "virtserialport,chardev=agent,name=rig"),

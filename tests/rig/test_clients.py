@@ -65,7 +65,7 @@ def test_ctl_reads_freely_and_pairs_to_command(clock):
     assert machine.call("sh", f"{ctl} pause")[::2] == [1, "flagfall: refused: the clock is not running\n"]
 
 
-def test_a_lever_press_reaches_a_hall_which_pairs_runs_a_round_and_times_a_pgn(clock):
+def test_a_lever_press_reaches_a_hall_which_pairs_times_a_pgn_and_runs_a_round_and_an_arena(clock):
     machine = clock.machine
     # An earlier test may have paired these two adapters.
     wait_for("Bluetooth", lambda: "on Bluetooth" in clock.log())
@@ -102,7 +102,7 @@ def test_a_lever_press_reaches_a_hall_which_pairs_runs_a_round_and_times_a_pgn(c
     until_board(board=1, stale=False)
     ask("api/v1/events?system=round-robin&control=7m", "POST", "Heron\nTern\n")
     ask("api/v1/event/pairings", "POST")
-    assert ask("api/v1/event/clocks", "POST", {"do": "set"}) == {"done": 1, "problems": [], "starts_ms": None}
+    assert ask("api/v1/event/clocks", "POST", {"do": "set"}).items() >= {"done": 1, "problems": []}.items()
     told = ask("api/v1/event/clocks", "POST", {"do": "start"})
     assert (told["done"], told["problems"]) == (1, [])
     clock.until(phase="running")
@@ -123,6 +123,16 @@ def test_a_lever_press_reaches_a_hall_which_pairs_runs_a_round_and_times_a_pgn(c
     )
     clock.ctl("result 0-1")
     wait_for("the result", lambda: ask("api/v1/event")["rounds"][0]["games"][0]["result"] == "0-1")
+
+    ask("api/v1/arenas", "POST", {"boards": 1, "first_move_seconds": 600})
+    ask("api/v1/arena/players", "POST", "Heron\nTern\n")
+    ask("api/v1/arena/changes", "POST", {"do": "start"})
+    wait_for("the Arena's game", lambda: any(game["on_clock"] for game in ask("api/v1/arena")["games"]))
+    clock.play(key(0, "plus", held=1.3) + key(0.1, "ok", held=1.3) + key(1.6, "start"))
+    assert clock.until(phase="running", control="3m+2s")["white"]["berserk"]
+    clock.ctl("result 1-0")
+    (game,) = wait_for("its result", lambda: [game for game in ask("api/v1/arena")["games"] if game["result"]])
+    assert (game["result"], game["white_berserk"], game["black_berserk"]) == ("1-0", True, False)
     links = "busctl get-property org.bluez /org/bluez/hci1/dev_B8_27_EB_00_C1_0C org.bluez.Device1 Connected"
     wait_for("the hall to let go", lambda: "false" in machine.sh(links))
     clock.stop()

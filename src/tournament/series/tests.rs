@@ -88,7 +88,7 @@ fn every_output_marks_what_is_dropped_and_keeps_names_as_text() {
     assert!(series.text().contains("   1  =<b>      30 (24)    -   30\n"), "{}", series.text());
     let page = series.html();
     assert!(
-        page.contains("<s>24</s>")
+        page.contains(">(24)<")
             && page.contains("title=\"&quot;x\"")
             && !page.contains("<b>")
             && !page.contains("<i>")

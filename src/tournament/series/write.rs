@@ -34,15 +34,18 @@ impl Series {
                 self.cells(row).map(|finish| finish.map_or("-".into(), |finish| finish.marked(['(', ')'])));
             text += &line(&row.rank.to_string(), &row.name, &row.points.to_string(), cells.collect());
         }
-        writeln!(text, "\n{}", self.explanation("in brackets")).ok();
+        writeln!(text, "\n{}", self.explanation()).ok();
         for (event, title) in (1..).zip(&self.events) {
             writeln!(text, "{event:4}  {}", title.replace(char::is_control, "?")).ok();
         }
         text
     }
 
-    fn explanation(&self, marked: &str) -> String {
-        format!("Each player's best {} count, and dropped results are {marked}. The events:", self.rules.best)
+    fn explanation(&self) -> String {
+        format!(
+            "Each player's best {} count, and dropped results are in brackets. The events:",
+            self.rules.best
+        )
     }
 
     /// The brackets are square, as a spreadsheet reads `(5)` as −5.
@@ -78,7 +81,7 @@ impl Series {
             for finish in self.cells(row) {
                 match finish {
                     Some(Finish { place, points, dropped: true, .. }) => {
-                        write!(body, r#"<td title="Place {place}, dropped"><s>{points}</s></td>"#)
+                        write!(body, r#"<td title="Place {place}, dropped" class="dropped">({points})</td>"#)
                     }
                     Some(Finish { place, points, .. }) => {
                         write!(body, r#"<td title="Place {place}" class="place-{place}">{points}</td>"#)
@@ -89,11 +92,8 @@ impl Series {
             }
             body += "</tr>\n";
         }
-        let explanation = if self.events.is_empty() {
-            "No event has ended yet.".into()
-        } else {
-            self.explanation("struck out")
-        };
+        let explanation =
+            if self.events.is_empty() { "No event has ended yet.".into() } else { self.explanation() };
         format!(
             r#"<!doctype html>
 <html lang="en">
