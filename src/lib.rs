@@ -12,6 +12,9 @@ mod daemon;
 mod engine;
 mod hall;
 mod hardware;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod lab;
 mod mqtt;
 mod panel;
 mod pgn;

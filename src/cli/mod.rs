@@ -11,6 +11,8 @@ mod log;
 mod manual;
 mod options;
 mod pgn;
+#[cfg(feature = "lab")]
+pub mod planned_lever;
 mod replay;
 mod run;
 mod scan;
@@ -178,6 +180,10 @@ pub fn main() -> ExitCode {
         Task::Completions { shell } => manual::completions(shell),
         Task::Man { dir } => manual::man(&dir),
     };
+    exit_status(outcome)
+}
+
+fn exit_status(outcome: Result<(), Failure>) -> ExitCode {
     let (status, error) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         // Whoever reads the output, such as `head`, has seen enough.

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use super::serve::Site;
 use super::{Failure, block_on, log, state_dir};
 use crate::config::{Config, Hardware, Name};
-use crate::daemon::{self, Handle, NoInputs, Owner, Supervisor};
+use crate::daemon::{self, Handle, Inputs, NoInputs, Owner, Supervisor};
 use crate::engine::Control;
 use crate::hardware::{Battery, GpioInputs, Output, follow_radio_switch};
 use crate::panel::record::Saved;
@@ -68,7 +68,18 @@ impl Arguments {
     }
 }
 
+/// The lever and keys, opened.
+pub struct Wired {
+    pub lever: LeverKind,
+    pub debouncer: Debouncer,
+    pub inputs: Box<dyn Inputs>,
+}
+
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    run_with(arguments, open_inputs)
+}
+
+pub fn run_with(arguments: Arguments, open: impl FnOnce(&Config) -> Result<Wired>) -> Result<(), Failure> {
     let control_is_asked_for = arguments.control.is_some();
     let config = arguments.into_config().map_err(Failure::BadInput)?;
     if config.hardware.is_some() {
@@ -76,10 +87,14 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         mlockall(MlockAllFlags::MCL_CURRENT).ok();
     }
     let _log = log::start();
-    Ok(block_on(serve(config, control_is_asked_for))?)
+    Ok(block_on(serve(config, control_is_asked_for, open))?)
 }
 
-async fn serve(config: Config, control_is_asked_for: bool) -> Result<()> {
+async fn serve(
+    config: Config,
+    control_is_asked_for: bool,
+    open: impl FnOnce(&Config) -> Result<Wired>,
+) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let supervisor = Supervisor::from_environment();
     let state_dir = config.state_dir.clone().unwrap_or_else(state_dir::default);
@@ -91,7 +106,7 @@ async fn serve(config: Config, control_is_asked_for: bool) -> Result<()> {
     let must_run = supervisor.is_present()
         || saved.as_ref().is_some_and(|saved| saved.played.panel.game().is_unfinished());
 
-    let (owner, clock) = start_owner(&config, saved.as_ref(), supervisor.clone())?;
+    let (owner, clock) = start_owner(&config, open(&config)?, saved.as_ref(), supervisor.clone())?;
     drop(saved);
     let blanked =
         config.hardware.as_ref().map(|hardware| start_devices(hardware, &clock, must_run)).transpose()?;
@@ -122,7 +137,26 @@ async fn serve(config: Config, control_is_asked_for: bool) -> Result<()> {
     outcome
 }
 
-fn start_owner(config: &Config, saved: Option<&Saved>, supervisor: Supervisor) -> Result<(Owner, Handle)> {
+fn open_inputs(config: &Config) -> Result<Wired> {
+    let Some(hardware) = &config.hardware else {
+        let lever = LeverKind::Simulated;
+        return Ok(Wired {
+            lever,
+            debouncer: Debouncer::new(lever, Duration::ZERO, &[]),
+            inputs: Box::new(NoInputs),
+        });
+    };
+    let inputs = GpioInputs::open(hardware.inputs.clone())?;
+    let debouncer = Debouncer::new(hardware.lever, hardware.settle, &inputs.levels());
+    Ok(Wired { lever: hardware.lever, debouncer, inputs: Box::new(inputs) })
+}
+
+fn start_owner(
+    config: &Config,
+    Wired { lever, debouncer, inputs }: Wired,
+    saved: Option<&Saved>,
+    supervisor: Supervisor,
+) -> Result<(Owner, Handle)> {
     let random = getrandom::u64()?;
     let [low, high, ..] = random.to_le_bytes();
     let settings = Settings {
@@ -131,29 +165,14 @@ fn start_owner(config: &Config, saved: Option<&Saved>, supervisor: Supervisor) -
         charge: config.hardware.as_ref().and_then(|hardware| hardware.battery.as_ref()?.charge()),
         ..config.panel.clone()
     };
-    let panel = |lever| {
-        let mut panel = Panel::new(lever, settings);
-        panel.advance(daemon::now());
-        panel.start_recording(random.cast_signed(), daemon::wall_ms());
-        saved.inspect(|saved| panel.restore(saved));
-        if let Some(away) = panel.away() {
-            tracing::warn!("the game is paused at its last checkpoint, {:.1?} before the restart", away.time);
-        }
-        panel
-    };
-    let Some(hardware) = &config.hardware else {
-        let debouncer = Debouncer::new(LeverKind::Simulated, Duration::ZERO, &[]);
-        let panel = panel(Lever::new(LeverKind::Simulated, debouncer.lever_down()));
-        return Ok(Owner::start(panel, debouncer, NoInputs, supervisor)?);
-    };
-    let inputs = GpioInputs::open(hardware.inputs.clone())?;
-    let debouncer = Debouncer::new(hardware.lever, hardware.settle, &inputs.levels());
-    Ok(Owner::start(
-        panel(Lever::new(hardware.lever, debouncer.lever_down())),
-        debouncer,
-        inputs,
-        supervisor,
-    )?)
+    let mut panel = Panel::new(Lever::new(lever, debouncer.lever_down()), settings);
+    panel.advance(daemon::now());
+    panel.start_recording(random.cast_signed(), daemon::wall_ms());
+    saved.inspect(|saved| panel.restore(saved));
+    if let Some(away) = panel.away() {
+        tracing::warn!("the game is paused at its last checkpoint, {:.1?} before the restart", away.time);
+    }
+    Ok(Owner::start(panel, debouncer, inputs, supervisor)?)
 }
 
 /// Returns a channel for each output, which closes once it has been blanked. A builder at a terminal is

@@ -50,7 +50,7 @@ impl Owner {
     pub fn start(
         panel: Panel,
         debouncer: Debouncer,
-        inputs: impl Inputs,
+        inputs: Box<dyn Inputs>,
         supervisor: Supervisor,
     ) -> io::Result<(Self, Handle)> {
         let bell = Arc::new(Bell::new()?);
@@ -104,7 +104,7 @@ struct Work {
 }
 
 impl Work {
-    fn run(mut self, mut inputs: impl Inputs) {
+    fn run(mut self, mut inputs: Box<dyn Inputs>) {
         let mut edges = Vec::new();
         loop {
             self.mailbox.bell.silence();

@@ -62,8 +62,7 @@ pub struct Hall {
     event: Ledger<tournament::Event>,
     office: Office,
     arena: Ledger<Arena>,
-    /// By board, why the Arena cannot use or set its clock.
-    arena_troubles: Shared<BTreeMap<u32, String>>,
+    arena_findings: Shared<arena::Findings>,
     pgn: Option<PgnFiles>,
     /// The board whose clock is showing a passkey, and the way by which it was asked.
     pairing: Shared<Option<(u32, Sighting)>>,
@@ -125,7 +124,7 @@ impl Hall {
             event: Ledger::open(store.clone())?,
             office: Office::new(engine),
             arena: Ledger::open(store.clone())?,
-            arena_troubles: Shared::default(),
+            arena_findings: Shared::default(),
             store,
             token,
             pgn,

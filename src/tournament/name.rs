@@ -5,17 +5,22 @@ use unicode_normalization::UnicodeNormalization;
 const LONGEST: usize = 100;
 
 pub fn tidied(name: &str) -> Result<String, String> {
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect::<String>();
     if name.is_empty() {
         Err("a player needs a name".into())
-    } else if name.chars().count() > LONGEST || name.contains(char::is_control) {
-        Err(format!("a name must be one line of {LONGEST} characters at most"))
+    } else if name.chars().count() > LONGEST {
+        Err(format!("a name has {LONGEST} characters at most"))
+    } else if name.contains(char::is_control) {
+        Err(format!("the name {name:?} has a control character"))
     } else {
         Ok(name)
     }
 }
 
-/// The same in any letter case. By way of capitals, so that it holds for ß and the Greek final sigma.
+/// The same in any letter case: by way of capitals for ß and the final sigma, and without the accent that Greek
+/// capitals drop.
 pub fn key(name: &str) -> String {
-    name.to_uppercase().to_lowercase().nfc().collect()
+    let mut letters: Vec<_> = name.to_uppercase().to_lowercase().nfkd().collect();
+    letters.dedup_by(|mark, letter| *mark == '\u{301}' && ('α'..='ω').contains(letter));
+    letters.into_iter().collect()
 }

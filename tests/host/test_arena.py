@@ -73,6 +73,57 @@ def test_a_game_follows_its_clock_until_the_arbiter_has_spoken(room):
     hall.until_board(result="1-0")
 
 
+def test_players_mistakes_at_the_clock_cost_no_game(room):
+    hall, [clock] = room(1)
+    night = Night(hall, "ABCD", boards=1, gather_seconds=3)
+    night.until_game(1, on_clock=True)
+    for command in ("start", "press white", "result 1-0"):
+        clock.send(command)
+    night.until_game(1, result="1-0")
+    clock.send("result none")
+    night.until_game(1, ended_ms=None)
+    for command in ("start", "press black", "set white 0"):
+        clock.send(command)
+    night.until_game(1, result="0-1")
+    hall.until_board(result="0-1")
+
+    night.change("reopen", game=1)
+    hall.until_board(result="")
+    wait_for("the hall to believe the clock", lambda: "in play" in hall.ask("arena/changes")["changes"][-1]["what"])
+    clock.send("result 1/2")
+    night.until_game(1, result="1/2")
+    night.change("back", player=1)
+
+    night.until_game(2, on_clock=True)
+    clock.send("result 1-0")
+    wait_for("the stray result to be cleared", lambda: clock.ask("state")["result"] is None)
+    assert "before any move" in wait_for("the trouble", lambda: hall.ask("arena/troubles")["problems"])[0]["problem"]
+    for command in ("start", "pause"):
+        clock.send(command)
+    night.until_game(2, result=None, move_by_ms=None)
+
+
+def test_a_spare_carries_a_game_on_and_a_later_game_is_not_taken_for_it(room, start, tmp_path):
+    hall, [clock] = room(1)
+    night = Night(hall, "AB", boards=1)
+    night.until_game(1, on_clock=True)
+    for command in ["berserk white", "start", *["press white", "press black"] * 7]:
+        clock.send(command)
+    night.until_game(1, white_berserk=True, move_by_ms=None)
+    spare = start(tmp_path / "spare", "--name", "Spare", "--control", "3+2")
+    hall.ask("hall/addresses", {"address": spare.address})
+    hall.until_board(move=8)
+    clock.kill()
+    wait_for("the clock to be missed", lambda: hall.ask("arena/troubles")["problems"])
+    hall.enrol(1, "Spare", replace=True)
+    wait_for("the spare to be followed", lambda: not hall.ask("arena/troubles")["problems"])
+    for command in ("reset", "start", "press white", "result 0-1"):
+        spare.send(command)
+    problems = wait_for("the other game to be noticed", lambda: hall.ask("arena/troubles")["problems"])
+    assert problems[0]["problem"].startswith("another game is on its clock")
+    assert night.change("result", game=1, result="1-0").endswith("1-0 in 14 plies, White berserk")
+
+
 def test_no_game_goes_to_a_clock_that_is_silent_or_in_use(room):
     hall, clocks = room(3)
     clocks[0].kill()

@@ -8,7 +8,8 @@ after(() => browser.close());
 const SCRIPT = "<script>alert(1)</script>";
 
 test("an Arena on simulated clocks, from joining to the podium", async (t) => {
-  let { hall, clocks } = await startRoom(2);
+  const { hall: first, clocks } = await startRoom(2);
+  let hall = first;
   const { api, url, token } = hall;
   const errors = [];
   t.after(async () => {

@@ -12,7 +12,8 @@ const NAMES = ["<script>alert(1)</script>", "=1+1", "Héron, Grey", "Kestrel", "
 const LIST = `\ufeffClub open;\r\nName;Elo\r\n${NAMES.map((name, index) => `${name};${2300 - 25 * index}\r\n`).join("")};\r\n`;
 
 test("a five-round Swiss, run from a phone on a room of clocks", async (t) => {
-  let { hall, clocks } = await startRoom(6);
+  const { hall: first, clocks } = await startRoom(6);
+  let hall = first;
   const { api, url, token } = hall;
   const errors = [];
   t.after(async () => {

@@ -1,6 +1,8 @@
 //! The Arena that the hall is running. `docs/arena.md` is its manual.
 
 mod clocks;
+mod following;
+mod news;
 mod phones;
 mod routes;
 mod series;
@@ -10,7 +12,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use serde_json::{Value, json};
-pub use watcher::watch;
+pub use watcher::{Findings, watch};
 
 use super::Hall;
 use super::ledger::{Kept, Ledger};

@@ -8,7 +8,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::clocks::ending;
+use super::news::tally;
 use crate::daemon::wall_ms;
 use crate::engine::Command;
 use crate::hall::Hall;
@@ -82,18 +82,18 @@ async fn change(Signed(hall, who): Signed, request: Request) -> Reply {
     };
     let mut on_clock = None;
     let apply = |arena: &mut Arena| {
-        if let Some(game) = for_clock.as_ref().map(|&(number, _)| arena.game(number)).transpose()? {
+        if let Some(&(number, _)) = for_clock.as_ref() {
+            let game = arena.game(number)?;
             on_clock = Some((game.board, game.on_clock.clone()));
-            let live = hall
-                .room
-                .lock()
-                .state_of(game.board, game.on_clock.as_ref())
-                .filter(|_| game.result.is_none());
+            let live = hall.room.lock().state_of(game.board, game.on_clock.as_ref());
+            let last_seen =
+                || hall.arena_findings.lock().tallies.get(&(hall.arena.current().ok()?.id, number)).copied();
+            let counted =
+                live.map(|live| tally(game, &live)).or_else(last_seen).filter(|_| game.result.is_none());
             // What the arbiter leaves out, the clock supplies.
-            if let (Change::Result { result, plies, white_berserk, black_berserk, .. }, Some(live)) =
-                (&mut change, live)
+            if let (Change::Result { plies, white_berserk, black_berserk, .. }, Some(counted)) =
+                (&mut change, counted)
             {
-                let counted = ending(result.0, &live);
                 plies.get_or_insert(counted.plies);
                 white_berserk.get_or_insert(counted.berserk[0]);
                 black_berserk.get_or_insert(counted.berserk[1]);
@@ -115,8 +115,9 @@ async fn add_players(Signed(hall, who): Signed, request: Request) -> Reply {
 }
 
 async fn troubles(Arbiter(hall): Arbiter) -> Json<Value> {
-    let troubles = hall.arena_troubles.lock();
-    let problems = troubles.iter().map(|(board, problem)| json!({ "board": board, "problem": problem }));
+    let findings = hall.arena_findings.lock();
+    let problems =
+        findings.troubles.iter().map(|(board, problem)| json!({ "board": board, "problem": problem }));
     Json(json!({ "problems": problems.collect::<Value>() }))
 }
 

@@ -4,13 +4,8 @@
 use serde::Deserialize;
 
 use super::{Arena, Game, MOST_PLAYERS, Phase, Player, Settings, Status, ms};
-use crate::engine::{Color, Outcome};
 use crate::tournament::changes::differences;
 use crate::tournament::{Score, name, read_players};
-
-/// Stands for a game that nobody counted: long enough for the berserk point and for a draw's, but not a long one.
-const ORDINARY_PLIES: u32 = 40;
-pub(super) const MOST_PLIES: u32 = 20_000;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
@@ -67,31 +62,6 @@ pub enum Change {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ending {
-    pub outcome: Outcome,
-    pub plies: u32,
-    pub berserk: [bool; 2],
-}
-
-impl Ending {
-    /// If nobody moves, White loses.
-    pub fn new(outcome: Outcome, plies: u32, berserk: [bool; 2]) -> Self {
-        let nobody_came = outcome == Outcome::DoubleForfeit;
-        Self {
-            outcome: if nobody_came { Outcome::WinByForfeit(Color::Black) } else { outcome },
-            plies,
-            berserk,
-        }
-    }
-}
-
-impl Game {
-    pub fn ending(&self) -> Option<Ending> {
-        Some(Ending::new(self.result?.0, self.plies, [self.white_berserk, self.black_berserk]))
-    }
-}
-
 impl Arena {
     pub fn apply(&mut self, change: Change, now: i64) -> Result<String, String> {
         match change {
@@ -113,26 +83,11 @@ impl Arena {
                 self.player_mut(player)?.phone = None;
                 Ok(format!("{}'s phone is signed out", self.name_of(player)))
             }
-            Change::Result { game: number, result, plies, white_berserk, black_berserk, late } => {
-                let game = self.game(number)?;
-                let unplayed = !matches!(result.0, Outcome::Win(_) | Outcome::Draw);
-                let known = (game.result.is_some() || unplayed).then_some(game.plies);
-                let berserk = [
-                    white_berserk.unwrap_or(game.white_berserk),
-                    black_berserk.unwrap_or(game.black_berserk),
-                ];
-                let ending = Ending::new(result.0, plies.or(known).unwrap_or(ORDINARY_PLIES), berserk);
-                let line = self.decide(number, ending, late, now)?;
-                self.games[number - 1].by_arbiter = true;
-                Ok(line)
+            Change::Result { game, result, plies, white_berserk, black_berserk, late } => {
+                self.rule(game, result.0, (plies, [white_berserk, black_berserk]), late, now)
             }
-            Change::Cancel { game: number } => {
-                self.game(number)?;
-                self.finish(number, None, now);
-                self.games[number - 1].by_arbiter = true;
-                Ok(format!("Cancelled: {}", self.title(number)))
-            }
-            Change::Reopen { game } => self.reopen(game, now),
+            Change::Cancel { game } => self.cancel(game, now),
+            Change::Reopen { game } => self.reopen(game, true, now),
             Change::Board { board, .. } if !(1..=self.settings.boards).contains(&board) => {
                 Err(format!("there is no board {board}"))
             }
@@ -151,7 +106,7 @@ impl Arena {
         self.games.get(number.wrapping_sub(1)).ok_or_else(|| format!("there is no game {number}"))
     }
 
-    fn player_mut(&mut self, number: u32) -> Result<&mut Player, String> {
+    pub(super) fn player_mut(&mut self, number: u32) -> Result<&mut Player, String> {
         let player = self.players.get_mut((number as usize).wrapping_sub(1));
         player.filter(|player| !player.name.is_empty()).ok_or_else(|| format!("there is no player {number}"))
     }
@@ -279,72 +234,5 @@ impl Arena {
             (Status::Paused, true) => return Err(format!("{} has paused already", player.name)),
         };
         Ok(format!("{} {news}", player.name))
-    }
-
-    /// Gives a game its result, or another. With no word on whether it was `late`, its first end decides.
-    pub fn decide(
-        &mut self,
-        number: usize,
-        ending: Ending,
-        late: Option<bool>,
-        now: i64,
-    ) -> Result<String, String> {
-        let Ending { outcome, plies, berserk } = ending;
-        let was = self.game(number)?.result.map(|was| format!(" (was {})", was.0)).unwrap_or_default();
-        if plies > MOST_PLIES {
-            return Err(format!("a game has {MOST_PLIES} plies at most"));
-        }
-        self.finish(number, Some(outcome), now);
-        let game = &mut self.games[number - 1];
-        (game.plies, [game.white_berserk, game.black_berserk], game.late) =
-            (plies, berserk, late.unwrap_or(game.late));
-        let remarks = [
-            (berserk[0], ", White berserk"),
-            (berserk[1], ", Black berserk"),
-            (game.late, ", too late to count"),
-        ];
-        let remarks: String =
-            remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect();
-        Ok(format!("Result of {}: {outcome}{was} in {plies} plies{remarks}", self.title(number)))
-    }
-
-    fn finish(&mut self, number: usize, outcome: Option<Outcome>, now: i64) {
-        let (late, game) = (self.phase(now) == Phase::Over, &mut self.games[number - 1]);
-        game.result = outcome.map(Score);
-        if game.ended_ms.is_some() {
-            return;
-        }
-        (game.ended_ms, game.late, game.move_by_ms) = (Some(now), late, None);
-        for (color, player) in Color::ALL.into_iter().zip([game.white, game.black]) {
-            let player = &mut self.players[player as usize - 1];
-            let status = match () {
-                () if player.pausing || outcome == Some(Outcome::WinByForfeit(!color)) => Status::Paused,
-                () if self.settings.back_by_itself && outcome.is_some() => Status::Waiting,
-                () => Status::Resting,
-            };
-            player.set_status(status, now);
-        }
-    }
-
-    fn reopen(&mut self, number: usize, now: i64) -> Result<String, String> {
-        let game = self.game(number)?.clone();
-        let follows = |later: &Game| {
-            later.board == game.board || later.color_of(game.white).or(later.color_of(game.black)).is_some()
-        };
-        if game.ended_ms.is_none() {
-            return Err("that game is still being played".into());
-        } else if self.games[number..].iter().any(follows) {
-            return Err(
-                "its board or a player has had another game since; correct the result, or cancel it".into()
-            );
-        }
-        let Game { board, white, black, paired_ms, on_clock, .. } = game;
-        let by_arbiter = on_clock.is_some();
-        self.games[number - 1] =
-            Game { board, white, black, paired_ms, on_clock, by_arbiter, ..Game::default() };
-        for player in [white, black] {
-            self.player_mut(player)?.set_status(Status::Playing, now);
-        }
-        Ok(format!("Being played again: {}", self.title(number)))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::civil::DateTime;
 
-use super::changes::MOST_PLIES;
+use super::results::MOST_PLIES;
 use super::standings::{Played, standings};
 use super::{Scoring, Standing, lichess};
 use crate::engine::{Color, Outcome};
@@ -53,7 +53,7 @@ impl Games {
     pub fn read(text: &str, end: Option<DateTime>) -> Result<Self, String> {
         let is_tag = |line: &str| line.trim_start().starts_with('[') && line.trim_end().ends_with("\"]");
         if text.lines().take(100).any(is_tag) {
-            return lichess::read(text, end);
+            return lichess::read(&text.replace('\u{a0}', " "), end);
         } else if end.is_some() {
             return Err("--end is for a PGN; CSV has no times".into());
         }

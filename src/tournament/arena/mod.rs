@@ -5,6 +5,7 @@ mod files;
 mod lichess;
 mod matching;
 mod pairing;
+mod results;
 mod settings;
 mod sheet;
 mod standings;
@@ -14,8 +15,9 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-pub use changes::{Change, Ending};
+pub use changes::Change;
 pub use files::{Games, LIMIT_KIB};
+pub use results::{Ending, Tally};
 use serde::{Deserialize, Serialize};
 pub use settings::Settings;
 pub use sheet::Scoring;
@@ -79,11 +81,18 @@ pub struct Game {
     pub black: u32,
     pub paired_ms: i64,
     pub on_clock: Option<ClockGame>,
+    /// What had happened on another clock, if a spare has taken over without its record.
+    pub carried: Tally,
+    /// Whether its clock has shown a result. If that then has none, it has been reopened there.
+    pub clock_ended: bool,
+    /// Whether the arbiter has reopened it. From then on no flag or countdown ends it.
+    pub overruled: bool,
     /// When White's first move is due, where a clock can tell.
     pub move_by_ms: Option<i64>,
     pub ended_ms: Option<i64>,
     /// A forfeit is a missed first move. A game that has ended with no result is cancelled.
     pub result: Option<Score>,
+    /// Until the end, this and the berserks are only as they last mattered.
     pub plies: u32,
     pub white_berserk: bool,
     pub black_berserk: bool,

@@ -30,7 +30,7 @@ struct Entrant {
     name: String,
     performance: Option<i64>,
     has_no_score: bool,
-    has_no_games: bool,
+    games: Option<u32>,
 }
 
 pub fn read(title: &str, text: &str) -> Result<Night, String> {
@@ -55,9 +55,13 @@ pub fn read(title: &str, text: &str) -> Result<Night, String> {
             name,
             performance,
             has_no_score: is_zero(Column::Score),
-            has_no_games: is_zero(Column::Games),
+            games: whole_number("", &cell(Column::Games)).ok(),
         })
     };
+    if text.trim_start().starts_with("[Event ") {
+        return Err("it is a PGN; `flagfall arena standings --csv` makes a final table of that".into());
+    }
+    let mut tells_performances = text.contains("\"username\"");
     let entrants = if text.trim_start().starts_with(['[', '{']) {
         let row = |(place, row): (String, Value)| {
             entrant(&|column| json_cell(&row, column)).map_err(|problem| format!("{place}: {problem}"))
@@ -65,19 +69,20 @@ pub fn read(title: &str, text: &str) -> Result<Night, String> {
         json_rows(text)?.into_iter().map(row).collect::<Result<_, _>>()?
     } else {
         let text = printed_as_tabs(text).unwrap_or_else(|| text.to_owned());
-        Table::find(&text, &HEADINGS, |table| table.has(Column::Rank) && table.has(Column::Name))
+        let table = Table::find(&text, &HEADINGS, |table| table.has(Column::Rank) && table.has(Column::Name))
             .or_else(|| Table::bare(&text, &HEADINGS[..2]))
-            .ok_or("it is not a final table: that needs the columns rank and name")?
-            .read(|row| entrant(&|column| row.get(column).to_owned()))?
+            .ok_or("it is not a final table: that needs the columns rank and name")?;
+        tells_performances = table.has(Column::Performance);
+        table.read(|row| entrant(&|column| row.get(column).to_owned()))?
     };
     if entrants.is_empty() {
         return Err("it has no players".into());
     }
     let performances: Vec<_> = entrants.iter().filter_map(|entrant| entrant.performance).collect();
     // Lichess shows that an entrant played no game only by giving them no performance.
-    let has_played = |entrant: &Entrant| {
-        !entrant.has_no_games
-            && (!entrant.has_no_score || entrant.performance.is_some() || performances.is_empty())
+    let has_played = |entrant: &Entrant| match entrant.games {
+        Some(games) => games > 0,
+        None => !entrant.has_no_score || entrant.performance.is_some() || !tells_performances,
     };
     let places =
         entrants.into_iter().filter(has_played).map(|entrant| (entrant.rank, entrant.name)).collect();

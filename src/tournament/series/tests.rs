@@ -41,6 +41,7 @@ fn every_kind_of_table_reads_the_same_and_whoever_did_not_play_is_left_out() {
     for text in [
         "rank,name\n1,Žagar\n3,Wren\n",
         "1,Žagar\n3,Wren",
+        "rank,name,score,performance,games\n1,Žagar,2,1000,1\n2,Idle,0,,0\n3,Wren,0,0,1",
         "Winter night;\n\nNAME;Place\nŽagar;1.\n;\nWren;3rd",
         "Rank,Title,Username,Rating,Score,Performance,Team,Sheet\n1,FM,Žagar,2000,4,2100,,\n2,,Idle,1900,0,,,\n3,,Wren,1500,0,1500,,",
         r#"{"rank":1,"score":4,"username":"Žagar","performance":2100}
@@ -57,7 +58,9 @@ fn every_kind_of_table_reads_the_same_and_whoever_did_not_play_is_left_out() {
 #[test]
 fn a_wrong_table_is_named_with_its_line() {
     for (text, error) in [
-        ("rank,name\n1,Žagar\n2,Z\u{30c}AGAR", "line 3: Z\u{30c}AGAR is in this table twice"),
+        ("rank,name\n1,Žagar\n2,Z\u{30c}AGAR", "line 3: ŽAGAR is in this table twice"),
+        ("rank,name\n1,Γιάννης\n2,ΓΙΑΝΝΗΣ", "line 3: ΓΙΑΝΝΗΣ is in this table twice"),
+        ("[Event \"Arena\"]", "it is a PGN"),
         ("rank,name\n0,A", "line 2: a rank is"),
         ("{\"rank\":1,\"username\":\"A\"}\n\n{\"rank\":2}", "line 3: a player needs a name"),
         (

@@ -73,6 +73,9 @@ fn a_missed_first_move_is_a_loss_that_pauses_and_the_rest_must_say_back() {
     enter(&mut arena, 1, 2, "1-0");
     assert_eq!(statuses(&arena), [Status::Paused, Status::Resting, Status::Paused, Status::Resting]);
     assert_eq!(sheets(&arena), "1B[2] 2D[2] 3A[0] 4C[0]");
+    let mut corrected = arena.clone();
+    enter(&mut corrected, 2, 1, "1/2");
+    assert_eq!((statuses(&corrected)[0], corrected.games[0].plies), (Status::Resting, 40));
     assert_eq!(pair(&mut arena, 60_000), "");
     for player in [2, 4] {
         change(&mut arena, 60_000, json!({ "do": "back", "player": player })).unwrap();

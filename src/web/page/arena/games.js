@@ -30,7 +30,7 @@ function open(game, name) {
   write(find("#result-players", HTMLElement), `${name(game.white)} – ${name(game.black)}`);
   write(find(".outcome", HTMLElement, dialog), "");
   const isLate = game.ended_ms === null ? Boolean(arena && progress(arena.times, hallTime()).phase === "over") : game.late;
-  Object.assign(field("plies"), { value: game.result ? game.plies : "", placeholder: game.on_clock ? "As the clock has counted" : "40, if nobody counted" });
+  Object.assign(field("plies"), { value: ["1-0", "0-1", "1/2"].includes(game.result ?? "") ? game.plies : "", placeholder: game.on_clock && !game.result ? "As the clock has counted" : "40, if nobody counted" });
   [field("white_berserk").checked, field("black_berserk").checked, field("late").checked] = [game.white_berserk, game.black_berserk, isLate];
   for (const button of outcomes) button.ariaPressed = String(button.value === game.result);
   find("[value=reopen]", HTMLElement, dialog).hidden = game.ended_ms === null;

@@ -1,6 +1,6 @@
 //! How long an Arena takes to pair those who wait.
 
-#[path = "../src/tournament/arena/matching.rs"]
+#[path = "../../src/tournament/arena/matching.rs"]
 #[expect(dead_code, reason = "only the matching by rank takes any time")]
 mod matching;
 
@@ -30,7 +30,7 @@ fn waiting(count: u32, seed: u64) -> Vec<Candidate> {
     waiting
 }
 
-fn main() {
+pub fn run() {
     for count in [40, 200, 201] {
         let time = |seed| {
             let (waiting, began) = (waiting(count, seed), Instant::now());
@@ -40,7 +40,7 @@ fn main() {
         let mut times: Vec<_> = (0..RUNS).map(time).collect();
         times.sort_unstable();
         println!(
-            "pairing {count} players: median {:.1?}, slowest {:.1?}",
+            "{count} players: median {:.1?}, slowest {:.1?}",
             times[times.len() / 2],
             times[times.len() - 1]
         );

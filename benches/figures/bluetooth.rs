@@ -1,0 +1,15 @@
+//! Has the rig measure a wired clock with real BlueZ.
+
+use std::process::Command;
+
+pub fn run() {
+    if !nix::unistd::geteuid().is_root()
+        || Command::new("qemu-system-x86_64").arg("--version").output().is_err()
+    {
+        return println!("skipped: the rig needs root, and the packages in tests/rig/packages.txt");
+    }
+    let mut rig = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rig/run"));
+    rig.args(["-q", "-s", "--tb=short", "-o", "python_files=bench_*.py"])
+        .env("RIG_BENCH", std::env::current_exe().unwrap());
+    assert!(rig.status().unwrap().success());
+}

@@ -1,0 +1,128 @@
+//! Each parser on any bytes at all. None may panic, and what one accepts must read back the same once written.
+
+use crate::engine::Control;
+use crate::panel::{Action, Panel, Settings};
+use crate::tournament::{self, arena, series, trf};
+use crate::wire::bluetooth::{advertisement, command, history, state};
+use crate::wire::{Move, State};
+use crate::{pgn, script, text_file};
+
+type Parser = fn(&[u8]);
+
+/// By name. `tests/fuzz` has inputs for each.
+pub const PARSERS: [(&str, Parser); 7] = [
+    ("control", control),
+    ("command", action),
+    ("script", replay),
+    ("bluetooth", bluetooth),
+    ("pgn", moves),
+    ("trf", report),
+    ("table", tables),
+];
+
+fn text(bytes: &[u8]) -> String {
+    text_file::read(bytes, 1024).unwrap_or_default()
+}
+
+fn control(bytes: &[u8]) {
+    match text(bytes).parse::<Control>() {
+        Ok(control) => {
+            assert!(!control.explanation().is_empty());
+            assert_eq!(control.to_string().parse().as_ref(), Ok(&control));
+        }
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
+
+fn action(bytes: &[u8]) {
+    match text(bytes).parse::<Action>() {
+        Ok(action) => assert_eq!(action.to_string().parse().as_ref(), Ok(&action)),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
+
+fn replay(bytes: &[u8]) {
+    let (text, mut panel) = (text(bytes), Panel::simulated(Settings::default()));
+    for line in script::lines(&text).map_while(Result::ok) {
+        panel.advance(line.at);
+        line.action.map(|action| panel.act(line.at, action));
+        assert!(panel.deadline().is_none_or(|due| due > line.at));
+        assert!(state::decode(&state::encode(&panel), String::new()).is_some());
+        drop((State::of(&panel), panel.face(), advertisement::encode(&panel)));
+    }
+    script::play(&text, 0).ok();
+}
+
+fn bluetooth(bytes: &[u8]) {
+    let lives =
+        [state::decode(bytes, String::new()), advertisement::decode_live(bytes).map(|(live, _)| live)];
+    for live in lives.into_iter().flatten() {
+        assert_eq!(live.after(std::time::Duration::from_hours(9)).plies(), live.plies());
+    }
+    drop((history::decode(bytes), state::game_id(bytes), command::read_reply(0, bytes)));
+    let mut assembler = command::Assembler::default();
+    for request in bytes.split(|&byte| byte == 0xff).filter_map(|write| assembler.take(write).ok()?) {
+        let mut again = command::Assembler::default();
+        assert_eq!(request.writes().iter().map(|write| again.take(write)).last(), Some(Ok(Some(request))));
+    }
+}
+
+fn moves(bytes: &[u8]) {
+    let file = pgn::ascii_compatible(bytes);
+    let games = pgn::scan(&file);
+    assert!(games.is_empty() || games.iter().map(|game| game.span.len()).sum::<usize>() == file.len());
+    for game in games.iter().filter(|game| game.flaw.is_none()) {
+        let times =
+            vec![Some(Move { by_black: false, used_ms: 1000, remaining_ms: 61_000 }); game.plies.len()];
+        let annotated = pgn::annotate(&file, game, &times);
+        let plies = pgn::scan(&annotated).into_iter().flat_map(|game| game.plies);
+        assert_eq!(
+            plies.map(|ply| ply.seconds_left(&annotated)).collect::<Vec<_>>(),
+            vec![Some(61); times.len()]
+        );
+    }
+    for end in [None, Some(jiff::civil::date(2026, 1, 7).at(18, 0, 0, 0))] {
+        arena::Games::read(&text(bytes), end).map(|games| games.standings(arena::Scoring::default())).ok();
+    }
+}
+
+fn report(bytes: &[u8]) {
+    let Ok(event) = trf::read(&text(bytes)) else { return };
+    let table = |event| {
+        let rows = tournament::standings(event).into_iter();
+        rows.map(|row| format!("{} {} {} {:?}", row.number, row.points, row.buchholz, row.rounds))
+            .collect::<Vec<_>>()
+    };
+    let written = trf::write(&event);
+    assert_eq!(trf::read(&written).as_ref().map(table), Ok(table(&event)), "{written}");
+    drop((trf::for_engine(&event), tournament::swiss_manager_results(&event, None)));
+}
+
+fn tables(bytes: &[u8]) {
+    let text = text(bytes);
+    tournament::read_players(&text).ok();
+    if let Ok(games) = arena::Games::read(&text, None) {
+        let (written, scoring) = (games.csv(), arena::Scoring::default());
+        let again = arena::Games::read(&written, None).map(|games| games.standings(scoring));
+        assert_eq!(again, Ok(games.standings(scoring)), "{written}");
+    }
+    if let Ok(night) = series::read("", &text) {
+        let table = series::Series::of("", series::Rules::default(), &[night]);
+        drop((table.text(), table.csv(), table.html()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// The fuzzer's seeds, and each input that it has ever failed on.
+    #[test]
+    fn every_parser_takes_its_inputs() {
+        for (name, parse) in super::PARSERS {
+            let inputs =
+                std::fs::read_dir(format!("{}/tests/fuzz/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+            let tried =
+                inputs.map(|input| input.unwrap().path()).inspect(|path| println!("{}", path.display()));
+            assert!(tried.map(|path| parse(&std::fs::read(path).unwrap())).count() > 0);
+        }
+    }
+}
