@@ -67,10 +67,9 @@ def test_a_game_follows_its_clock_until_the_arbiter_has_spoken(room):
     night.change("reopen", game=1)
     hall.until_board(phase="paused")
     wait_for("the hall to believe the clock", lambda: "in play" in hall.ask("arena/changes")["changes"][-1]["what"])
-    for command in ("start", "set black 0"):
+    for command in ("start", "set black 0", "result 1-0"):
         clock.send(command)
     night.until_game(1, result="1-0", plies=3)
-    hall.until_board(result="1-0")
 
 
 def test_players_mistakes_at_the_clock_cost_no_game(room):

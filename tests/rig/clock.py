@@ -46,7 +46,8 @@ def assert_charged(charged, *spans):
     least, most = (sum(bounds) for bounds in zip(*spans, strict=True))
     print(f"charged {charged} ms; the edges were {least:.3f} to {most:.3f} ms apart")
     assert most - least < 1.5 * len(spans), "the agent's timing is too loose to tell the first edge from a later one"
-    assert least - 1 <= charged <= most
+    # Each edge's time is moved from one of the kernel's clocks to another, to within 0.05 ms.
+    assert least - 1 - 0.1 * len(spans) <= charged <= most + 0.1 * len(spans)
 
 
 def wire_up(machine):

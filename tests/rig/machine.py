@@ -1,9 +1,11 @@
 """The QEMU guest, and the agent inside it."""
 
+import contextlib
 import json
 import os
 import socket
 import subprocess
+import threading
 import time
 
 PATIENCE = int(os.environ.get("RIG_PATIENCE", "60"))
@@ -17,6 +19,15 @@ def wait_for(what, probe, patience=PATIENCE):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.05)
     return value
+
+
+def keep_awake(monitor):
+    """On a busy host, QEMU with -icount can miss a timer of an idle guest, and sleep until something is sent to it."""
+    with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
+        wait_for("QEMU's monitor", lambda: connection.connect_ex(str(monitor)) == 0)
+        while connection.recv(4096):
+            time.sleep(0.1)
+            connection.sendall(b'{"execute": "qmp_capabilities"}')
 
 
 class Machine:
@@ -41,7 +52,7 @@ class Machine:
                 [
                     "qemu-system-x86_64",
                     *("-accel", "tcg", "-cpu", "qemu64", "-smp", "1", "-m", "768"),
-                    # The guest's time follows its own instructions, so a busy host cannot stretch a bounce.
+                    # While it is busy, the guest's time follows its own instructions and not the host's.
                     *("-icount", "shift=1"),
                     *("-nic", "none", "-nodefaults", "-display", "none", "-no-reboot"),
                     *("-kernel", images / "vmlinuz", "-initrd", images / "initrd.gz", "-append", kernel_options),
@@ -49,6 +60,7 @@ class Machine:
                     *("-virtfs", f"local,path={scratch / 'share'},mount_tag=rig,security_model=none,readonly=on"),
                     *("-serial", f"file:{images.parent / CONSOLE}", "-serial", f"unix:{scratch / 'hci'}"),
                     *("-serial", f"unix:{scratch / 'hci2'}"),
+                    *("-qmp", f"unix:{scratch / 'monitor'},server=on,wait=off"),
                     *("-device", "virtio-serial", "-chardev", f"socket,id=agent,path={scratch / 'agent'}"),
                     *("-device", "virtserialport,chardev=agent,name=rig"),
                 ],
@@ -58,6 +70,8 @@ class Machine:
             self.connection, _ = server.accept()
         self.connection.settimeout(5 * PATIENCE)
         self.port = self.connection.makefile("rw")
+        if not os.environ.get("NO_NUDGE"):
+            threading.Thread(target=keep_awake, args=[scratch / "monitor"], daemon=True).start()
 
     def wait_until_booted(self):
         assert self._reply() == "ready"

@@ -20,6 +20,7 @@ from pathlib import Path
 SIM = Path("/sys/kernel/config/gpio-sim")
 PI_LABEL = "pinctrl-bcm2835"
 PI_LEVELS = 0x34
+SHORTEST_SLEEP = 0.0045
 
 
 def now():
@@ -65,10 +66,14 @@ def play(label, pid, steps):
     pulls = {line: os.open(line_file(label, line, "pull"), os.O_WRONLY) for line in lines}
     # rppal takes its edges from the chip but its levels from the registers.
     registers = pi_registers() if label == PI_LABEL else [0] * 16
-    times, start = [], now()
+    times, start, previous = [], now(), 0
     for seconds, what, level in steps:
-        if (wait := start + seconds - now()) > 0:
-            time.sleep(wait)
+        # A sleep ends when the host gets round to it, which would stretch a bounce. So short waits are spent awake.
+        if (wait := seconds - previous) > SHORTEST_SLEEP:
+            time.sleep(max(0, start + seconds - now()))
+        while wait > 0 and times and now() < times[-1][0] + min(wait, SHORTEST_SLEEP):
+            pass
+        previous = seconds
         if level is not None:
             registers[PI_LEVELS // 4] = registers[PI_LEVELS // 4] & ~(1 << what) | level << what
         before = now()

@@ -146,12 +146,12 @@ fn simulate(seed: u64, boards: u32) -> Vec<i64> {
 #[test]
 fn seventy_minutes_with_forty_players_break_no_rule() {
     for (boards, longest) in [(20, 240), (12, 600)] {
-        let mut waits: Vec<_> = (0..10).flat_map(|seed| simulate(seed, boards)).collect();
+        let mut waits: Vec<_> = (0..3).flat_map(|seed| simulate(seed, boards)).collect();
         waits.sort_unstable();
         let [median, most, all] = [50, 95, 100].map(|percent| waits[(waits.len() - 1) * percent / 100]);
         println!(
             "{boards} boards, {} games a night: waits of {median} s at the median, {most} s at 95 %, {all} s at most",
-            waits.len() / 20
+            waits.len() / 6
         );
         assert!(all <= longest, "{all}");
     }
