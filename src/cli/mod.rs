@@ -63,7 +63,7 @@ enum Task {
     Export(games::ExportArguments),
     /// Put an exported game on a running clock, paused
     Load(games::LoadArguments),
-    /// Follow a room of clocks, and put them on air
+    /// Follow a room of clocks, put them on air, and run events and Arenas on them
     Hall(hall::HallArguments),
     /// Forward the clocks heard here to a hall, through an MQTT broker
     Relay(hall::RelayArguments),

@@ -123,3 +123,49 @@ fn prepare(path: &Path) -> Result<Connection> {
     transaction.commit()?;
     Ok(db)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::tournament::Event;
+    use crate::tournament::arena::Arena;
+
+    /// Later versions may add fields.
+    fn holds(now: &Value, stored: &Value) -> bool {
+        match (now, stored) {
+            (Value::Object(now), Value::Object(stored)) => {
+                stored.iter().all(|(name, value)| now.get(name).is_some_and(|own| holds(own, value)))
+            }
+            (Value::Array(now), Value::Array(stored)) => {
+                now.len() == stored.len() && now.iter().zip(stored).all(|(now, stored)| holds(now, stored))
+            }
+            _ => now == stored,
+        }
+    }
+
+    /// Never change that file: it stands for what users have.
+    #[test]
+    fn a_store_of_format_1_opens_whole() {
+        let dir = tempfile::tempdir().unwrap();
+        let db = Connection::open(dir.path().join(FILE_NAME)).unwrap();
+        db.execute_batch(include_str!("../../tests/stores/hall-1.sql")).unwrap();
+        let stored = |query: &str| {
+            serde_json::from_str(&db.query_one(query, [], |row| row.get::<_, String>(0)).unwrap()).unwrap()
+        };
+        let [event, arena] = [1, 2].map(|id| stored(&format!("SELECT event FROM events WHERE id = {id}")));
+
+        let store = Store::open(dir.path()).unwrap();
+        assert!(holds(&serde_json::json!(store.event::<Event>(1).unwrap()), &event));
+        assert!(holds(&serde_json::json!(store.event::<Arena>(2).unwrap()), &arena));
+        assert_eq!(store.event::<Arena>(2).unwrap().unwrap().standings()[0].sheet, [3]);
+        assert_eq!(store.event_log(2).unwrap()[0]["what"], "The Arena is created");
+        let roster = store.roster().unwrap();
+        assert_eq!((roster.boards[&1].white.as_str(), roster.addresses.len()), ("Heron", 1));
+        assert!(roster.clocks["net:b827eb00c10c-8064"].token.is_some());
+        let times = store.pgn_games().unwrap().into_values().next().unwrap();
+        let pairing: crate::hall::round::pairing::Pairing = serde_json::from_str(&times).unwrap();
+        assert!(holds(&serde_json::json!(pairing), &serde_json::from_str(&times).unwrap()));
+    }
+}

@@ -4,6 +4,7 @@
 pub mod arena;
 mod berger;
 mod changes;
+mod claims;
 mod date;
 mod name;
 mod pairings;

@@ -5,6 +5,7 @@ mod arena;
 mod cases;
 mod files;
 mod http;
+mod layers;
 mod limits;
 mod pgn;
 mod record;

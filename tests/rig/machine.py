@@ -21,19 +21,10 @@ def wait_for(what, probe, patience=PATIENCE):
     return value
 
 
-def keep_awake(monitor):
-    """On a busy host, QEMU with -icount can miss a timer of an idle guest, and sleep until something is sent to it."""
-    with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
-        wait_for("QEMU's monitor", lambda: connection.connect_ex(str(monitor)) == 0)
-        while connection.recv(4096):
-            time.sleep(0.1)
-            connection.sendall(b'{"execute": "qmp_capabilities"}')
-
-
 class Machine:
     def __init__(self, images, scratch):
         """`scratch` holds the folder `share`, and the sockets `hci` and `hci2` of two Bluetooth controllers."""
-        self.images, self.scratch = images, scratch
+        self.images, self.scratch, self.sending = images, scratch, threading.Lock()
         subprocess.run(["cp", "--sparse=always", images / "root.img", scratch], check=True)
         self._power_on()
 
@@ -60,7 +51,6 @@ class Machine:
                     *("-virtfs", f"local,path={scratch / 'share'},mount_tag=rig,security_model=none,readonly=on"),
                     *("-serial", f"file:{images.parent / CONSOLE}", "-serial", f"unix:{scratch / 'hci'}"),
                     *("-serial", f"unix:{scratch / 'hci2'}"),
-                    *("-qmp", f"unix:{scratch / 'monitor'},server=on,wait=off"),
                     *("-device", "virtio-serial", "-chardev", f"socket,id=agent,path={scratch / 'agent'}"),
                     *("-device", "virtserialport,chardev=agent,name=rig"),
                 ],
@@ -69,9 +59,16 @@ class Machine:
             server.settimeout(PATIENCE)
             self.connection, _ = server.accept()
         self.connection.settimeout(5 * PATIENCE)
-        self.port = self.connection.makefile("rw")
-        if not os.environ.get("NO_NUDGE"):
-            threading.Thread(target=keep_awake, args=[scratch / "monitor"], daemon=True).start()
+        self.port = self.connection.makefile("r")
+        threading.Thread(target=self._keep_awake, args=[self.connection], daemon=True).start()
+
+    def _keep_awake(self, connection):
+        """On a busy host, QEMU with -icount can stop an idle guest's time until something is sent to it."""
+        with contextlib.suppress(OSError):
+            while True:
+                time.sleep(1)
+                with self.sending:
+                    connection.sendall(b"\n")
 
     def wait_until_booted(self):
         assert self._reply() == "ready"
@@ -83,7 +80,8 @@ class Machine:
         return reply["value"]
 
     def call(self, name, *arguments):
-        print(json.dumps([name, *arguments]), file=self.port, flush=True)
+        with self.sending:
+            self.connection.sendall(json.dumps([name, *arguments]).encode() + b"\n")
         return self._reply()
 
     def sh(self, command):

@@ -50,10 +50,7 @@ def test_a_game_is_followed_from_advertisements_alone(any_clock, adapter):
     values, stop = adapter.radio.listen()
 
     def hear(**wanted):
-        try:
-            wait_for(wanted, lambda: values and wanted.items() <= vars(decode_advertisement(values[-1])).items())
-        finally:
-            print(f"of {len(values)} heard, the last were", [value.hex() for value in values[-3:]])
+        wait_for(wanted, lambda: values and wanted.items() <= vars(decode_advertisement(values[-1])).items())
 
     hear(phase="ready", tenths=(50, 610))
     any_clock.play(key(0, "start") + rock(0.65, "left"))

@@ -2,7 +2,7 @@
 
 mod input;
 mod merger;
-mod pairing;
+pub(super) mod pairing;
 
 #[cfg(test)]
 mod tests;

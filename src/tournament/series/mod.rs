@@ -24,8 +24,8 @@ const BEST: usize = 24;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
-    /// The points for each place. Later places get the last of them
-    #[arg(long, value_name = "FIRST,SECOND,…", value_delimiter = ',', default_values_t = POINTS)]
+    /// The points for each place. Later places get the last of them [default: 30,24,19,15,12,10,9,8,7,6,5,4,3,2,1]
+    #[arg(long, value_name = "FIRST,SECOND,…", value_delimiter = ',', default_values_t = POINTS, hide_default_value = true)]
     pub points: Vec<u32>,
     /// How many of a player's events count
     #[arg(long, value_name = "COUNT", default_value_t = BEST)]

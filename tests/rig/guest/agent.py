@@ -156,7 +156,7 @@ def main():
     }
     with open("/dev/virtio-ports/rig", "r+b", buffering=0) as port, open(port.fileno(), closefd=False) as lines:
         port.write(b'{"value": "ready"}\n')
-        for line in lines:
+        for line in filter(str.strip, lines):
             name, *arguments = json.loads(line)
             try:
                 reply = {"value": requests[name](*arguments)}

@@ -1,12 +1,16 @@
 //! Every clock that is heard, and the boards that they make. Time comes in as an argument.
 
+mod showing;
+mod visits;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::visits::Visit;
 use super::roster::{Enrolled, Roster};
 use super::track::Track;
-use crate::broadcast::{Air, Board, Item, Players};
+use crate::broadcast::{Air, Item, Players};
 use crate::engine::Moment;
 use crate::receiver::MOST_CLOCKS;
 use crate::tournament::ClockGame;
@@ -17,8 +21,6 @@ const SILENT_AFTER: Duration = Duration::from_secs(6);
 /// A stopped clock's advertisement does not change, and an adapter may hide repeats for some ten seconds.
 const SILENT_WHEN_STOPPED_AFTER: Duration = Duration::from_secs(15);
 const FORGOTTEN_AFTER: Duration = Duration::from_mins(1);
-const BETWEEN_VISITS: Duration = Duration::from_secs(1);
-const MOST_VISITS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Road {
@@ -39,14 +41,6 @@ impl Sighting {
     pub fn is_simulated(&self) -> bool {
         self.report.id.starts_with("demo:")
     }
-}
-
-/// A reading of what advertisements and states leave out.
-pub struct Visit {
-    pub board: u32,
-    pub road: Road,
-    pub id: String,
-    by_radio: bool,
 }
 
 /// What the round's PGN says of a board.
@@ -185,64 +179,7 @@ impl Room {
                 self.show(number, now);
             }
         }
-        let mut due: Vec<_> = self
-            .tables
-            .iter()
-            .filter(|(_, table)| self.needs_visit(table, now))
-            .map(|(&number, table)| (table.visited, number))
-            .collect();
-        due.sort_unstable();
-        let free = MOST_VISITS.saturating_sub(self.tables.values().filter(|table| table.visiting).count());
-        due.into_iter().filter_map(|(_, number)| self.begin_visit(number, now)).take(free).collect()
-    }
-
-    fn needs_visit(&self, table: &Table, now: Moment) -> bool {
-        let Some(track) = table.track.as_ref().filter(|_| !table.stale && !table.visiting) else {
-            return false;
-        };
-        let outdated = table.details.as_ref().is_none_or(|details| {
-            details.live.seq % 256 != track.live.seq % 256 || details.live.plies() != track.live.plies()
-        });
-        !self.visits_are_held
-            && now.since(table.visited) >= BETWEEN_VISITS
-            && (track.needs_reading() || self.wants_histories && outdated)
-    }
-
-    /// A radio makes one visit at a time, so that a command never waits behind more than one.
-    fn begin_visit(&mut self, board: u32, now: Moment) -> Option<Visit> {
-        let Sighting { road, report, .. } = self.ways_to(board, now).into_iter().next()?;
-        if !report.exact && !self.busy_radios.insert(road.clone()) {
-            return None;
-        }
-        self.tables.get_mut(&board)?.visiting = true;
-        Some(Visit { board, road, id: report.id, by_radio: !report.exact })
-    }
-
-    pub fn end_visit(&mut self, visit: &Visit, details: Option<Details>, now: Moment) {
-        if visit.by_radio {
-            self.busy_radios.remove(&visit.road);
-        }
-        if let Some(table) = self.tables.get_mut(&visit.board) {
-            (table.visiting, table.visited) = (false, now);
-        }
-        if let Some(details) = details {
-            self.take_details(&visit.road, &visit.id, details, now);
-        }
-    }
-
-    pub fn take_details(&mut self, road: &Road, id: &str, details: Details, now: Moment) -> Option<()> {
-        let number = self.roster.clocks.get(id)?.board;
-        let sighting = self.sightings.get(id)?.iter().find(|sighting| sighting.road == *road)?;
-        let live = Live { game: Some(details.game), ..details.live.clone() };
-        let report = Report { live, exact: true, ..sighting.report.clone() };
-        let table = self.tables.get_mut(&number).filter(|_| report.is_sound())?;
-        if details.moves.is_some() {
-            table.details = Some(Arc::new(details));
-        }
-        // A connection that stays open has told it already, and in order.
-        let changed =
-            !sighting.report.exact && !table.stale && table.track.as_mut()?.hear(road, &report, now);
-        changed.then(|| self.show(number, now))
+        self.begin_visits(now)
     }
 
     /// The roads on which a board's clock is being heard, best first: the network, then the strongest radio.
@@ -332,34 +269,6 @@ impl Room {
         self.tables.get(&board).is_some_and(|table| !table.ids.is_empty())
     }
 
-    /// Each board's players, by the event or else as typed.
-    pub fn names(&self) -> BTreeMap<u32, Players> {
-        self.roster.boards.clone().into_iter().chain(self.seated.clone()).collect()
-    }
-
-    pub fn seat(&mut self, seated: BTreeMap<u32, Players>, now: Moment) {
-        let before = std::mem::replace(&mut self.seated, seated);
-        for &number in self.tables.keys().filter(|number| before.get(number) != self.seated.get(number)) {
-            self.show(number, now);
-        }
-    }
-
-    /// Until the event next changes, the typed names show.
-    pub fn unseat(&mut self, board: u32, now: Moment) {
-        self.seated.remove(&board);
-        self.show(board, now);
-    }
-
-    pub fn set_from_pgn(&mut self, mut boards: BTreeMap<u32, FromPgn>, now: Moment) {
-        let change = |(&number, table): (&u32, &mut Table)| {
-            let pgn = boards.remove(&number).unwrap_or_default();
-            (std::mem::replace(&mut table.pgn, pgn) != table.pgn).then_some(number)
-        };
-        for number in self.tables.iter_mut().filter_map(change).collect::<Vec<_>>() {
-            self.show(number, now);
-        }
-    }
-
     /// Returns whether the board has just fallen silent. Its times then stay where the audience last saw them.
     fn check_silence(&mut self, number: u32, now: Moment) -> bool {
         let is_heard = self.fresh_sightings(number, now).next().is_some();
@@ -371,38 +280,5 @@ impl Room {
             track.live = track.live.after(now.since(track.as_of));
         }
         true
-    }
-
-    fn show(&self, number: u32, now: Moment) {
-        let (Some(table), Some(typed)) =
-            (self.tables.get(&number), self.seated.get(&number).or(self.roster.boards.get(&number)))
-        else {
-            return;
-        };
-        let heard = table.ids.iter().filter_map(|id| Some(&self.sightings.get(id)?.last()?.report.name));
-        let enrolled = table.ids.iter().filter_map(|id| Some(&self.roster.clocks.get(id)?.name));
-        let track = table.track.as_ref();
-        let board = Board {
-            number,
-            clock: heard.chain(enrolled).find(|name| !name.is_empty()).cloned().unwrap_or_default(),
-            // The PGN moves on to the next round by itself, and names typed for the last would not.
-            players: if table.pgn.players == Players::default() {
-                typed.clone()
-            } else {
-                table.pgn.players.clone()
-            },
-            live: track.map(|track| track.live.clone()),
-            as_of: track.map_or(now, |track| track.as_of),
-            stale: table.stale,
-            health: track.map(|track| track.health.clone()).unwrap_or_default(),
-            pgn_trouble: table.pgn.trouble.clone(),
-        };
-        self.publish(&Item::Board(Arc::new(board)), now);
-    }
-
-    fn publish(&self, item: &Item, now: Moment) {
-        for air in &self.outlets {
-            air.publish(item.clone(), now);
-        }
     }
 }
