@@ -28,7 +28,9 @@ pub struct Malformed {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 enum Problem {
-    #[error("a line starts with seconds, such as 12.5 (at most ten digits and nine decimals), not {0:?}")]
+    #[error(
+        "a line starts with seconds, such as 12.5 (at most ten digits and nine decimals), not {0:?}. `flagfall export --format script` makes a script"
+    )]
     Seconds(String),
     #[error("the time is earlier than that of the line before")]
     Backwards,

@@ -1,8 +1,8 @@
 //! Users' files: read however their editor saved them, and replaced whole.
 
-use std::fs::Permissions;
+use std::fs::{DirBuilder, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
@@ -29,10 +29,25 @@ pub fn read(source: impl Read, limit_kib: u64) -> io::Result<String> {
 /// Replaces a file so that a reader sees all of the old or all of the new.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    let write = || {
+        let mut file =
+            tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        io::Result::Ok(())
+    };
+    // Without the temporary file's name, so that the same trouble reads the same and is logged once.
+    write().map_err(|error| error.kind().into())
+}
+
+/// With its parents. `mode` is for those that are new.
+pub fn make_dir(dir: &Path, mode: u32) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(mode).create(dir).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            io::Error::new(io::ErrorKind::NotADirectory, "it is a file, not a directory")
+        }
+        _ => error,
+    })
 }
 
 #[cfg(test)]

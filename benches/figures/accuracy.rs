@@ -8,13 +8,36 @@ use nix::sys::signal::Signal;
 
 use crate::process::{Server, now, part, wait_for, with_plan};
 
-const MOVES: usize = 10_000;
+/// Each move must outlast the lever's rest of 40 ms, so several clocks share the work.
+const CLOCKS: u64 = 10;
+const MOVES: usize = 1000;
 
 pub fn run() {
-    let (dir, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(9));
+    let done = AtomicBool::new(false);
+    let outcomes: Vec<_> = thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while !done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
+        }
+        let games: Vec<_> = (0..CLOCKS).map(|seed| scope.spawn(move || play(seed))).collect();
+        let outcomes: Vec<_> = games.into_iter().map(thread::ScopedJoinHandle::join).collect();
+        done.store(true, Ordering::Relaxed);
+        outcomes.into_iter().map(Result::unwrap).collect()
+    });
+    let [presses, stalls, error] =
+        [0, 1, 2].map(|figure| outcomes.iter().map(|outcome| outcome[figure]).sum::<u64>());
+    println!("{presses} presses and {stalls} stalls: {error} ms of error");
+}
+
+/// Returns the presses, the stalls, and the error in milliseconds.
+fn play(seed: u64) -> [u64; 3] {
+    let (dir, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(seed));
     // Whole milliseconds, so that an error of a nanosecond shows in the time used or in the time left.
-    let moves: Vec<_> = (0..MOVES).map(|_| random.u64(9..15)).collect();
-    let mut presses = vec![now() + Duration::from_secs(2)];
+    let moves: Vec<_> = (0..MOVES).map(|_| random.u64(45..75)).collect();
+    let mut presses = vec![now() + Duration::from_secs(5)];
     for &millis in &moves {
         presses.push(presses[presses.len() - 1] + Duration::from_millis(millis));
     }
@@ -26,25 +49,14 @@ pub fn run() {
     );
     clock.client(1).command("start");
 
-    let (done, mut stalls, mut stalled) = (AtomicBool::new(false), 0, Duration::ZERO);
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
-                while !done.load(Ordering::Relaxed) {
-                    std::hint::spin_loop();
-                }
-            });
-        }
-        while now() < presses[MOVES] {
-            let stall = Duration::from_micros(random.u64(..500_000));
+    let mut stalls = 0;
+    while now() < presses[MOVES] {
+        for signal in [Signal::SIGSTOP, Signal::SIGCONT] {
             thread::sleep(Duration::from_micros(random.u64(..500_000)));
-            clock.signal(Signal::SIGSTOP);
-            thread::sleep(stall);
-            clock.signal(Signal::SIGCONT);
-            (stalls, stalled) = (stalls + 1, stalled + stall);
+            clock.signal(signal);
         }
-        done.store(true, Ordering::Relaxed);
-    });
+        stalls += 1;
+    }
 
     let history = wait_for("every press", || {
         clock.get("history")["presses"].as_array().filter(|all| all.len() > MOVES).cloned()
@@ -57,5 +69,5 @@ pub fn run() {
         error +=
             field(press, "used_ms").abs_diff(millis) + field(press, "remaining_ms").abs_diff(left[press % 2]);
     }
-    println!("{} presses, {stalls} stalls of {stalled:.0?} in all: {error} ms of error", history.len() - 1);
+    [history.len() as u64 - 1, stalls, error]
 }

@@ -12,18 +12,20 @@ use crate::percentile;
 use crate::process::{Server, flagfall, now, part, with_plan};
 
 /// The two take turns, so that the machine's moods fall on both.
-const TURNS: usize = 5;
+const TURNS: usize = 4;
+/// A lever that came back within 40 ms would be taken to have bounced.
+const APART: Duration = Duration::from_millis(50);
 
 pub fn run() {
     let (_, most) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
     setrlimit(Resource::RLIMIT_NOFILE, most.min(16_384), most).unwrap();
     let dir = tempfile::tempdir().unwrap();
     let length = Server::start(flagfall(), "run", dir.path(), &[]).get("state").to_string().len();
-    for (viewers, presses, apart) in [(1, 500, 12), (1000, 200, 40)] {
+    for (viewers, presses) in [(1, 250), (1000, 100)] {
         let mut samples = [Vec::new(), Vec::new()];
         for _ in 0..TURNS {
             for (name, samples) in ["clean-lever", "bare-fan-out"].into_iter().zip(&mut samples) {
-                samples.extend(measure(name, length, viewers, presses, Duration::from_millis(apart)));
+                samples.extend(measure(name, length, viewers, presses));
             }
         }
         for percent in [50, 99] {
@@ -36,9 +38,9 @@ pub fn run() {
     }
 }
 
-fn measure(name: &str, length: usize, viewers: usize, presses: u32, apart: Duration) -> Vec<Duration> {
+fn measure(name: &str, length: usize, viewers: usize, presses: u32) -> Vec<Duration> {
     let (dir, first) = (tempfile::tempdir().unwrap(), now() + Duration::from_millis(1500));
-    let presses: Vec<_> = (0..presses).map(|press| first + apart * press).collect();
+    let presses: Vec<_> = (0..presses).map(|press| first + APART * press).collect();
     let mut command = with_plan(part(name), &presses, dir.path());
     command.env("LENGTH", length.to_string());
     let (server, is_clock) =
@@ -78,7 +80,7 @@ async fn watch(
     tokio::spawn(async move {
         let mut delays = Vec::with_capacity(presses.len());
         for press in presses {
-            socket.next().await.unwrap().unwrap();
+            tokio::time::timeout(Duration::from_secs(5), socket.next()).await.unwrap().unwrap().unwrap();
             delays.push(
                 now()
                     .checked_sub(press + SETTLE)

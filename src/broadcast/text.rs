@@ -28,7 +28,7 @@ impl Files {
     /// A board that has gone leaves its files empty, as a source that has lost its file keeps the old text.
     fn update(&mut self, boards: &[Arc<Board>]) -> io::Result<()> {
         if self.written.is_empty() {
-            fs::create_dir_all(&self.dir)?;
+            text_file::make_dir(&self.dir, 0o777)?;
             // What a run that crashed has left must not pass for live.
             let names =
                 fs::read_dir(&self.dir)?.flatten().filter_map(|file| file.file_name().into_string().ok());

@@ -34,9 +34,10 @@ pub enum Task {
 
 fn date_and_time(text: &str) -> Result<DateTime, &'static str> {
     // A date alone would pass for midnight, and an offset would be ignored.
-    let (_, time) = text.trim_end_matches('Z').split_once([' ', 'T']).ok_or("give a date and a time")?;
+    let remedy = "give a date and a time in UTC, such as \"2026-01-07 19:40\"";
+    let (_, time) = text.trim_end_matches('Z').split_once([' ', 'T']).ok_or(remedy)?;
     let parsed = text.trim_end_matches('Z').parse().ok().filter(|_| !time.contains(['+', '-', '[']));
-    parsed.ok_or("write it as \"2026-01-07 19:40\", in UTC")
+    parsed.ok_or(remedy)
 }
 
 pub fn run(Task::Standings { file, json, csv, end, scoring }: &Task) -> Result<(), Failure> {

@@ -3,7 +3,7 @@
 use std::io::{Write, stderr, stdin, stdout};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use ureq::http::Uri;
 
 use super::{Failure, Remote, block_on, state_dir};
@@ -36,9 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     command.map(str::parse::<Action>).transpose().map_err(Failure::bad_input)?;
     let state = match &arguments.remote.to {
         Target::Url(url) => match command {
-            Some(command) => {
-                http::post(url, "command", token(url, arguments.token_file.as_deref())?.as_str(), command)?
-            }
+            Some(command) => post(url, "command", arguments.token_file.as_deref(), command)?,
             None => http::state(url)?,
         },
         Target::Ble(name) => block_on(over_bluetooth(arguments.remote.adapter.as_deref(), name, command))?,
@@ -74,13 +72,16 @@ fn ask_for_passkey() -> Option<u32> {
     stdin().lines().next()?.ok()?.replace(' ', "").trim().parse().ok().filter(|&key| key < 1_000_000)
 }
 
-pub fn token(url: &Uri, file: Option<&Path>) -> anyhow::Result<Token> {
-    if let Some(path) = file {
-        return Token::read(path);
+/// With the token in `file` or, for a clock on this machine, in its state directory.
+pub fn post(url: &Uri, route: &str, file: Option<&Path>, body: &str) -> Result<String, Failure> {
+    if file.is_none() && !url.host().is_some_and(is_loopback_host) {
+        return Err(Failure::BadInput(anyhow!("a clock on another machine needs --token-file")));
     }
-    if !url.host().is_some_and(is_loopback_host) {
-        bail!("a clock on another machine needs --token-file");
-    }
-    Token::read(&state_dir::holding(Token::FILE_NAME).join(Token::FILE_NAME))
-        .context("no token: give --token-file")
+    let path = file.map_or_else(|| state_dir::holding(Token::FILE_NAME).join(Token::FILE_NAME), Into::into);
+    let remedy = "give --token-file the file `token` from the clock's state directory";
+    let token = Token::read(&path).map_err(|error| Failure::BadInput(anyhow!("{error:#}; {remedy}")))?;
+    Ok(http::post(url, route, token.as_str(), body).map_err(|error| match error.to_string().as_str() {
+        http::WRONG_TOKEN => anyhow!("{}: {error}; {remedy}", path.display()),
+        _ => error,
+    })?)
 }

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use jiff::tz::TimeZone;
 use ureq::http::Uri;
 
-use super::{Failure, LOCAL_CLOCK, ctl, input, state_dir};
+use super::{Failure, LOCAL_CLOCK, ctl, input, number, state_dir};
 use crate::client::{Target, http};
 use crate::panel::record::Record;
 use crate::script;
@@ -32,7 +32,7 @@ pub struct ListArguments {
     #[command(flatten)]
     place: Place,
     /// How many of the latest games to list
-    #[arg(long, short = 'n', value_name = "COUNT", default_value_t = 50)]
+    #[arg(long, short = 'n', value_name = "COUNT", default_value_t = 50, value_parser = number::<u32>)]
     last: u32,
     /// Print a line of JSON for each game
     #[arg(long)]
@@ -44,6 +44,7 @@ pub struct ExportArguments {
     #[command(flatten)]
     place: Place,
     /// Its number in `flagfall games` [default: the game on the clock]
+    #[arg(value_parser = number::<u32>)]
     game: Option<u32>,
     /// What to make of it
     #[arg(long, short, value_enum, ignore_case = true, default_value = "table")]
@@ -68,7 +69,7 @@ enum Source {
 }
 
 impl Place {
-    fn source(&self) -> Result<Source> {
+    fn source(&self) -> Result<Source, Failure> {
         let local = || {
             Some(Uri::from_static(LOCAL_CLOCK))
                 .filter(|url| self.state_dir.is_none() && http::state(url).is_ok())
@@ -78,7 +79,9 @@ impl Place {
         }
         let dir = self.state_dir.clone().unwrap_or_else(|| state_dir::holding(store::FILE_NAME));
         let path = dir.join(store::FILE_NAME);
-        path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        path.metadata()
+            .with_context(|| format!("cannot read {}", path.display()))
+            .map_err(Failure::BadInput)?;
         Ok(Source::Store(StoreIn(dir)))
     }
 }
@@ -181,6 +184,5 @@ pub fn export(&ExportArguments { ref place, game, format }: &ExportArguments) ->
 pub fn load(LoadArguments { file, to, token_file }: &LoadArguments) -> Result<(), Failure> {
     let (name, text) = input::read(file, script::LIMIT_KIB)?;
     script::play(&text, 0).context(name).map_err(Failure::BadInput)?;
-    let token = ctl::token(to, token_file.as_deref())?;
-    Ok(writeln!(stdout(), "{}", http::post(to, "load", token.as_str(), &text)?)?)
+    Ok(writeln!(stdout(), "{}", ctl::post(to, "load", token_file.as_deref(), &text)?)?)
 }

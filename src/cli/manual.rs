@@ -10,8 +10,8 @@ use clap_complete::Shell;
 use super::{Arguments, Failure};
 
 pub fn man(dir: &Path) -> Result<(), Failure> {
-    let written =
-        std::fs::create_dir_all(dir).and_then(|()| clap_mangen::generate_to(Arguments::command(), dir));
+    let written = crate::text_file::make_dir(dir, 0o777)
+        .and_then(|()| clap_mangen::generate_to(Arguments::command(), dir));
     Ok(written.with_context(|| format!("cannot write to {}", dir.display()))?)
 }
 

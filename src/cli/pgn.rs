@@ -55,7 +55,7 @@ pub fn run(Task::Merge { moves, game: script, number, force }: &Task) -> Result<
 
 fn choose(games: &[pgn::Game], number: Option<usize>) -> Result<&pgn::Game> {
     let game = match (games, number) {
-        ([], _) => bail!("it has no game"),
+        ([], _) => bail!("it has no game; give the PGN first, and then the script"),
         ([only], None) => only,
         (_, Some(number)) => {
             games.get(number.wrapping_sub(1)).with_context(|| format!("it has games 1 to {}", games.len()))?

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::sync::mpsc;
@@ -16,6 +16,7 @@ use ureq::{Agent, Body};
 use super::Message;
 use crate::wire::Identity;
 
+pub const WRONG_TOKEN: &str = "that is not this clock's token";
 const TIMEOUT: Duration = Duration::from_secs(10);
 const PING_AFTER: Duration = Duration::from_secs(3);
 const LONGEST_STATE: usize = 64 * 1024;
@@ -63,7 +64,8 @@ fn agent() -> Agent {
 
 fn answer(url: &Uri, response: Result<Response<Body>, ureq::Error>) -> Result<String> {
     let silent = || format!("no answer from a clock at {url}");
-    let mut response = response.with_context(silent)?;
+    let mut response =
+        response.map_err(|error| anyhow!("{}: {error}. Is it running, at that address?", silent()))?;
     let body = response
         .body_mut()
         .with_config()
@@ -75,7 +77,8 @@ fn answer(url: &Uri, response: Result<Response<Body>, ureq::Error>) -> Result<St
         return Ok(body);
     }
     match (response.status(), serde_json::from_str::<Value>(&body).unwrap_or_default()["error"].as_str()) {
-        (StatusCode::UNAUTHORIZED, Some(_)) => bail!("that is not this clock's token"),
+        (StatusCode::UNAUTHORIZED, Some(_)) => bail!(WRONG_TOKEN),
+        (StatusCode::NOT_FOUND, Some(reason)) => bail!("{reason}"),
         (_, Some(reason)) => bail!("refused: {reason}"),
         (status, None) => bail!("{url} does not answer as a clock would ({status})"),
     }
@@ -93,7 +96,11 @@ pub async fn follow(url: &Uri, messages: &mpsc::Sender<Message>) -> Result<Infal
         Some(limits),
         true,
     );
-    let (mut socket, _) = timeout(TIMEOUT, connecting).await.with_context(silent)?.with_context(silent)?;
+    let (mut socket, _) = timeout(TIMEOUT, connecting)
+        .await
+        .with_context(silent)?
+        // Its text has its cause in it already.
+        .map_err(|error| anyhow!("{}: {error}", silent()))?;
     let mut pinged = false;
     loop {
         // A player may think for an hour, so silence proves nothing until a ping goes unanswered.

@@ -147,24 +147,42 @@ pub struct Changes {
     delivered: Option<u64>,
 }
 
+/// A state that has yet to be counted on to the present.
+pub struct Change {
+    snapshot: Arc<Snapshot>,
+    /// Counting on a state that has been overtaken would charge the wrong player.
+    is_latest: bool,
+}
+
+impl Change {
+    pub fn revision(&self) -> u64 {
+        self.snapshot.panel.revision()
+    }
+
+    pub fn panel(&self) -> Panel {
+        if self.is_latest { self.snapshot.counted_to(now()) } else { self.snapshot.panel.clone() }
+    }
+}
+
 impl Changes {
     /// The next state, or `None` when the owner has ended. A subscriber that has fallen behind gets
     /// the current one. Cancel safe.
     pub async fn next(&mut self) -> Option<Panel> {
-        let panel = loop {
-            let Some(delivered) = self.delivered else { break self.handle.current() };
+        Some(self.next_change().await?.panel())
+    }
+
+    /// The same, for a caller that may have no need to look at it.
+    pub async fn next_change(&mut self) -> Option<Change> {
+        let snapshot = loop {
+            let Some(delivered) = self.delivered else { break self.handle.frames.borrow().clone() };
             match self.receiver.recv().await {
-                Ok(change) if change.panel.revision() <= delivered => {}
-                // Counting on a state that has been overtaken would charge the wrong player.
-                Ok(change) if change.panel.revision() < self.handle.frames.borrow().panel.revision() => {
-                    break change.panel.clone();
-                }
-                Ok(change) => break change.counted_to(now()),
+                Ok(snapshot) if snapshot.panel.revision() <= delivered => {}
+                Ok(snapshot) => break snapshot,
                 Err(broadcast::error::RecvError::Lagged(_)) => self.delivered = None,
                 Err(broadcast::error::RecvError::Closed) => return None,
             }
         };
-        self.delivered = Some(panel.revision());
-        Some(panel)
+        let revision = *self.delivered.insert(snapshot.panel.revision());
+        Some(Change { snapshot, is_latest: revision >= self.handle.frames.borrow().panel.revision() })
     }
 }

@@ -14,7 +14,7 @@ mod throttle;
 use std::time::Duration;
 
 pub use bell::{Bell, wait_readable};
-pub use handle::{Handle, Rejection};
+pub use handle::{Change, Handle, Rejection};
 use nix::time::{ClockId, clock_gettime};
 pub use owner::{Inputs, NoInputs, Owner};
 pub use snapshot::{Checkpoint, Snapshot};

@@ -46,6 +46,7 @@ impl Panel {
             }
             Action::Command(Command::Pause) if self.start_at.is_some() => self.call_off_start(),
             Action::StartIn(_) if self.is_in_setup() => return Err(Refusal::InMenu),
+            Action::StartIn(time) if time.is_zero() => self.remote_command(at, Command::Start)?,
             Action::StartIn(time) => {
                 self.game.clone().apply(at, Command::Start)?;
                 self.start_at = Some((at + time, sender.clone()));

@@ -1,9 +1,9 @@
 //! The store as files: locking the directory, opening the database, and setting it aside.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ const WAIT_FOR_OTHERS: Duration = Duration::from_secs(2);
 
 /// Held for as long as the clock runs. It is on the directory itself, so it needs no room on the disk.
 pub fn lock(dir: &Path) -> Result<File> {
-    DirBuilder::new().recursive(true).mode(0o700).create(dir)?;
+    crate::text_file::make_dir(dir, 0o700)?;
     let file = File::open(dir)?;
     match file.try_lock() {
         Ok(()) => Ok(file),

@@ -12,6 +12,8 @@ use crate::panel::record::{Memory, Record, Saved};
 
 /// One checkpoint prunes no more than this, so that a lowered limit does not hold up the game in play.
 const MOST_PRUNED_AT_ONCE: usize = 50;
+/// What is written before the next pruning must fit in the limit too.
+const HEADROOM: i64 = 128 * 1024;
 
 pub struct Writer {
     db: Connection,
@@ -155,7 +157,7 @@ fn prune(db: &Connection, limit_bytes: i64) -> Result<()> {
         "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
     )?;
     for _ in 0..MOST_PRUNED_AT_ONCE {
-        if used.query_row([], |row| row.get::<_, i64>(0))? <= limit_bytes {
+        if used.query_row([], |row| row.get::<_, i64>(0))? <= limit_bytes - HEADROOM {
             break;
         }
         let oldest = "DELETE FROM games WHERE number = (SELECT min(number) FROM games)

@@ -3,18 +3,16 @@
 use std::net::SocketAddr;
 
 use axum::extract::rejection::QueryRejection;
-use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::extract::{ConnectInfo, Query, Request, State};
 use axum::http::HeaderName;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, CONTENT_TYPE};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::json;
 
 use super::failure::Failure;
-use super::{App, access, identity, read_text, socket};
-use crate::daemon::Handle;
+use super::{App, access, identity, read_text, viewers};
 use crate::engine::{CommandError, Control};
 use crate::panel::Sender;
 use crate::wire;
@@ -27,7 +25,7 @@ pub fn routes() -> Router<App> {
         .route("/api/v1/clock", get(identity::introduce))
         .route("/api/v1/state", get(state))
         .route("/api/v1/history", get(history))
-        .route("/api/v1/ws", get(subscribe))
+        .route("/api/v1/ws", get(viewers::subscribe))
         .route("/api/v1/control", get(explain))
         .route("/api/v1/command", post(command))
 }
@@ -82,21 +80,4 @@ async fn explain(query: Result<Query<Typed>, QueryRejection>) -> Result<impl Int
     Ok(Json(
         json!({ "control": control.to_string(), "pace": control.pace().word(), "explanation": control.explanation() }),
     ))
-}
-
-async fn subscribe(State(app): State<App>, upgrade: WebSocketUpgrade) -> Response {
-    socket::limited(upgrade).on_upgrade(async move |socket| {
-        stream_states(socket, app.clock).await;
-    })
-}
-
-async fn stream_states(mut socket: WebSocket, clock: Handle) -> Option<()> {
-    let mut changes = clock.changes();
-    loop {
-        tokio::select! {
-            panel = changes.next() => socket::send(&mut socket, &wire::State::of(&panel?)).await?,
-            // Reading answers pings and notices a close. This socket takes no commands.
-            received = socket.recv() => drop(received?.ok()?),
-        }
-    }
 }

@@ -12,6 +12,7 @@ mod page;
 pub mod server;
 pub mod socket;
 mod token;
+mod viewers;
 mod workshop;
 
 use std::sync::Arc;
@@ -37,6 +38,7 @@ struct App {
     token: Token,
     names: Arc<Names>,
     archive: Arc<dyn Archive>,
+    latest_text: Arc<viewers::LatestText>,
     /// Apart, so that the game on the clock can be fetched however the disk has stalled.
     from_memory: Workshop,
     from_disk: Workshop,
@@ -49,6 +51,7 @@ pub fn routes(clock: Handle, token: Token, names: Names, archive: impl Archive) 
         token,
         names: Arc::new(names),
         archive: Arc::new(archive),
+        latest_text: Arc::default(),
         from_memory: Workshop::new(2),
         from_disk: Workshop::new(2),
         loading: Workshop::new(1),

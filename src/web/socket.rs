@@ -1,6 +1,6 @@
 //! What every WebSocket shares.
 
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
 use serde::Serialize;
 
 use super::server::PATIENCE;
@@ -20,6 +20,9 @@ pub fn limited(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
 
 /// `None` means that the connection is of no more use.
 pub async fn send(socket: &mut WebSocket, message: &impl Serialize) -> Option<()> {
-    let text = serde_json::to_string(message).ok()?;
-    tokio::time::timeout(PATIENCE, socket.send(Message::text(text))).await.ok()?.ok()
+    send_text(socket, serde_json::to_string(message).ok()?.into()).await
+}
+
+pub async fn send_text(socket: &mut WebSocket, text: Utf8Bytes) -> Option<()> {
+    tokio::time::timeout(PATIENCE, socket.send(Message::Text(text))).await.ok()?.ok()
 }

@@ -1,9 +1,9 @@
 //! The secret that commands over HTTP must carry.
 
 use std::fmt::Write as _;
-use std::fs::{DirBuilder, File, Permissions};
+use std::fs::{File, Permissions};
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ impl Token {
         let text = text.trim();
         ensure!(
             LENGTHS.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic()),
-            "{} must hold a token of 16 to 256 ASCII characters with no spaces; delete it to get a new one",
+            "{} is not a token, which is 16 to 256 ASCII characters with no spaces",
             path.display()
         );
         Ok(Self(text.into()))
@@ -53,12 +53,12 @@ impl Token {
             std::fs::set_permissions(&path, Permissions::from_mode(0o600))
                 .with_context(|| format!("others can read {}, and that cannot be changed", path.display()))?;
         }
-        Self::read(&path)
+        Self::read(&path).map_err(|error| anyhow::anyhow!("{error:#}; delete it to get a new one"))
     }
 
     /// A power cut leaves the whole file or none.
     fn create(&self, state_dir: &Path, path: &Path) -> std::io::Result<()> {
-        DirBuilder::new().recursive(true).mode(0o700).create(state_dir)?;
+        text_file::make_dir(state_dir, 0o700)?;
         let mut file = tempfile::NamedTempFile::new_in(state_dir)?;
         writeln!(file, "{}", self.0)?;
         file.as_file().sync_all()?;

@@ -87,9 +87,11 @@ test("an Arena on simulated clocks, from joining to the podium", async (t) => {
   await wren.getByText("Paused").waitFor();
   await screen.getByRole("img", { name: "On fire" }).waitFor();
 
-  // The arbiter speaks for Tern, who has no phone. A flag ends their game.
+  // The arbiter speaks for Tern, who has no phone, and keeps the keyboard's place. A flag ends their game.
   await tab("Players");
-  await click(page, "Back: Tern");
+  await page.getByRole("button", { name: /^Tern/ }).press("Tab");
+  await page.keyboard.press("Enter");
+  await page.locator("[aria-label='Pause: Tern']:focus").waitFor();
   await click(heron, "I am back");
   await heron.getByText("against Tern").waitFor();
   await play(4, 2, `set ${(await game(4)).white === 1 ? "black" : "white"} 0`);

@@ -95,7 +95,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             radio::check(&mut report, &config);
         }
         Err(error) => {
-            report.fail("config", format_args!("{error:#}"), "correct it; config.md lists every key");
+            let is_missing = arguments.config.as_ref().is_some_and(|file| !file.exists());
+            let remedy = if is_missing {
+                "give its path with --config"
+            } else {
+                "correct it; config.md lists every key"
+            };
+            report.fail("config", format_args!("{error:#}"), remedy);
         }
     }
     match report.failures {

@@ -88,6 +88,7 @@ pub async fn run(hall: &Hall, files: &PgnFiles) -> Infallible {
         if unwritten || on_air.has_changed().unwrap_or(false) {
             let bytes = on_air.borrow_and_update().as_deref().map(<[Arc<[u8]>]>::concat).unwrap_or_default();
             let written = block_in_place(|| {
+                files.output.parent().map(|dir| text_file::make_dir(dir, 0o777)).transpose()?;
                 anyhow::Ok(files.check_apart().map(|()| text_file::replace(&files.output, &bytes))??)
             });
             unwritten = written.is_err();

@@ -101,6 +101,7 @@ impl Series {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <style>{STYLE}</style>
+<main>
 <h1>{title}</h1>
 <div tabindex="0" role="region" aria-label="Standings"><table>
 <thead><tr><th scope="col">Rank</th><th scope="col">Name</th><th scope="col">Points</th>{head}</tr></thead>
@@ -110,6 +111,7 @@ impl Series {
 <p>{explanation}</p>
 <ol>
 {events}</ol>
+</main>
 </html>
 "#
         )

@@ -100,7 +100,7 @@ fn read_rounds(event: &mut Event, lines: &Lines) -> Result<(), String> {
             round.games.extend(Some(game).filter(|_| number < own.opponent));
         }
         // A TRF has no boards, so they go by FIDE's order: the higher score, the sum, and the higher-ranked player.
-        round.games.sort_by_key(|game| {
+        round.games.sort_by_cached_key(|game| {
             let [higher, lower] = {
                 let mut both = [game.white, game.black].map(|number| (Reverse(scores[&number]), number));
                 both.sort_unstable();

@@ -39,3 +39,27 @@ export function make(tag, properties, ...children) {
   for (const child of children) if (child) element.append(child);
   return element;
 }
+
+/**
+ * Keeps a keyboard's place when a list is drawn afresh, or the button in hand goes. It moves to the button that
+ * stands there now, or else to the nearest one before.
+ */
+function keepFocus() {
+  const all = () => /** @type {HTMLElement[]} */ ([...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, a, input, select, summary")]);
+  /** @type {{ element: Element, place: number } | null} */
+  let held = null;
+  addEventListener("focusin", ({ target }) => {
+    const isByKeyboard = target instanceof HTMLElement && target.matches(":focus-visible");
+    held = isByKeyboard ? { element: target, place: all().indexOf(target) } : null;
+  });
+  addEventListener("pointerdown", () => (held = null));
+  new MutationObserver(() => {
+    const active = document.activeElement;
+    if (!held || (active !== document.body && active !== held.element) || (active === held.element && active.checkVisibility())) return;
+    const [{ element, place }, present] = [held, all()];
+    const nearest = [element, ...present.slice(0, place + 1).reverse(), ...present].find((each) => each.checkVisibility() && !each.matches(":disabled, input"));
+    if (nearest instanceof HTMLElement) nearest.focus({ preventScroll: true });
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["hidden", "open"] });
+}
+
+if (globalThis.document && "checkVisibility" in document.body) keepFocus();

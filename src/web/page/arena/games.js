@@ -49,7 +49,6 @@ function remarks({ result, ended_ms, plies, white_berserk, black_berserk, late }
  * @param {(number: number) => string} name
  */
 function fill(list, games, name) {
-  const focused = document.activeElement?.getAttribute("data-game");
   list.replaceChildren(...games.map((game) => {
     const entry = make("button", { type: "button", className: "entry", onclick: () => open(game, name) },
       make("b", {}, String(game.board)),
@@ -58,7 +57,6 @@ function fill(list, games, name) {
     entry.dataset.game = String(game.number);
     return entry;
   }));
-  /** @type {HTMLElement | null} */ (list.querySelector(`[data-game="${focused}"]`))?.focus({ preventScroll: true });
 }
 
 /** @param {Arena} latest */

@@ -50,17 +50,15 @@ function row(arena, player) {
   const notes = [rating, STATUS[status] + (pausing ? ", and then pausing" : ""), has_phone && "phone"];
   const label = pausing || ["resting", "paused"].includes(status) ? "Back" : "Pause";
   const onclick = () => attempt(quick, () => change({ do: label.toLowerCase(), player: number }));
-  const quick = make("button", { type: "button", id: `quick-${number}`, className: status === "resting" ? "primary" : "", ariaLabel: `${label}: ${name}`, onclick }, label);
-  const entry = make("button", { type: "button", id: `player-${number}`, className: "entry", onclick: () => open(arena, player) },
+  const quick = make("button", { type: "button", className: status === "resting" ? "primary" : "", ariaLabel: `${label}: ${name}`, onclick }, label);
+  const entry = make("button", { type: "button", className: "entry", onclick: () => open(arena, player) },
     make("span", { className: "who" }, make("span", {}, name), make("small", {}, notes.filter(Boolean).join(" · "))));
   return make("div", { className: "game" }, entry, quick);
 }
 
 /** @param {Arena} arena */
 export function showPlayers(arena) {
-  const focused = list.contains(document.activeElement) && document.activeElement?.id;
   list.replaceChildren(...[...arena.players].sort((one, other) => one.name.localeCompare(other.name)).map((player) => row(arena, player)));
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   const player = arena.players.find(({ number }) => number === chosen);
   if (player) offer(arena, player);
   else dialog.close();

@@ -60,10 +60,8 @@ function draw() {
   if (!event) return;
   const [number, name] = [Number(picker.value), namesOf(event)];
   const round = event.rounds[number - 1];
-  const focused = document.activeElement?.closest("#games .entry")?.getAttribute("data-board");
   cards = (round?.games ?? []).map((game) => card(game, name));
   find("#games", HTMLElement).replaceChildren(...cards.map(({ entry, confirm }) => make("div", { className: "game" }, entry, confirm)));
-  cards.find(({ game }) => String(game.board) === focused)?.entry.focus({ preventScroll: true });
   const byes = Object.entries(round?.byes ?? {}).map(([player, bye]) => `${name(Number(player))} (${BYES[bye]})`);
   write(find("#byes", HTMLElement), byes.length ? `Not playing: ${byes.join("; ")}` : "");
 

@@ -1,0 +1,36 @@
+PRAGMA application_id = 1214344300;
+PRAGMA user_version = 1;
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE boards (number INTEGER PRIMARY KEY, white TEXT NOT NULL, black TEXT NOT NULL) STRICT;
+INSERT INTO boards VALUES(1,'Heron','Tern');
+CREATE TABLE clocks (id TEXT PRIMARY KEY, board INTEGER NOT NULL, name TEXT NOT NULL, token TEXT) STRICT;
+INSERT INTO clocks VALUES('net:b827eb00c10c-8064',1,'Board 1','00000000000000000000000000000000');
+CREATE TABLE addresses (url TEXT PRIMARY KEY) STRICT;
+INSERT INTO addresses VALUES('http://board1.local:8064/');
+CREATE TABLE pgn_games (key TEXT PRIMARY KEY, times TEXT NOT NULL) STRICT;
+INSERT INTO pgn_games VALUES(replace('Heron\nTern\n\n\n\n0','\n',char(10)),'{"board":1,"game":34006,"moves":[{"by_black":false,"used_ms":1021,"remaining_ms":918979}],"counted":1,"alignment":{"placed":[0],"offset":0,"spoiled":false},"inherited":[],"behind":null,"agreed":1}');
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, opened INTEGER NOT NULL, name TEXT NOT NULL, event TEXT NOT NULL
+) STRICT;
+INSERT INTO events VALUES(1,'event',9,'Winter','{"settings":{"name":"Winter","city":"","federation":"","arbiter":"","start":"2026-12-25","end":null,"system":"round-robin","rounds":0,"control":"15m+10s","default_minutes":0,"check_in":false,"keep_absentees":false,"cut1_first":false},"players":{"1":{"person":{"name":"Heron","sex":"","title":"FM","rating":2100,"federation":"","fide_id":"","birth":""},"withdrawn":false,"excused":[],"requested_byes":{},"phone":null},"2":{"person":{"name":"Kite","sex":"","title":"","rating":1900,"federation":"","fide_id":"","birth":""},"withdrawn":false,"excused":[],"requested_byes":{},"phone":"11111111111111111111111111111111"},"3":{"person":{"name":"Wren","sex":"","title":"","rating":1800,"federation":"","fide_id":"","birth":""},"withdrawn":false,"excused":[],"requested_byes":{},"phone":null},"4":{"person":{"name":"Tern","sex":"","title":"","rating":1700,"federation":"","fide_id":"","birth":""},"withdrawn":false,"excused":[],"requested_byes":{},"phone":null}},"rounds":[{"games":[{"white":1,"black":4,"result":"1-0","unrated":false,"decided_by":"clock","claim":null,"on_clock":{"clock":"net:b827eb00c10c-8064","game":34006},"begun":true,"held":false},{"white":2,"black":3,"result":null,"unrated":false,"decided_by":null,"claim":{"by":2,"disputed":false},"on_clock":null,"begun":false,"held":false}],"byes":{},"date":"2026-12-25","started_ms":1798212534037,"paused":false}],"numbered":false,"other_records":[]}');
+INSERT INTO events VALUES(2,'arena',16,'Friday','{"settings":{"name":"Friday","control":"3m+2s","minutes":70,"boards":2,"first_move_seconds":60,"gather_seconds":10,"back_by_itself":false,"scoring":{"fire":"until-draw","no_draw_streaks":false,"no_berserk":false},"series":"Season","series_rules":{"points":[30,24,19,15,12,10,9,8,7,6,5,4,3,2,1],"best":24}},"players":[{"name":"Heron","rating":0,"status":"resting","since_ms":1798212542540,"pausing":false,"phone":null},{"name":"Kite","rating":0,"status":"resting","since_ms":1798212542540,"pausing":false,"phone":null},{"name":"Wren","rating":0,"status":"playing","since_ms":1798212540229,"pausing":false,"phone":null},{"name":"Tern","rating":0,"status":"playing","since_ms":1798212540229,"pausing":false,"phone":null}],"games":[{"board":1,"white":1,"black":2,"paired_ms":1798212540229,"on_clock":{"clock":"net:b827eb00c10c-8064","game":34007},"carried":{"plies":0,"berserk":[false,false]},"clock_ended":true,"overruled":false,"move_by_ms":null,"ended_ms":1798212542540,"result":"1-0","plies":14,"white_berserk":true,"black_berserk":false,"late":false,"by_arbiter":false},{"board":2,"white":4,"black":3,"paired_ms":1798212540229,"on_clock":null,"carried":{"plies":0,"berserk":[false,false]},"clock_ended":false,"overruled":false,"move_by_ms":null,"ended_ms":null,"result":null,"plies":0,"white_berserk":false,"black_berserk":false,"late":false,"by_arbiter":false}],"starts_ms":1798212540216,"stopped_ms":null,"closed_boards":[]}');
+CREATE TABLE event_log (event INTEGER NOT NULL, wall_ms INTEGER NOT NULL, who TEXT NOT NULL, what TEXT NOT NULL) STRICT;
+INSERT INTO event_log VALUES(1,1798212529968,'arbiter 127.0.0.1','The event is created, with 4 players, 4 of them rated, and 0 rounds paired');
+INSERT INTO event_log VALUES(1,1798212529976,'arbiter 127.0.0.1','Round 1 is paired from the Berger tables');
+INSERT INTO event_log VALUES(1,1798212529984,'arbiter 127.0.0.1','Round 1: the clocks are set');
+INSERT INTO event_log VALUES(1,1798212530140,'hall','By the clocks, board 1 is ready');
+INSERT INTO event_log VALUES(1,1798212531038,'arbiter 127.0.0.1','Round 1 is started');
+INSERT INTO event_log VALUES(1,1798212535177,'hall','By the clocks, board 1 is in play');
+INSERT INTO event_log VALUES(1,1798212538131,'card at board 2','A phone is signed in as Kite');
+INSERT INTO event_log VALUES(1,1798212538153,'player Kite','Board 2: the opponent is claimed to be absent');
+INSERT INTO event_log VALUES(1,1798212538208,'clock at board 1','Round 1, board 1, Heron – Tern: 1-0');
+INSERT INTO event_log VALUES(2,1798212540185,'arbiter 127.0.0.1','The Arena is created');
+INSERT INTO event_log VALUES(2,1798212540204,'arbiter 127.0.0.1','4 players join');
+INSERT INTO event_log VALUES(2,1798212540217,'arbiter 127.0.0.1','The Arena starts');
+INSERT INTO event_log VALUES(2,1798212540230,'hall','Paired: game 1 on board 1, Heron – Kite; game 2 on board 2, Tern – Wren');
+INSERT INTO event_log VALUES(2,1798212540749,'hall','Board 1''s clock is on game 1');
+INSERT INTO event_log VALUES(2,1798212542277,'clock at board 1','Game 1 is in play');
+INSERT INTO event_log VALUES(2,1798212542541,'clock at board 1','Result of game 1 on board 1, Heron – Kite: 1-0 in 14 plies, White berserk');
+CREATE INDEX event_log_by_event ON event_log (event);
+COMMIT;
