@@ -90,7 +90,7 @@ fn a_running_clock_and_its_store_list_and_export_alike() {
     let questions = ["games", "games -n 1", "export 1", "export 2 --format script"];
     let answers = questions.map(|question| ask(&clock, question).out);
     assert_eq!(answers[1].lines().count(), 2);
-    assert_eq!(ask(&clock, "export 4").err, "flagfall: refused: there is no game 4\n");
+    assert_eq!(ask(&clock, "export 4").err, "flagfall: there is no game 4\n");
 
     let dir = clock.end(Signal::SIGTERM);
     let state_dir = dir.path().join("state");
