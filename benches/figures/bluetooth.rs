@@ -1,6 +1,6 @@
 //! Has the rig measure a wired clock with real BlueZ.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 pub fn run() {
     if !nix::unistd::geteuid().is_root()
@@ -11,5 +11,13 @@ pub fn run() {
     let mut rig = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rig/run"));
     rig.args(["-q", "-s", "--tb=short", "-o", "python_files=bench_*.py"])
         .env("RIG_BENCH", std::env::current_exe().unwrap());
-    assert!(rig.status().unwrap().success());
+    let ran = rig.stderr(Stdio::inherit()).output().unwrap();
+    let said = String::from_utf8_lossy(&ran.stdout);
+    assert!(ran.status.success(), "{said}");
+    // The rest is the guest's logs.
+    for figure in
+        said.lines().filter(|line| ["median:", "p99:", "wired:"].iter().any(|name| line.starts_with(name)))
+    {
+        println!("{figure}");
+    }
 }

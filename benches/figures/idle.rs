@@ -23,5 +23,8 @@ pub fn run() {
         "{:.1} MB resident, {total:.1} wake-ups and {used:.1?} of processor a second",
         clock.megabytes("VmRSS")
     );
-    println!("{rates:?}");
+    println!(
+        "{:.1} MB of that is its own data, and the rest code. By thread: {rates:?}",
+        clock.megabytes("RssAnon")
+    );
 }

@@ -1,8 +1,9 @@
 //! `flagfall series`.
 
+use std::collections::HashMap;
 use std::io::{Write, stderr, stdout};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::anyhow;
 
@@ -36,9 +37,11 @@ pub fn run(Arguments { files, json, csv, html, title, rules }: Arguments) -> Res
     if files.len() > MOST_EVENTS {
         return Err(wrong(format!("a series has {MOST_EVENTS} events at most")));
     }
-    let mut nights = Vec::<Night>::new();
-    for (index, file) in files.iter().enumerate() {
-        if let Some(earlier) = files[..index].iter().find(|earlier| is_same_file(earlier, file)) {
+    let (mut nights, mut seen) = (Vec::<Night>::new(), HashMap::new());
+    for file in &files {
+        if let Some(earlier) =
+            file.metadata().ok().and_then(|found| seen.insert((found.dev(), found.ino()), file))
+        {
             return Err(wrong(format!(
                 "the same file is given twice: {} and {}",
                 earlier.display(),
@@ -67,9 +70,4 @@ pub fn run(Arguments { files, json, csv, html, title, rules }: Arguments) -> Res
         () => series.text(),
     };
     Ok(stdout().write_all(text.as_bytes())?)
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().map(|file| (file.dev(), file.ino())).ok();
-    one == other || identity(one).is_some_and(|one| Some(one) == identity(other))
 }

@@ -73,4 +73,3 @@ def test_a_running_clock_with_no_viewers(any_clock, adapter):
     slept = [list(map(int, re.findall(r"(?m)^voluntary_ctxt_switches:\s+(\d+)", text))) for text in (before, after)]
     resident = int(re.search(r"VmRSS:\s+(\d+)", after)[1]) * 1024 / 1e6
     print(f"\nwired: {resident:.1f} MB resident, {(sum(slept[1]) - sum(slept[0])) / 20:.1f} wake-ups a second")
-    print([(name, (b - a) / 20) for name, a, b in zip(re.findall(r"Name:\s+(.*)", after), *slept, strict=False)])
