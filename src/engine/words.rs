@@ -70,9 +70,12 @@ impl<'a> Words<'a> {
     pub fn time(&mut self) -> Result<Duration, CommandError> {
         match std::mem::take(&mut self.rest) {
             "0" => Ok(Duration::ZERO),
-            found => span.parse(found).ok().or_else(|| seconds(found.strip_suffix('s')?)).ok_or_else(|| {
-                CommandError::Expected { what: "a time with units, such as 4m30s", found: found.to_owned() }
-            }),
+            found => match span.parse(found).ok().or_else(|| seconds(found.strip_suffix('s')?)) {
+                // It has overflowed, and is no longer what was typed.
+                Some(time) if time >= Duration::from_millis(u64::MAX) => Err("99 hours at most"),
+                time => time.ok_or("a time with units, such as 4m30s"),
+            }
+            .map_err(|what| CommandError::Expected { what, found: found.to_owned() }),
         }
     }
 

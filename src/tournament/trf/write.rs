@@ -45,6 +45,10 @@ fn headers(event: &Event) -> Vec<String> {
     let dates: Vec<_> = event.rounds.iter().map(|round| format!("{:8}", short_date(round.date))).collect();
     let kind =
         if settings.system == System::Swiss { "Individual: Swiss-System" } else { "Individual: Round-Robin" };
+    let planned = Some(event.rounds_planned())
+        .filter(|&rounds| rounds > 0)
+        .map(|rounds| rounds.to_string())
+        .unwrap_or_default();
     let own = [
         ("012", settings.name.clone()),
         ("022", settings.city.clone()),
@@ -57,7 +61,7 @@ fn headers(event: &Event) -> Vec<String> {
         ("102", settings.arbiter.clone()),
         ("122", settings.control.clone()),
         ("132", format!("{:width$}{}", "", dates.join("  "), width = FIRST_ROUND - 4)),
-        ("142", event.rounds_planned().to_string()),
+        ("142", planned.clone()),
         (
             "222",
             settings
@@ -67,7 +71,7 @@ fn headers(event: &Event) -> Vec<String> {
                 .and_then(|control| control::write(&control))
                 .unwrap_or_default(),
         ),
-        ("XXR", event.rounds_planned().to_string()),
+        ("XXR", planned),
     ];
     let own = own.into_iter().filter(|(code, text)| !text.trim().is_empty() && !has_record(event, code));
     let own = own.map(|(code, text)| format!("{code} {}", text.trim_end()));
@@ -87,6 +91,8 @@ fn players(event: &Event, next_round: impl Fn(u32) -> Option<Cell>) -> Vec<Strin
         let Person { name, sex, title, rating, federation, fide_id, birth } = &player.person;
         let (name, birth, rating) =
             (ascii(name), ascii(birth), if *rating == 0 { String::new() } else { rating.to_string() });
+        // Some characters, such as a soft hyphen, come to nothing in ASCII.
+        let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("?");
         // Readers check the points against the whole line, with any bye that is still to come.
         let cells: Vec<_> = cells.into_iter().chain(next_round(number)).collect();
         let (points, place) = (f64::from(points(&cells)) / 2.0, places[&number]);
