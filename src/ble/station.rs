@@ -15,9 +15,11 @@ use crate::wire::bluetooth::{NAME_PREFIX, advertisement};
 const REFRESH_WHILE_RUNNING: Duration = Duration::from_secs(1);
 /// Each refresh restarts advertising, which must be left time to send something.
 const LEAST_BETWEEN_REFRESHES: Duration = Duration::from_millis(100);
+/// A refresh keeps bluetoothd busy, so the notification of a change goes first.
+const AFTER_NOTIFYING: Duration = Duration::from_millis(10);
 
 impl Service {
-    /// Returns when the radios are switched or the clock stops, and fails if BlueZ refuses the service.
+    /// Returns when the radios are switched, and fails if BlueZ refuses the service.
     pub(super) async fn run_station(
         &mut self,
         session: &Session,
@@ -64,6 +66,7 @@ impl Service {
             tokio::time::sleep(LEAST_BETWEEN_REFRESHES).await;
             let news = async {
                 while changes.next().await.is_some_and(|changed| changed.revision() <= panel.revision()) {}
+                tokio::time::sleep(AFTER_NOTIFYING).await;
             };
             tokio::time::timeout(pause.saturating_sub(LEAST_BETWEEN_REFRESHES), news).await.ok();
         }

@@ -14,6 +14,8 @@ use crate::engine::{Moment, Phase};
 use crate::panel::{Debouncer, Edge, Fault, Faults, Panel};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
+/// A press or a flag goes to the watchers this long before the store, whose write would hold it up on a single core.
+const HEAD_START: Duration = Duration::from_millis(2);
 const QUEUED_REQUESTS: usize = 64;
 /// How far a subscriber may fall behind before it skips to the current state.
 const QUEUED_CHANGES: usize = 64;
@@ -77,6 +79,7 @@ impl Owner {
             checkpoints,
             supervisor,
             feed_at: Moment::ZERO,
+            store_at: None,
         };
         let thread = thread::Builder::new().name("owner".into()).spawn(move || work.run(inputs))?;
         Ok((Self { mailbox, thread: Some(thread) }, handle))
@@ -101,10 +104,14 @@ struct Work {
     checkpoints: watch::Sender<Arc<Checkpoint>>,
     supervisor: Supervisor,
     feed_at: Moment,
+    /// When the watchers' head start ends.
+    store_at: Option<Moment>,
 }
 
 impl Work {
     fn run(mut self, mut inputs: Box<dyn Inputs>) {
+        // The kernel would otherwise end each settle window up to 50 µs late.
+        nix::sys::prctl::set_timerslack(1).ok();
         let mut edges = Vec::new();
         loop {
             self.mailbox.bell.silence();
@@ -118,15 +125,16 @@ impl Work {
                 self.requests.try_recv().into_iter().for_each(|request| self.sequencer.request(request));
             }
             let news = self.sequencer.step(seen_until, Faults(self.mailbox.faults.load(Ordering::Relaxed)));
-            let checkpoint_at = self.offer_checkpoint(stopping);
+            self.store_at = head_start(self.store_at, &news, seen_until).filter(|_| !stopping);
+            let checkpoint_at = self
+                .store_at
+                .or_else(|| self.sequencer.reaches(self.offer_checkpoint(stopping)?, seen_until));
             self.publish(news);
             if stopping {
                 return;
             }
-            let due = [self.sequencer.due(seen_until), self.feed_watchdog(seen_until)]
-                .into_iter()
-                .chain([checkpoint_at.and_then(|at| self.sequencer.reaches(at, seen_until))]);
-            inputs.wait(&self.mailbox.bell, due.flatten().min().map(|due| due.since(now())));
+            let due = [self.sequencer.due(seen_until), self.feed_watchdog(seen_until), checkpoint_at];
+            inputs.wait(&self.mailbox.bell, due.into_iter().flatten().min().map(|due| due.since(now())));
         }
     }
 
@@ -169,5 +177,63 @@ impl Work {
         for (reply, verdict) in news.replies {
             reply.send(verdict).ok();
         }
+    }
+}
+
+/// Until when the store must wait. It never does for a command, which is about to be acknowledged.
+fn head_start(under_way: Option<Moment>, news: &News, now: Moment) -> Option<Moment> {
+    let ends = under_way.or_else(|| (!news.changes.is_empty()).then(|| now + HEAD_START));
+    ends.filter(|&ends| ends > now && news.replies.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Color;
+    use crate::panel::{Contact, Lever, LeverKind, Sender, Settings, Side};
+
+    struct Wires(std::sync::mpsc::Receiver<Edge>);
+
+    impl Inputs for Wires {
+        fn wait(&mut self, bell: &Arc<Bell>, timeout: Option<Duration>) {
+            NoInputs.wait(bell, timeout);
+        }
+
+        fn drain(&mut self, edges: &mut Vec<Edge>) -> bool {
+            edges.extend(self.0.try_iter());
+            true
+        }
+    }
+
+    #[test]
+    fn the_head_start_is_two_milliseconds_and_never_extended() {
+        let (at, quiet) = (Moment::from_millis, News { changes: Vec::new(), replies: Vec::new() });
+        let state = Snapshot::of(&Panel::simulated(Settings::default()));
+        let press = News { changes: vec![Arc::new(state)], replies: Vec::new() };
+        assert_eq!(head_start(None, &quiet, at(10)), None);
+        assert_eq!(head_start(None, &press, at(10)), Some(at(12)));
+        for news in [&quiet, &press] {
+            assert_eq!(head_start(Some(at(12)), news, at(11)), Some(at(12)));
+            assert_eq!(head_start(Some(at(12)), news, at(12)), None);
+        }
+    }
+
+    #[tokio::test]
+    async fn the_store_is_offered_a_press_unasked_and_a_command_before_its_reply() {
+        let (kind, contact) = (LeverKind::OneSensor, Contact::Lever(Side::Left));
+        let panel = Panel::new(Lever::new(kind, Side::Right), Settings::default());
+        let debouncer = Debouncer::new(kind, Duration::from_millis(5), &[(contact, false)]);
+        let (wire, edges) = std::sync::mpsc::channel();
+        let supervisor = Supervisor::from_environment();
+        let (_owner, clock) = Owner::start(panel, debouncer, Box::new(Wires(edges)), supervisor).unwrap();
+        let mut checkpoints = clock.checkpoints();
+        for command in ["control 1h", "start"] {
+            let reply = clock.act(Sender::clock(), None, command.parse().unwrap()).await.unwrap();
+            assert_eq!(checkpoints.borrow().panel.revision(), reply.panel.revision());
+        }
+        wire.send(Edge { contact, closed: true, at: now() }).unwrap();
+        clock.mailbox.bell.ring();
+        let pressed = checkpoints.wait_for(|offered| offered.panel.game().turn() == Color::Black);
+        tokio::time::timeout(Duration::from_mins(1), pressed).await.unwrap().unwrap();
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use gpiocdev::Request;
 use gpiocdev::line::{EdgeDetection, EdgeKind, Value};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 use super::line::{bias, request};
 use super::{KERNEL_QUEUE, Lines, RawEdge, WiredPin};
@@ -44,7 +45,12 @@ impl Lines for Requests {
     }
 
     fn drain(&mut self, edges: &mut Vec<RawEdge>) -> Result<()> {
-        for (pin, request) in self.0.iter().enumerate() {
+        let mut files: Vec<_> =
+            self.0.iter().map(|line| PollFd::new(line.as_fd(), PollFlags::POLLIN)).collect();
+        // One call finds the quiet lines. If it is interrupted, every line is asked.
+        let polled = poll(&mut files, PollTimeout::ZERO).is_ok();
+        let is_quiet = |pin: usize| polled && files[pin].any() == Some(false);
+        for (pin, request) in self.0.iter().enumerate().filter(|&(pin, _)| !is_quiet(pin)) {
             // `Request::read_edge_event` would read several edges and drop all but the first.
             let mut buffer = request.new_edge_event_buffer(EDGES_PER_READ);
             let limit = edges.len() + KERNEL_QUEUE;
