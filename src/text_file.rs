@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 
 pub fn read_bytes(source: impl Read, limit_kib: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -21,9 +21,13 @@ pub fn read_bytes(source: impl Read, limit_kib: u64) -> io::Result<Vec<u8>> {
 /// Takes UTF-8, UTF-16 with a byte-order mark, or Latin-1, with any line endings, and gives plain lines.
 pub fn read(source: impl Read, limit_kib: u64) -> io::Result<String> {
     let bytes = read_bytes(source, limit_kib)?;
-    let unmarked: &Encoding = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     // A byte-order mark overrides the encoding given, and is dropped.
-    Ok(unmarked.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    let text = match String::from_utf8(bytes) {
+        Ok(text) if text.starts_with('\u{feff}') => text['\u{feff}'.len_utf8()..].to_owned(),
+        Ok(text) => text,
+        Err(other) => WINDOWS_1252.decode(other.as_bytes()).0.into_owned(),
+    };
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
 /// Replaces a file so that a reader sees all of the old or all of the new.

@@ -15,7 +15,7 @@ use std::ops::Range;
 pub use align::{Alignment, place_all};
 pub use annotate::annotate;
 use encoding_rs::{Encoding, UTF_8};
-pub use scan::scan;
+pub use scan::{each_game, scan};
 
 /// The largest file: some ten thousand games with their times.
 pub const LIMIT_KIB: u64 = 64 * 1024;

@@ -1,5 +1,6 @@
 //! Cuts a file into games, and each main line into plies.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use encoding_rs::WINDOWS_1252;
@@ -17,16 +18,22 @@ const ENDINGS: [(&str, &str); 6] = [
 ];
 
 pub fn scan(file: &[u8]) -> Vec<Game> {
-    let mut scanner = Scanner { file, at: 0, counted: (0, 1), games: Vec::new(), open: Open::default() };
-    while scanner.at < file.len() {
-        scanner.token();
-    }
-    if scanner.open.is_a_game() {
-        scanner.close(file.len());
-    } else if let Some(last) = scanner.games.last_mut() {
-        last.span.end = file.len();
-    }
-    scanner.games
+    each_game(file).collect()
+}
+
+/// One at a time, for a caller that need not keep every ply.
+pub fn each_game(file: &[u8]) -> impl Iterator<Item = Game> {
+    let mut scanner = Scanner { file, at: 0, counted: (0, 1), games: VecDeque::new(), open: Open::default() };
+    std::iter::from_fn(move || {
+        // The latest is held back, as whatever follows the last game is part of it.
+        while scanner.games.len() < 2 && scanner.at < file.len() {
+            scanner.token();
+        }
+        if scanner.at >= file.len() {
+            scanner.finish();
+        }
+        scanner.games.pop_front()
+    })
 }
 
 struct Scanner<'a> {
@@ -34,7 +41,7 @@ struct Scanner<'a> {
     at: usize,
     /// An offset, and its line.
     counted: (usize, usize),
-    games: Vec<Game>,
+    games: VecDeque<Game>,
     open: Open,
 }
 
@@ -102,8 +109,16 @@ impl Scanner<'_> {
         if self.open.depth > 0 {
             self.flaw(end.saturating_sub(1), "a variation is not closed");
         }
-        let span = self.games.last().map_or(0, |game| game.span.end)..end;
-        self.games.push(Game { span, ..std::mem::take(&mut self.open).game });
+        let span = self.games.back().map_or(0, |game| game.span.end)..end;
+        self.games.push_back(Game { span, ..std::mem::take(&mut self.open).game });
+    }
+
+    fn finish(&mut self) {
+        if self.open.is_a_game() {
+            self.close(self.file.len());
+        } else if let Some(last) = self.games.back_mut() {
+            last.span.end = self.file.len();
+        }
     }
 
     fn tag(&mut self) {

@@ -1,4 +1,4 @@
-//! Names in Arenas and series, where a name is all that tells who a player is.
+//! Players' names. In Arenas and series, a name is all that tells who a player is.
 
 use unicode_normalization::UnicodeNormalization;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::table::{Row, Table, folded, rating};
-use super::{MOST_PLAYERS, Person};
+use super::{MOST_PLAYERS, Person, name};
 
 /// In the order in which they rank players of equal rating.
 pub(super) const TITLES: [&str; 8] = ["GM", "IM", "WGM", "FM", "WIM", "CM", "WFM", "WCM"];
@@ -54,7 +54,7 @@ pub(super) fn same_name(one: &str, other: &str) -> bool {
 impl Person {
     pub fn checked(self) -> Result<Self, String> {
         let word = |text: &str| text.trim().to_uppercase();
-        let (name, title) = (self.name.split_whitespace().collect::<Vec<_>>().join(" "), word(&self.title));
+        let (name, title) = (name::tidied(&self.name)?, word(&self.title));
         let title =
             OLD_TITLES.iter().position(|&old| old == title).map_or(title, |index| TITLES[index].to_owned());
         let sex = match word(&self.sex).as_str() {
@@ -67,10 +67,6 @@ impl Person {
         let fide_id = self.fide_id.trim().trim_end_matches(".0").trim_start_matches('0').to_owned();
         let (federation, birth) = (word(&self.federation), self.birth.trim().to_owned());
         let problem = match () {
-            () if name.is_empty() => "a player needs a name".to_owned(),
-            () if name.chars().count() > 100 || name.contains(char::is_control) => {
-                "a name must be one line of 100 characters at most".to_owned()
-            }
             () if title.len() > 3 || !title.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 format!("a title has three letters at most, unlike {title:?}")
             }
@@ -118,6 +114,9 @@ pub fn read_players(text: &str) -> Result<Vec<Person>, String> {
     let mut seen = HashSet::new();
     let mut once = |person: Person| {
         let person = person.checked()?;
+        if !person.name.contains(char::is_alphanumeric) {
+            return Err(format!("{:?} is not a name", person.name));
+        }
         let is_new = seen.insert(person.identity());
         if is_new { Ok(person) } else { Err(format!("{} is on the list twice", person.name)) }
     };
@@ -159,6 +158,11 @@ fn person(row: &Row<Column>) -> Result<Person, String> {
         (false, false) => format!("{last}, {first}"),
     };
     let birth = cell(Column::Birth);
+    if birth.len() == 5 && birth.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(format!(
+            "the date of birth is {birth}, which is a spreadsheet's count of days; format that column as dates"
+        ));
+    }
     let birth = super::date::readings(&birth)
         .first()
         .filter(|_| birth.len() > 8)

@@ -1,5 +1,7 @@
 //! Tables as spreadsheets save them.
 
+use std::cmp::Reverse;
+
 /// A title may stand above the header.
 const HEADER_WITHIN: usize = 20;
 /// A comma comes last, so that it wins when there is only one column.
@@ -9,12 +11,13 @@ const FORMULA: [char; 4] = ['=', '+', '-', '@'];
 
 /// A column's headings, without spaces or punctuation. Of several that a table has, the first here wins.
 pub type Headings<Column> = [(Column, &'static str)];
-type Lines = Vec<(u64, Vec<String>)>;
+/// A row's line in the file, and its cells.
+type Line = (u64, Vec<String>);
 
 pub struct Table<Column> {
     columns: Vec<(Column, usize)>,
     width: usize,
-    lines: Lines,
+    lines: Vec<Line>,
 }
 
 pub struct Row<'a, Column> {
@@ -25,25 +28,31 @@ pub struct Row<'a, Column> {
 impl<Column: Copy + PartialEq> Table<Column> {
     /// By the row that has the most of the headings, if that `suffices`.
     pub fn find(text: &str, headings: &Headings<Column>, suffices: impl Fn(&Self) -> bool) -> Option<Self> {
-        let with_header = |mut lines: Lines| {
-            let headers = lines.iter().take(HEADER_WITHIN).map(|(_, cells)| Self::headed(cells, headings));
-            let headers = headers.enumerate().filter(|(_, table)| suffices(table));
-            let (index, table) = headers.rev().max_by_key(|(_, table)| table.columns.len())?;
-            let (_, header) = lines.drain(..=index).next_back()?;
-            lines.retain(|(_, cells)| *cells != header);
-            Some(Self { lines, ..table })
+        let header_with = |&delimiter: &u8| {
+            let headers = lines(text, delimiter).take(HEADER_WITHIN).enumerate();
+            let headers = headers.map(|(index, (_, cells))| (Self::headed(&cells, headings), index, cells));
+            let best = headers
+                .filter(|(table, ..)| suffices(table))
+                .min_by_key(|(table, ..)| Reverse(table.columns.len()));
+            Some((best?, delimiter))
         };
-        let tables = DELIMITERS.iter().filter_map(|&delimiter| with_header(lines(text, delimiter)));
-        tables.max_by_key(|table| (table.columns.len(), table.width))
+        let readings = DELIMITERS.iter().filter_map(header_with);
+        let ((table, index, header), delimiter) =
+            readings.max_by_key(|((table, ..), _)| (table.columns.len(), table.width))?;
+        let lines = lines(text, delimiter).skip(index + 1).filter(|(_, cells)| *cells != header).collect();
+        Some(Self { lines, ..table })
     }
 
     /// With no header, and just these columns in this order.
     pub fn bare(text: &str, headings: &Headings<Column>) -> Option<Self> {
         let (columns, width) =
             (headings.iter().map(|&(column, _)| column).zip(0..).collect(), headings.len());
-        let mut readings = DELIMITERS.iter().map(|&delimiter| lines(text, delimiter));
-        let lines = readings.find(|lines| lines.first().is_some_and(|(_, cells)| cells.len() == width))?;
-        Some(Self { columns, width, lines })
+        let fits = |&&delimiter: &&u8| {
+            let first = lines(text, delimiter).next();
+            // A row with no digit is some other table's header.
+            first.is_some_and(|(_, cells)| cells.len() == width && cells.concat().contains(char::is_numeric))
+        };
+        Some(Self { columns, width, lines: lines(text, *DELIMITERS.iter().find(fits)?).collect() })
     }
 
     fn headed(cells: &[String], headings: &Headings<Column>) -> Self {
@@ -61,7 +70,7 @@ impl<Column: Copy + PartialEq> Table<Column> {
 
     /// An error gains its line.
     pub fn read<T>(&self, mut read: impl FnMut(&Row<Column>) -> Result<T, String>) -> Result<Vec<T>, String> {
-        let row = |&(line, ref cells): &(u64, Vec<String>)| {
+        let row = |&(line, ref cells): &Line| {
             // With one column, a comma can only be part of the text.
             let whole = (self.width == 1).then(|| [cells.join(", ")]);
             let row = Row { table: self, cells: whole.as_ref().map_or(cells, |whole| whole) };
@@ -87,8 +96,8 @@ impl<Column: Copy + PartialEq> Row<'_, Column> {
     }
 }
 
-fn lines(text: &str, delimiter: u8) -> Lines {
-    let mut reader = csv::ReaderBuilder::new()
+fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
+    let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
         .flexible(true)
@@ -99,8 +108,8 @@ fn lines(text: &str, delimiter: u8) -> Lines {
         let blank_lines = text.as_bytes()[at.1..].iter().take_while(|&&byte| byte == b'\n').count() as u64;
         (at.0 + blank_lines, record.iter().map(|cell| unquoted(cell.trim())).collect::<Vec<_>>())
     };
-    let lines = reader.records().flatten().map(line);
-    lines.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect()
+    let lines = reader.into_records().flatten().map(line);
+    lines.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
 }
 
 /// The reader leaves the quotes on a cell that follows a space.

@@ -153,6 +153,9 @@ fn a_list_of_players_is_read_as_spreadsheets_save_it() {
         ("Name,Rating\nA,1\n\nB,21.5", "line 4: the rating is \"21.5\""),
         ("Name\nTern\ntern", "line 3: tern is on the list twice"),
         ("Name\n\"Tern\nWren", "line 2: a cell runs on"),
+        ("Name\nTern\n```", "line 3: \"```\" is not a name"),
+        ("Name\nTe\0rn", "line 2: the name \"Te\\0rn\" has a control character"),
+        ("Name,Born\nTern,33238", "line 2: the date of birth is 33238, which is a spreadsheet's"),
         ("Tern,2100", "line 1: a list with several columns needs a header"),
     ] {
         assert!(read(text).unwrap_err().starts_with(error), "{:?}", read(text));

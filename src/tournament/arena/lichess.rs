@@ -11,7 +11,7 @@ use crate::tournament::table::rating;
 const COLORS: [&str; 2] = ["White", "Black"];
 
 pub fn read(text: &str, end: Option<DateTime>) -> Result<Games, String> {
-    let mut all: Vec<_> = pgn::scan(text.as_bytes()).into_iter().map(|game| Timed::of(game, text)).collect();
+    let mut all: Vec<_> = pgn::each_game(text.as_bytes()).map(|game| Timed::of(game, text)).collect();
     let (mut games, mut seen, count) = (Games::default(), HashSet::new(), all.len());
     all.retain(|game| game.began.is_none() || seen.insert((game.began, game.game.title())));
     games.note_left_out(count - all.len(), "that the file repeats");
@@ -50,7 +50,8 @@ pub fn read(text: &str, end: Option<DateTime>) -> Result<Games, String> {
             }
             let [white, black] =
                 COLORS.map(|color| rating(game.tag(&format!("{color}Elo")).unwrap_or_default()));
-            let (names, plies) = (COLORS.map(|color| game.tag(color).unwrap_or_default()), game.plies.len());
+            let (names, plies) =
+                (COLORS.map(|color| game.tag(color).unwrap_or_default()), timed.clocks.len());
             games.add(
                 names,
                 [white?, black?],
@@ -76,6 +77,7 @@ pub fn read(text: &str, end: Option<DateTime>) -> Result<Games, String> {
 }
 
 struct Timed {
+    /// Without its plies, which would take more memory than the file.
     game: Game,
     began: Option<DateTime>,
     /// The base and the increment. These and the clocks are in seconds.
@@ -85,14 +87,15 @@ struct Timed {
 }
 
 impl Timed {
-    fn of(game: Game, text: &str) -> Self {
+    fn of(mut game: Game, text: &str) -> Self {
+        let plies = std::mem::take(&mut game.plies);
         let began = game.tag("UTCDate").zip(game.tag("UTCTime"));
         let control =
             game.tag("TimeControl").map(|control| control.split_once('+').unwrap_or((control, "0")));
         Self {
             began: began.and_then(|(date, time)| format!("{}T{time}", date.replace('.', "-")).parse().ok()),
             control: control.and_then(|(base, increment)| base.parse().ok().zip(increment.parse().ok())),
-            clocks: game.plies.iter().map(|ply| ply.seconds_left(text.as_bytes())).collect(),
+            clocks: plies.iter().map(|ply| ply.seconds_left(text.as_bytes())).collect(),
             game,
         }
     }

@@ -26,9 +26,11 @@ const BEST: usize = 24;
 pub struct Rules {
     /// The points for each place. Later places get the last of them [default: 30,24,19,15,12,10,9,8,7,6,5,4,3,2,1]
     #[arg(long, value_name = "FIRST,SECOND,…", value_delimiter = ',', default_values_t = POINTS, hide_default_value = true)]
+    #[arg(value_parser = |text: &str| text.trim().parse::<u32>().or(Err("give whole numbers, such as 10,6,3,1")))]
     pub points: Vec<u32>,
     /// How many of a player's events count
     #[arg(long, value_name = "COUNT", default_value_t = BEST)]
+    #[arg(value_parser = |text: &str| text.parse::<usize>().or(Err("give a whole number")))]
     pub best: usize,
 }
 
