@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Moment;
-use crate::wire::{Counting, Health, Live, Player, written};
+use crate::wire::{Counting, Health, Live, Player, Stage, written};
 
 const LONGEST_NAME: usize = 100;
 
@@ -88,7 +88,7 @@ impl Board {
     pub fn live_at(&self, now: Moment) -> Option<Live> {
         self.live
             .as_ref()
-            .filter(|live| live.phase != "setup")
+            .filter(|live| live.phase != Stage::Setup)
             .map(|live| if self.stale { live.clone() } else { live.after(now.since(self.as_of)) })
     }
 
@@ -121,7 +121,7 @@ impl Board {
             move_number: black.moves.saturating_add(1),
             control: text(|live| Some(&live.control)),
             clock: self.clock.clone(),
-            phase: self.live.as_ref().map_or("waiting", |live| &live.phase).to_owned(),
+            phase: self.live.as_ref().map_or_else(|| "waiting".into(), |live| live.phase.to_string()),
             turn: text(|live| Some(&live.turn)),
             white_side: text(|live| Some(&live.white_side)),
             counting: live.map_or(Counting::Down, |live| live.counting),
@@ -142,12 +142,12 @@ impl Board {
     fn status(&self) -> String {
         let Some(live) = self.live.as_ref().filter(|_| !self.stale) else { return "No signal".into() };
         let side = |color: &str| if color == "white" { "White" } else { "Black" };
-        match (live.result.as_deref(), &live.first_flag, live.phase.as_str()) {
-            (_, _, "setup" | "ready") => "Ready".into(),
+        match (live.result.as_deref(), &live.first_flag, live.phase) {
+            (_, _, Stage::Setup | Stage::Ready) => "Ready".into(),
             (Some("1/2"), ..) => "½–½".into(),
             (Some(result), ..) => result.replace("-0", "–0").replace("-1", "–1"),
             (_, Some(color), _) => format!("{}’s flag", side(color)),
-            (_, _, "running") => format!("{} to move", side(&live.turn)),
+            (_, _, Stage::Running) => format!("{} to move", side(&live.turn)),
             _ => "Paused".into(),
         }
     }

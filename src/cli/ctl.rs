@@ -80,8 +80,7 @@ pub fn post(url: &Uri, route: &str, file: Option<&Path>, body: &str) -> Result<S
     let path = file.map_or_else(|| state_dir::holding(Token::FILE_NAME).join(Token::FILE_NAME), Into::into);
     let remedy = "give --token-file the file `token` from the clock's state directory";
     let token = Token::read(&path).map_err(|error| Failure::BadInput(anyhow!("{error:#}; {remedy}")))?;
-    Ok(http::post(url, route, token.as_str(), body).map_err(|error| match error.to_string().as_str() {
-        http::WRONG_TOKEN => anyhow!("{}: {error}; {remedy}", path.display()),
-        _ => error,
+    Ok(http::post(url, route, token.as_str(), body).map_err(|error| {
+        if error.is::<http::WrongToken>() { anyhow!("{}: {error}; {remedy}", path.display()) } else { error }
     })?)
 }

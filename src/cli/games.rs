@@ -1,9 +1,9 @@
 //! `flagfall games`, `export` and `load`.
 
-use std::io::{BufWriter, Write, stdout};
+use std::io::{BufWriter, ErrorKind, Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 use jiff::tz::TimeZone;
 use ureq::http::Uri;
@@ -79,10 +79,17 @@ impl Place {
         }
         let dir = self.state_dir.clone().unwrap_or_else(|| state_dir::holding(store::FILE_NAME));
         let path = dir.join(store::FILE_NAME);
-        path.metadata()
-            .with_context(|| format!("cannot read {}", path.display()))
-            .map_err(Failure::BadInput)?;
-        Ok(Source::Store(StoreIn(dir)))
+        let problem = match path.metadata() {
+            Ok(_) => return Ok(Source::Store(StoreIn(dir))),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                anyhow!(
+                    "no clock has stored games in {}; give --to or --state-dir to look elsewhere",
+                    dir.display()
+                )
+            }
+            Err(error) => anyhow!("cannot read {}: {error}", path.display()),
+        };
+        Err(Failure::BadInput(problem))
     }
 }
 

@@ -34,7 +34,7 @@ struct Clocks {
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     /// Play this many simulated games, with neither Bluetooth nor mDNS
-    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=2000))]
+    #[arg(long, value_name = "COUNT", value_parser = super::count_up_to::<2000>)]
     demo: Option<u16>,
 }
 
@@ -91,7 +91,7 @@ pub struct HallArguments {
     /// Where to serve the page and the outputs
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8065", value_parser = super::address)]
     listen: SocketAddr,
-    /// Where to keep the boards and the token [default: ~/.local/state/flagfall/hall, or nowhere for a demo]
+    /// Where to keep the boards and the token [default: ~/.local/state/flagfall/hall, or a temporary directory for a demo]
     #[arg(long, value_name = "DIR")]
     state_dir: Option<PathBuf>,
     /// The organiser's PGN, to watch and add the clocks' times to. It is never written

@@ -26,6 +26,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::client::Target;
@@ -156,9 +157,22 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
     }
 }
 
+/// `flagfall` alone runs a clock, so people give it the flags of `run`.
+fn arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|mut error| {
+        let flag_first =
+            std::env::args_os().nth(1).is_some_and(|word| word.as_encoded_bytes().starts_with(b"-"));
+        if flag_first && error.kind() == ErrorKind::UnknownArgument {
+            let tip = "flags come after a command, as in `flagfall run --control 3+2`";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
+
 /// Runs the `flagfall` program on the process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Arguments::parse().task.unwrap_or_else(|| Task::Run(run::Arguments::default())) {
+    let outcome = match arguments().task.unwrap_or_else(|| Task::Run(run::Arguments::default())) {
         Task::Run(arguments) => run::run(arguments),
         Task::Ctl(arguments) => ctl::run(&arguments),
         Task::Watch(arguments) => watch::run(&arguments),
@@ -202,6 +216,11 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 fn address(text: &str) -> Result<std::net::SocketAddr, &'static str> {
     text.parse()
         .map_err(|_| "give an IP address and a port, such as 127.0.0.1:8064, or 0.0.0.0:8064 for the network")
+}
+
+fn count_up_to<const MOST: u16>(text: &str) -> Result<u16, String> {
+    let count = text.parse().ok().filter(|count| (1..=MOST).contains(count));
+    count.ok_or_else(|| format!("give a whole number from 1 to {MOST}"))
 }
 
 fn number<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {

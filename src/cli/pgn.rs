@@ -22,7 +22,7 @@ pub enum Task {
         /// A script from `flagfall export --format script`, or - for standard input
         game: PathBuf,
         /// Which of the PGN's games it is, counted from 1
-        #[arg(long = "game", id = "number", value_name = "NUMBER")]
+        #[arg(long = "game", id = "number", value_name = "NUMBER", value_parser = super::number::<usize>)]
         number: Option<usize>,
         /// Pair presses with moves from the start even if their numbers differ
         #[arg(long)]
@@ -57,9 +57,9 @@ fn choose(games: &[pgn::Game], number: Option<usize>) -> Result<&pgn::Game> {
     let game = match (games, number) {
         ([], _) => bail!("it has no game; give the PGN first, and then the script"),
         ([only], None) => only,
-        (_, Some(number)) => {
-            games.get(number.wrapping_sub(1)).with_context(|| format!("it has games 1 to {}", games.len()))?
-        }
+        (_, Some(number)) => games.get(number.wrapping_sub(1)).with_context(|| {
+            format!("it has no game {number}: they are counted from 1, and the last is {}", games.len())
+        })?,
         (_, None) => {
             let titles: Vec<_> = games
                 .iter()

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write, stderr, stdout};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 
 use super::{Failure, input};
 use crate::config::Config;
@@ -14,6 +14,9 @@ use crate::wire;
 pub fn run(path: &Path, config: Option<&Path>) -> Result<(), Failure> {
     let (name, text) = input::read(path, LIMIT_KIB)?;
     let config = Config::load_or_default(config).map_err(Failure::BadInput)?;
+    if script::lines(&text).next().is_none() {
+        return Err(Failure::BadInput(anyhow!("{name}: it has no command")));
+    }
     let mut panel = Panel::simulated(config.panel);
     let mut out = BufWriter::new(stdout().lock());
     for line in script::lines(&text) {

@@ -6,13 +6,13 @@ use std::time::Duration;
 use super::watch::plain;
 use super::{Failure, block_on};
 use crate::client::ble::{Radio, Sighting};
-use crate::wire::written;
+use crate::wire::{Stage, written};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How long to listen
-    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u64).range(1..=600))]
-    seconds: u64,
+    #[arg(long, default_value_t = 4, value_parser = super::count_up_to::<600>)]
+    seconds: u16,
     /// Print a line of JSON for each clock
     #[arg(long)]
     json: bool,
@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let time = Duration::from_secs(arguments.seconds);
+    let time = Duration::from_secs(arguments.seconds.into());
     let clocks = block_on(async { Radio::open(arguments.adapter.as_deref()).await?.scan(time).await })?;
     if clocks.is_empty() {
         writeln!(stderr(), "No clock was heard in {} s.", arguments.seconds)?;
@@ -37,10 +37,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 fn row(Sighting { name, address, heard, .. }: &Sighting) -> String {
     let notes = [
-        Some(if heard.phase == "running" {
+        Some(if heard.phase == Stage::Running {
             format!("{} to move", heard.turn)
         } else {
-            heard.phase.to_owned()
+            heard.phase.to_string()
         }),
         heard.first_flag.map(|color| format!("{color}'s flag")),
         heard.result.map(str::to_owned),

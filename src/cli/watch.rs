@@ -12,7 +12,7 @@ use super::{Failure, Remote, block_on};
 use crate::client::ble::{Clock, Radio};
 use crate::client::{Message, Target, http};
 use crate::panel::segments;
-use crate::wire::{Live, written};
+use crate::wire::{Live, Stage, written};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -130,7 +130,7 @@ pub fn plain(text: &str) -> String {
 
 fn picture(live: &Live, stale: bool) -> String {
     let mut sides = [("white", &live.white), ("black", &live.black)].map(|(color, player)| {
-        let marker = if live.phase == "running" && live.turn == color { "▶ " } else { "" };
+        let marker = if live.phase == Stage::Running && live.turn == color { "▶ " } else { "" };
         let flag = if player.flag { ", FLAG" } else { "" };
         let title = format!("{marker}{}, moves: {}{flag}", color.to_uppercase(), player.moves);
         [vec![title, String::new()], large(&written(player.signed_ms()))].concat()
@@ -144,7 +144,7 @@ fn picture(live: &Live, stale: bool) -> String {
         .map(|(left, right)| format!(" {left:COLUMN$} {right}").trim_end().to_owned());
     let notes = [
         Some(live.control.clone()),
-        Some(live.phase.clone()),
+        Some(live.phase.to_string()),
         live.result.clone(),
         live.proposed_result.as_ref().map(|result| format!("proposed: {result}")),
         stale.then(|| "STALE: the clock is not answering".to_owned()),

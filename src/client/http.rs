@@ -1,6 +1,7 @@
 //! A clock's HTTP API, from the outside.
 
 use std::convert::Infallible;
+use std::fmt::Display;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,20 +9,23 @@ use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
-use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{self, Message as Frame};
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::{Agent, Body};
 
 use super::Message;
 use crate::wire::Identity;
 
-pub const WRONG_TOKEN: &str = "that is not this clock's token";
 const TIMEOUT: Duration = Duration::from_secs(10);
 const PING_AFTER: Duration = Duration::from_secs(3);
 const LONGEST_STATE: usize = 64 * 1024;
 /// Above the export of a full record.
 const LONGEST_REPLY: u64 = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("that is not this clock's token")]
+pub struct WrongToken;
 
 fn route(url: &Uri, name: &str) -> String {
     format!("{}/api/v1/{name}", url.to_string().trim_end_matches('/'))
@@ -62,10 +66,13 @@ fn agent() -> Agent {
     config.timeout_global(Some(TIMEOUT)).build().into()
 }
 
+fn unreachable_clock(url: &Uri, why: impl Display) -> anyhow::Error {
+    anyhow!("no answer from a clock at {url}: {why}. Is it running, at that address?")
+}
+
 fn answer(url: &Uri, response: Result<Response<Body>, ureq::Error>) -> Result<String> {
     let silent = || format!("no answer from a clock at {url}");
-    let mut response =
-        response.map_err(|error| anyhow!("{}: {error}. Is it running, at that address?", silent()))?;
+    let mut response = response.map_err(|error| unreachable_clock(url, error.into_io()))?;
     let body = response
         .body_mut()
         .with_config()
@@ -77,7 +84,7 @@ fn answer(url: &Uri, response: Result<Response<Body>, ureq::Error>) -> Result<St
         return Ok(body);
     }
     match (response.status(), serde_json::from_str::<Value>(&body).unwrap_or_default()["error"].as_str()) {
-        (StatusCode::UNAUTHORIZED, Some(_)) => bail!(WRONG_TOKEN),
+        (StatusCode::UNAUTHORIZED, Some(_)) => bail!(WrongToken),
         (StatusCode::NOT_FOUND, Some(reason)) => bail!("{reason}"),
         (_, Some(reason)) => bail!("refused: {reason}"),
         (status, None) => bail!("{url} does not answer as a clock would ({status})"),
@@ -96,11 +103,11 @@ pub async fn follow(url: &Uri, messages: &mpsc::Sender<Message>) -> Result<Infal
         Some(limits),
         true,
     );
-    let (mut socket, _) = timeout(TIMEOUT, connecting)
-        .await
-        .with_context(silent)?
-        // Its text has its cause in it already.
-        .map_err(|error| anyhow!("{}: {error}", silent()))?;
+    let (mut socket, _) =
+        timeout(TIMEOUT, connecting).await.with_context(silent)?.map_err(|error| match error {
+            tungstenite::Error::Io(error) => unreachable_clock(url, error),
+            error => unreachable_clock(url, error),
+        })?;
     let mut pinged = false;
     loop {
         // A player may think for an hour, so silence proves nothing until a ping goes unanswered.

@@ -5,7 +5,7 @@ pub mod http;
 
 use std::str::FromStr;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use ureq::http::Uri;
 
 use crate::wire::Live;
@@ -38,7 +38,8 @@ impl FromStr for Target {
             );
             return Ok(Self::Ble(name.trim().to_owned()));
         }
-        let url: Uri = if text.contains("://") { text.parse()? } else { format!("http://{text}").parse()? };
+        let url = if text.contains("://") { text.parse() } else { format!("http://{text}").parse() };
+        let url: Uri = url.ok().context("give the clock's address, such as http://192.168.1.20:8064")?;
         ensure!(url.scheme_str() == Some("http"), "a clock's address starts with http:// or ble:");
         Ok(Self::Url(url))
     }

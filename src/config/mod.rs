@@ -22,7 +22,7 @@ use crate::engine::{Penalties, Rules};
 use crate::panel::{MOST_OPTIONS, Model, OptionList, Settings};
 use crate::{ble, broadcast, store, text_file};
 
-pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
+const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
 pub const SYSTEM_FILE: &str = "/etc/flagfall/flagfall.toml";
 const VERSION: u32 = 1;
 const LIMIT_KIB: u64 = 256;

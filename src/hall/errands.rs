@@ -8,18 +8,18 @@ use crate::daemon::now;
 use crate::engine::Command;
 use crate::tournament::ClockGame;
 use crate::web::Failure;
-use crate::wire::{Details, Errand};
+use crate::wire::{Details, Errand, Stage};
 
 pub fn takes_commands(way: &Sighting, token: Option<&String>) -> bool {
     way.report.paired || token.is_some()
 }
 
 /// What must come before `control` on a clock in that phase.
-pub fn clearing(phase: &str) -> Vec<Command> {
+pub fn clearing(phase: Stage) -> Vec<Command> {
     match phase {
-        "running" => vec![Command::Pause, Command::Reset],
-        "paused" | "frozen" => vec![Command::Reset],
-        _ => Vec::new(),
+        Stage::Running => vec![Command::Pause, Command::Reset],
+        Stage::Paused | Stage::Frozen => vec![Command::Reset],
+        Stage::Setup | Stage::Ready | Stage::Over => Vec::new(),
     }
 }
 

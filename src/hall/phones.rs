@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use axum::http::header::AUTHORIZATION;
 use axum::http::{HeaderMap, StatusCode};
 use qrcode::QrCode;
 use ring::hmac;
@@ -11,7 +10,7 @@ use serde_json::{Value, json};
 use subtle::ConstantTimeEq;
 
 use super::Hall;
-use crate::web::Failure;
+use crate::web::{Failure, bearer};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,7 +48,7 @@ impl Hall {
     }
 }
 
-pub fn not_allowed(why: &str) -> Failure {
+fn not_allowed(why: &str) -> Failure {
     Failure::Unreadable(StatusCode::UNAUTHORIZED, why.to_owned())
 }
 
@@ -58,8 +57,8 @@ pub fn holder<'a>(
     headers: &HeaderMap,
     mut keys: impl Iterator<Item = (u32, Option<&'a String>)>,
 ) -> Result<u32, Failure> {
-    let offered = headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().strip_prefix(b"Bearer "));
-    let is_theirs = |key: &String| key.as_bytes().ct_eq(offered.unwrap_or_default()).into();
+    let offered = bearer(headers).unwrap_or_default();
+    let is_theirs = |key: &String| key.as_bytes().ct_eq(offered.as_bytes()).into();
     let found = keys.find(|(_, key)| key.is_some_and(is_theirs));
     found.map(|(number, _)| number).ok_or_else(|| not_allowed("this phone is not signed in: scan the code"))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::room::Road;
 use crate::engine::Moment;
-use crate::wire::{Health, Live, Report};
+use crate::wire::{Health, Live, Report, Stage};
 
 /// If nothing has confirmed a state for this long, one that looks older may be from a restarted clock.
 const OVERRULED_AFTER: Duration = Duration::from_secs(3);
@@ -26,10 +26,10 @@ pub struct Track {
 }
 
 /// The phase, the result, and whether one is proposed.
-type Standing = (String, Option<String>, bool);
+type Standing = (Stage, Option<String>, bool);
 
 fn standing(live: &Live) -> Standing {
-    (live.phase.clone(), live.result.clone(), live.proposed_result.is_some())
+    (live.phase, live.result.clone(), live.proposed_result.is_some())
 }
 
 impl Track {
@@ -89,7 +89,7 @@ impl Track {
         let (known, mut live) = (&self.live, report.live.clone());
         (live.game, live.control, live.counting) = (known.game, known.control.clone(), known.counting);
         (live.white.period, live.black.period) = (known.white.period, known.black.period);
-        if live.phase != "ready" {
+        if live.phase != Stage::Ready {
             (live.white.berserk, live.black.berserk) = (known.white.berserk, known.black.berserk);
             let further = (live.plies().wrapping_sub(known.plies())).to_le_bytes()[0].cast_signed();
             let plies = known.plies().checked_add_signed(further.into()).unwrap_or(live.plies());

@@ -1,6 +1,7 @@
 //! Clocks on the network: found by mDNS or named by address, and followed over a WebSocket each.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use mdns_sd::{ServiceDaemon, ServiceEvent};
 use serde::Deserialize;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, spawn_blocking};
 use ureq::http::Uri;
 
@@ -25,8 +26,8 @@ pub struct Network {
     listener: Listener,
     /// By mDNS name or address: where to try, and the task that does.
     followers: Shared<HashMap<String, (Vec<Uri>, AbortHandle)>>,
-    /// Where each clock last answered.
-    urls: Shared<HashMap<String, Uri>>,
+    /// Where each clock last answered, and a channel that closes when that visit ends.
+    urls: Shared<HashMap<String, (Uri, watch::Receiver<()>)>>,
 }
 
 impl Network {
@@ -80,13 +81,29 @@ impl Network {
         }
     }
 
+    /// Waits while the clock that answers there is connected at another address. Otherwise any machine that gave
+    /// the same id would be sent its commands and its token.
+    async fn claim(&self, url: &Uri) -> Result<(Identity, watch::Sender<()>)> {
+        loop {
+            let asked = url.clone();
+            let mut identity = spawn_blocking(move || http::identity(&asked, "")).await??;
+            identity.id.insert_str(0, "net:");
+            let mut earlier = match self.urls.lock().entry(identity.id.clone()) {
+                Entry::Occupied(taken) if taken.get().1.has_changed().is_ok() => taken.get().1.clone(),
+                free => {
+                    let (visiting, visit) = watch::channel(());
+                    free.insert_entry((url.clone(), visit));
+                    return Ok((identity, visiting));
+                }
+            };
+            earlier.changed().await.ok();
+        }
+    }
+
     /// Reports on a clock until it is lost.
     async fn visit(&self, url: &Uri) -> Result<()> {
-        let asked = url.clone();
-        let Identity { id, name, bluetooth, .. } =
-            spawn_blocking(move || http::identity(&asked, "")).await??;
-        let (id, also) = (format!("net:{id}"), bluetooth.map(|address| format!("ble:{address}")));
-        self.urls.lock().insert(id.clone(), url.clone());
+        let (Identity { id, name, bluetooth, .. }, _visiting) = self.claim(url).await?;
+        let also = bluetooth.map(|address| format!("ble:{address}"));
         let (sender, mut messages) = mpsc::channel(16);
         let mut following = pin!(http::follow(url, &sender));
         let mut latest: Option<(Report, Instant)> = None;
@@ -114,7 +131,7 @@ impl Network {
     }
 
     pub async fn run(&self, id: &str, errand: Errand) -> Result<Option<Details>> {
-        let url =
+        let (url, _) =
             self.urls.lock().get(id).cloned().context("the clock has not been reached on the network")?;
         let errand = Orders::of(errand);
         spawn_blocking(move || match errand {
@@ -126,7 +143,7 @@ impl Network {
             }
             Err(Errand::Read { history }) => read(&url, history).map(Some),
             Err(Errand::CheckToken { token }) => {
-                ensure!(http::identity(&url, &token)?.authorized, "that is not this clock's token");
+                ensure!(http::identity(&url, &token)?.authorized, http::WrongToken);
                 Ok(None)
             }
             Err(_) => {

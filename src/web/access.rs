@@ -13,10 +13,13 @@ fn header<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Option<&'a str> {
 }
 
 /// A browser adds no such header by itself, so another site cannot borrow the user's authority.
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, offered) = header(headers, &AUTHORIZATION)?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(offered.trim())
+}
+
 pub fn has_token(headers: &HeaderMap, token: &Token) -> bool {
-    header(headers, &AUTHORIZATION)
-        .and_then(|value| value.split_once(' '))
-        .is_some_and(|(scheme, offered)| scheme.eq_ignore_ascii_case("bearer") && token.matches(offered))
+    bearer(headers).is_some_and(|offered| token.matches(offered))
 }
 
 impl App {

@@ -17,7 +17,7 @@ mod workshop;
 
 use std::sync::Arc;
 
-pub use access::{has_token, is_loopback_host};
+pub use access::{bearer, has_token, is_loopback_host};
 pub use announce::announce;
 pub use api::READABLE_ANYWHERE;
 use axum::Router;

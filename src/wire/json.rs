@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Counting, MILLISECOND, millis_left};
+use super::{Counting, MILLISECOND, Stage, millis_left};
 use crate::engine::span::units_down;
 use crate::engine::{Color, Game, Outcome};
 use crate::panel::record::Cause;
@@ -12,7 +12,7 @@ use crate::panel::{BySide, Panel, Style};
 pub struct State {
     seq: u64,
     game: u16,
-    phase: &'static str,
+    phase: Stage,
     turn: &'static str,
     white_side: &'static str,
     control: String,
@@ -59,7 +59,7 @@ impl State {
         Self {
             seq: panel.revision(),
             game: panel.game_id(),
-            phase: if panel.is_in_setup() { "setup" } else { game.phase().word() },
+            phase: Stage::of(panel),
             turn: game.turn().word(),
             white_side: panel.white_side().word(),
             control: game.control().to_string(),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counting, MILLISECOND, millis_left};
+use super::{Counting, MILLISECOND, Stage, millis_left};
 use crate::engine::span::units_down;
 use crate::engine::{Color, Outcome};
 use crate::panel::Panel;
@@ -15,7 +15,7 @@ pub struct Live {
     /// Its id. Bluetooth tells that only apart from the state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<u16>,
-    pub phase: String,
+    pub phase: Stage,
     pub turn: String,
     pub white_side: String,
     pub control: String,
@@ -63,7 +63,7 @@ impl Live {
         Self {
             seq: panel.revision(),
             game: Some(panel.game_id()),
-            phase: if panel.is_in_setup() { "setup" } else { game.phase().word() }.into(),
+            phase: Stage::of(panel),
             turn: game.turn().word().into(),
             white_side: panel.white_side().word().into(),
             control: game.control().to_string(),
@@ -77,7 +77,7 @@ impl Live {
     }
 
     pub fn is_running(&self) -> bool {
-        self.phase == "running"
+        self.phase == Stage::Running
     }
 
     pub fn mover(&self) -> &Player {

@@ -5,11 +5,13 @@ pub mod export;
 mod json;
 mod live;
 mod report;
+mod stage;
 
 pub use export::{Export, Format, Listed};
 pub use json::{History, State};
 pub use live::{Live, Player, written};
 pub use report::{Answer, Details, Errand, Health, Identity, MOVED_ON, Move, Report};
+pub use stage::Stage;
 
 use std::time::Duration;
 

@@ -41,9 +41,8 @@ impl Report {
         let sound = |id: &String| {
             id.len() <= 100 && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":.-_".contains(&byte))
         };
-        let Live { control, phase, turn, result, proposed_result, .. } = &self.live;
-        let mut words =
-            [phase, turn].into_iter().chain(result).chain(proposed_result).chain(&self.health.faults);
+        let Live { control, turn, result, proposed_result, .. } = &self.live;
+        let mut words = [turn].into_iter().chain(result).chain(proposed_result).chain(&self.health.faults);
         !self.id.is_empty()
             && sound(&self.id)
             && self.also.iter().all(sound)

@@ -223,6 +223,9 @@ def test_clocks_are_set_read_back_and_started_together_and_the_odd_ones_listed(h
     assert [clock.ask("state")["phase"] for clock in clocks[:3]] == ["paused", "paused", "ready"]
     hall.until_board(1, phase="paused")
     assert tell("set")[1][1] == "this round's game is on it"
+    for commands in ("start; press white; result 1-0", "reset; options"):
+        play(clocks[2], commands)
+        assert tell("pause")[1].keys() == {4, 5}, "a clock that has stopped needs no pause"
 
 
 def until_game(hall, board, **wanted):

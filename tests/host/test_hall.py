@@ -56,6 +56,20 @@ def test_enrolment_outlives_a_kill_and_a_spare_takes_the_board_over(room, start,
     assert (hall.enrol(1, "Spare", replace=True) | {"clock": ""}).items() >= (NAMES | {"white_time": "7:00"}).items()
 
 
+def test_a_second_machine_with_a_clocks_id_gets_nothing_while_that_clock_is_connected(room, start, tmp_path):
+    clock, hall = room()
+    hall.ask("boards/1/token", {"token": clock.token}, "PUT")
+    twin = start(tmp_path / "twin", "--control", "7m", listen=clock.address.replace(".1:", ".2:"))
+    assert twin.ask("clock")["id"] == clock.ask("clock")["id"]
+    for server in (twin, start(tmp_path / "later", "--name", "Later")):
+        hall.ask("hall/addresses", {"address": server.address})
+    hall.enrol(2, "Later")
+    hall.ask("boards/1/command", "add white 1m")
+    hall.until_board(white_time="6:00")
+    clock.kill()
+    hall.until_board(stale=False, white_time="7:00")
+
+
 def test_a_restarted_clock_is_taken_up_again(room, start):
     clock, hall = room()
     for _ in range(5):

@@ -12,6 +12,14 @@ fn control_prints_the_canonical_spelling_and_then_words() {
 }
 
 #[test]
+fn a_flag_with_no_command_is_told_where_it_goes() {
+    let refused = run(&["--control", "3+2"], "");
+    assert_eq!(refused.status, 2);
+    assert!(refused.err.contains("flags come after a command, as in `flagfall run"), "{}", refused.err);
+    assert!(!run(&["run", "--contrl", "3+2"], "").err.contains("flags come after"));
+}
+
+#[test]
 fn replay_reports_a_refusal_and_goes_on() {
     let ran = run(&["replay", "-"], "0 start\n1 press black\n2 show");
     assert_eq!((ran.status, ran.states().len()), (0, 1));
@@ -91,4 +99,22 @@ fn the_manuals_tables_and_label_are_what_the_program_prints() {
         label == include_str!("../../docs/label.html"),
         "run `flagfall options --label > docs/label.html`"
     );
+}
+
+#[test]
+fn a_wrong_argument_or_file_is_answered_with_what_to_give() {
+    for (arguments, input, remedy) in [
+        ("series --points a -", "", "give whole numbers, such as 10,6,3,1"),
+        ("series --best all -", "", "give a whole number"),
+        ("scan --seconds 0", "", "give a whole number from 1 to 600"),
+        ("hall --demo many", "", "give a whole number from 1 to 2000"),
+        ("watch --to <clock>", "", "give the clock's address, such as"),
+        ("games --state-dir tests/cases", "", "no clock has stored games in tests/cases; give --to or"),
+        ("replay -", "# nothing\n", "standard input: it has no command"),
+        ("arena standings -", "a,b,c,d,e,f,g\n", "neither PGN nor CSV with the columns white,black"),
+    ] {
+        let ran = run(&arguments.split(' ').collect::<Vec<_>>(), input);
+        assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{arguments}");
+        assert!(ran.err.contains(remedy), "{}", ran.err);
+    }
 }

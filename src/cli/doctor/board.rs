@@ -106,21 +106,22 @@ fn check_display(report: &mut Report, chips: &DisplayChips) {
         format!("enable {bus} (`sudo raspi-config nonint {option} 0` on a Pi), or correct display.bus")
     };
     match chips {
-        DisplayChips::Ht16k33 { bus, addresses }
-            if can_open(report, "display", bus, &enable("I²C", "do_i2c")) =>
-        {
-            check_backpacks(report, bus, *addresses);
+        DisplayChips::Ht16k33 { bus, addresses } => {
+            if can_open(report, "display", bus, &enable("I²C", "do_i2c")) {
+                check_backpacks(report, bus, *addresses);
+            }
         }
-        DisplayChips::Max7219 { bus, .. } if can_open(report, "display", bus, &enable("SPI", "do_spi")) => {
-            report.ok(
-                "display",
-                format_args!("{} opens; a MAX7219 cannot answer, so use --wiring", bus.display()),
-            );
+        DisplayChips::Max7219 { bus, .. } => {
+            if can_open(report, "display", bus, &enable("SPI", "do_spi")) {
+                report.ok(
+                    "display",
+                    format_args!("{} opens; a MAX7219 cannot answer, so use --wiring", bus.display()),
+                );
+            }
         }
         DisplayChips::Tm1637 { .. } => {
             report.ok("display", "a TM1637 answers only when driven, so use --wiring");
         }
-        _ => {}
     }
 }
 

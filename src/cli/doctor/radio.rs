@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bluer::Session;
+use bluer::{ErrorKind, InternalErrorKind, Session};
 
 use super::Report;
 use crate::ble;
@@ -67,7 +67,9 @@ async fn adapter(wanted: Option<&str>) -> Result<String, Trouble> {
     let session =
         Session::new().await.map_err(|_| ("the system D-Bus is not running".to_owned(), START_BLUETOOTHD))?;
     match session.adapter_names().await {
-        Err(error) if error.to_string().contains("AccessDenied") => {
+        Err(bluer::Error { kind: ErrorKind::Internal(InternalErrorKind::DBus(name)), .. })
+            if name == "org.freedesktop.DBus.Error.AccessDenied" =>
+        {
             return Err(("D-Bus denies access to bluetoothd".into(), "add the user to the group bluetooth"));
         }
         Err(_) => return Err(("bluetoothd is not running".into(), START_BLUETOOTHD)),

@@ -11,7 +11,7 @@ use crate::hall::errands::clearing;
 use crate::tournament::ClockGame;
 use crate::tournament::arena::{Arena, Game, Settings, Tally};
 use crate::web::Failure;
-use crate::wire::{Errand, Live};
+use crate::wire::{Errand, Live, Stage};
 
 const SET_AGAIN_AFTER_MS: i64 = 3000;
 /// After this the players will have helped themselves, and setting the clock could wipe their game.
@@ -77,13 +77,13 @@ impl Following {
             Some(own) if room.is_clock_at(game.board, &own.clock) => plies < 2 && now - seen_ms < JUST_NOW_MS,
             // A spare, with the game loaded or with its times set by hand.
             Some(_) => {
-                live.phase != "paused" || live.plies() == 0 || live.plies().abs_diff(plies as usize) <= 2
+                live.phase != Stage::Paused || live.plies() == 0 || live.plies().abs_diff(plies as usize) <= 2
             }
         };
         let is_last = before(arena, self.game.1)
             .is_some_and(|last| room.state_of(game.board, last.on_clock.as_ref()).is_some());
         let is_open =
-            ["ready", "running", "paused"].contains(&live.phase.as_str()) && live.first_flag.is_none();
+            matches!(live.phase, Stage::Ready | Stage::Running | Stage::Paused) && live.first_flag.is_none();
         (is_this && !is_last && is_open && live.control == arena.settings.control).then_some((shown, live))
     }
 }
@@ -125,8 +125,7 @@ impl Hall {
             Some(Duration::from_secs(settings.first_move_seconds.into())).filter(|time| !time.is_zero());
         let control = settings.control.parse().map_err(anyhow::Error::from)?;
         let setting = [Command::Control(control), Command::DefaultTime(None), Command::FirstMove(first_move)];
-        let texts =
-            clearing(&way.report.live.phase).iter().chain(&setting).map(ToString::to_string).collect();
+        let texts = clearing(way.report.live.phase).iter().chain(&setting).map(ToString::to_string).collect();
         let details = self.order(&way, Errand::Commands { texts, token }).await?;
         let game = details.ok_or_else(|| refused("its clock could not be read back"))?.game;
         Ok(ClockGame { clock: way.report.id, game })

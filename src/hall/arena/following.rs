@@ -11,7 +11,7 @@ use crate::hall::Hall;
 use crate::hall::ledger::Current;
 use crate::tournament::arena::{Arena, Tally};
 use crate::web::Failure;
-use crate::wire::Live;
+use crate::wire::{Live, Stage};
 
 /// Over Bluetooth, a clock is in doubt for a few seconds after each start and pause.
 const LOST_AFTER_MS: i64 = 8000;
@@ -85,7 +85,7 @@ impl Following {
                 let game = &mut arena.games[number - 1];
                 game.set_tally(tally);
                 game.by_arbiter = false;
-                game.move_by_ms.take_if(|_| tally.plies > 0 || live.phase == "paused");
+                game.move_by_ms.take_if(|_| tally.plies > 0 || live.phase == Stage::Paused);
                 Ok(format!("Game {number} is in play"))
             }
             News::Reopened => arena.reopen(number, false, now),

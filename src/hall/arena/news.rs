@@ -3,7 +3,7 @@
 use crate::engine::{Color, Outcome};
 use crate::tournament::Score;
 use crate::tournament::arena::{Arena, Ending, Game, Phase, Tally};
-use crate::wire::Live;
+use crate::wire::{Live, Stage};
 
 /// A press may be heard this late.
 const GRACE_MS: i64 = 2000;
@@ -44,7 +44,8 @@ pub fn of(arena: &Arena, game: &Game, live: &Live, now: i64) -> Option<News> {
         }
         (None, None) => called.map(|outcome| News::Called(Ending::new(outcome, tally))).or_else(|| {
             // A pause stops the hall's countdown for good. The clock's own then takes over.
-            let stops_countdown = game.move_by_ms.is_some() && (tally.plies > 0 || live.phase == "paused");
+            let stops_countdown =
+                game.move_by_ms.is_some() && (tally.plies > 0 || live.phase == Stage::Paused);
             (stops_countdown || tally.berserk != game.tally().berserk).then_some(News::InPlay(tally))
         }),
         (Some(_), None) => {
@@ -61,7 +62,7 @@ fn called(game: &Game, live: &Live, now: i64) -> Option<Outcome> {
         (Outcome::WinByForfeit(!mover), live.mover().moves > 0 || game.carried.plies > 1);
     let by_clock = live.is_running() && live.proposed_result.as_deref() == Some(missed.word());
     let by_hall = live.plies() == 0
-        && live.phase != "paused"
+        && live.phase != Stage::Paused
         && game.move_by_ms.is_some_and(|due| now > due + GRACE_MS);
     match Color::ALL.into_iter().find(|color| live.first_flag.as_deref() == Some(color.word())) {
         _ if game.overruled => None,

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::daemon::{now, wall_ms};
 use crate::engine::span::{MILLISECOND, units_down};
-use crate::engine::{Command, Moment};
+use crate::engine::{Command, Moment, Refusal};
 use crate::hall::Hall;
 use crate::hall::errands::clearing;
 use crate::hall::room::{Road, Sighting};
 use crate::tournament::{Event, Game};
 use crate::web::Failure;
-use crate::wire::{Errand, Live};
+use crate::wire::{Errand, Live, Stage};
 
 const LEAD: Duration = Duration::from_secs(3);
 /// Connecting, telling and letting go, with room to spare.
@@ -143,9 +143,9 @@ impl Hall {
                 Errand::Commands { texts: setting_up(event, &live, is_own, way.is_simulated())?, token }
             }
             Task::Pause => Errand::Commands { texts: vec!["pause".into()], token },
-            Task::Start => match live.phase.as_str() {
-                "running" if is_own => return Ok(()),
-                "paused" if game.held => {
+            Task::Start => match live.phase {
+                Stage::Running | Stage::Over if is_own => return Ok(()),
+                Stage::Paused if game.held => {
                     return Err("it was paused before the room was, and is left so".into());
                 }
                 _ if !is_own
@@ -155,18 +155,18 @@ impl Hall {
                 {
                     return Err(format!("it is set to {}, and has not been started", live.control));
                 }
-                phase if !is_own && phase != "ready" => {
+                phase if !is_own && phase != Stage::Ready => {
                     return Err("another game is on it than was set up for this round".into());
                 }
                 _ => Errand::StartIn { millis: units_down(start.since(now()), MILLISECOND), token },
             },
         };
         let read_back = match self.order(way, errand).await.map_err(|why| why.to_string()) {
-            Err(why) if task == Task::Pause && why.contains("not running") => return Ok(()),
+            Err(why) if task == Task::Pause && means_stopped(&why) => return Ok(()),
             answer => answer?.map(|details| details.live),
         };
         match read_back.filter(|_| task == Task::Set) {
-            Some(live) if live.control != *control || live.phase != "ready" => {
+            Some(live) if live.control != *control || live.phase != Stage::Ready => {
                 Err(format!("it reads back {} ({})", live.control, live.phase))
             }
             None if task == Task::Set => Err("it was set, but could not be read back".into()),
@@ -185,7 +185,8 @@ impl Hall {
             Task::Start => started <= wall_ms() && is_under_way,
         });
         for (board, game) in (1..).zip(&mut round.games) {
-            let is_paused = || self.room.lock().confirmed(board).is_some_and(|live| live.phase == "paused");
+            let is_paused =
+                || self.room.lock().confirmed(board).is_some_and(|live| live.phase == Stage::Paused);
             game.held = match task {
                 Task::Start => false,
                 Task::Pause if !round.paused => is_paused(),
@@ -206,14 +207,21 @@ impl Hall {
     }
 }
 
+/// Whether a clock refused a pause only because no time is running on it.
+fn means_stopped(answer: &str) -> bool {
+    [Refusal::NotRunning, Refusal::Over, Refusal::InMenu].iter().any(|refusal| answer == refusal.to_string())
+}
+
 /// Never wipes a game that may be this round's.
 fn setting_up(event: &Event, live: &Live, is_own: bool, is_simulated: bool) -> Result<Vec<String>, String> {
     let has_started = event.rounds.last().is_some_and(|round| round.started_ms.is_some());
-    match live.phase.as_str() {
+    match live.phase {
         _ if is_simulated && !is_own => {}
-        "running" => return Err("it is running; if that is not this round's game, pause it first".into()),
+        Stage::Running => {
+            return Err("it is running; if that is not this round's game, pause it first".into());
+        }
         _ if is_own && live.plies() > 0 => return Err("this round's game is on it".into()),
-        "paused" | "frozen" if has_started && live.plies() > 0 => {
+        Stage::Paused | Stage::Frozen if has_started && live.plies() > 0 => {
             return Err("a game is paused on it; if that is not this round's, reset it first".into());
         }
         _ => {}
@@ -222,5 +230,20 @@ fn setting_up(event: &Event, live: &Live, is_own: bool, is_simulated: bool) -> R
     let default_time = settings.check_in.then(|| Duration::from_mins(settings.default_minutes.into()));
     let control = settings.control.parse().map_err(|error| format!("the time control: {error}"))?;
     let setting = [Command::Control(control), Command::DefaultTime(default_time), Command::FirstMove(None)];
-    Ok(clearing(&live.phase).iter().chain(&setting).map(ToString::to_string).collect())
+    Ok(clearing(live.phase).iter().chain(&setting).map(ToString::to_string).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    /// A room may mix versions, so these words must stay.
+    #[test]
+    fn a_pause_is_not_needed_only_if_the_clock_itself_says_so() {
+        let answers = [
+            "the clock is not running",
+            "the game is over: `result none` reopens it and `reset` sets up the next",
+            "the clock is in its menu: choose an option there, or send `control`",
+            "bluetoothd is not running",
+        ];
+        assert_eq!(answers.map(super::means_stopped), [true, true, true, false]);
+    }
 }

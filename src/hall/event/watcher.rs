@@ -11,6 +11,7 @@ use crate::hall::ledger::Current;
 use crate::hall::{Hall, TICK};
 use crate::tournament::{ClockGame, Decider, Event, Game, Score};
 use crate::web::Failure;
+use crate::wire::Stage;
 
 const TIME_TO_OBJECT: Duration = Duration::from_secs(30);
 
@@ -57,7 +58,7 @@ impl Hall {
         let (shown, live) = room.game_at(board)?;
         let control = &event.settings.control;
         let fits = live.result.is_none()
-            && live.phase != "setup"
+            && live.phase != Stage::Setup
             && (control.is_empty() || live.control == *control);
         let is_new = match &game.on_clock {
             // A spare, perhaps with the game loaded.
@@ -102,8 +103,11 @@ impl Hall {
         for (board, game) in
             games(&current.event).filter(|(_, game)| game.decided_by.is_none_or(|by| by == Decider::Clock))
         {
-            let live =
-                self.room.lock().state_of(board, game.on_clock.as_ref()).filter(|live| live.phase != "ready");
+            let live = self
+                .room
+                .lock()
+                .state_of(board, game.on_clock.as_ref())
+                .filter(|live| live.phase != Stage::Ready);
             let shown = live.map(|live| live.result.and_then(|word| Score::try_from(word).ok()));
             if let Some(result) = shown.filter(|&result| result != game.result) {
                 let change = |event: &mut Event| {

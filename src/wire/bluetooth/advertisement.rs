@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::state::{self, COLORS, PHASES};
+use super::state::{self, COLORS};
 use crate::engine::span::{units_down, units_up};
 use crate::engine::{Color, Reading};
 use crate::panel::{Fault, Panel, Side};
-use crate::wire::{Counting, Health, Live, Player};
+use crate::wire::{Counting, Health, Live, Player, Stage};
 
 const TENTH: Duration = Duration::from_millis(100);
 /// An advertisement says only that a delay is running, and is renewed every second.
@@ -40,7 +40,7 @@ fn tenths(reading: &Reading) -> i64 {
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Heard {
     pub seq: u8,
-    pub phase: &'static str,
+    pub phase: Stage,
     pub turn: &'static str,
     /// Negative when counting up.
     pub white_ms: i32,
@@ -58,7 +58,7 @@ pub fn decode(bytes: &[u8]) -> Option<Heard> {
     let millis = |low, middle, high| (i32::from_le_bytes([0, low, middle, high]) >> 8) * 100;
     Some(Heard {
         seq,
-        phase: PHASES.get(usize::from(status & 7))?,
+        phase: Stage::numbered(status & 7)?,
         turn: COLORS[usize::from(status >> 3 & 1)],
         white_ms: millis(w0, w1, w2),
         black_ms: millis(b0, b1, b2),
@@ -85,7 +85,7 @@ pub fn decode_live(bytes: &[u8]) -> Option<(Live, Health)> {
     let live = Live {
         seq: heard.seq.into(),
         game: None,
-        phase: heard.phase.into(),
+        phase: heard.phase,
         turn: heard.turn.into(),
         white_side: Side::ALL[usize::from(status >> 4 & 1)].word().into(),
         control: String::new(),

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use super::saturated;
 use crate::engine::span::{units_down, units_up};
-use crate::engine::{Color, Moment, Outcome, Phase, Reading};
+use crate::engine::{Color, Moment, Outcome, Reading};
 use crate::panel::{Panel, Side};
 use crate::wire::live::{Live, Player};
-use crate::wire::{Counting, MILLISECOND, millis_left};
+use crate::wire::{Counting, MILLISECOND, Stage, millis_left};
 
 const VERSION: u8 = 1;
 /// In the byte of a player's period.
 const BERSERK: u8 = 0x80;
 const DELAY_UNIT: Duration = Duration::from_millis(10);
-pub(super) const PHASES: [&str; 6] = ["setup", "ready", "running", "paused", "frozen", "over"];
 pub(super) const COLORS: [&str; 2] = ["white", "black"];
 
 /// The whole live state. Twenty bytes is all that a notification holds at the smallest MTU.
@@ -45,15 +44,7 @@ pub fn encode(panel: &Panel) -> [u8; 20] {
 
 pub(super) fn status(panel: &Panel) -> u8 {
     let game = panel.game();
-    let phase = match game.phase() {
-        _ if panel.is_in_setup() => 0,
-        Phase::Ready => 1,
-        Phase::Running => 2,
-        Phase::Paused => 3,
-        Phase::Frozen => 4,
-        Phase::Over => 5,
-    };
-    phase
+    Stage::of(panel) as u8
         | u8::from(game.turn() == Color::Black) << 3
         | u8::from(panel.white_side() == Side::Right) << 4
         | u8::from(game.reading(Color::White).flag.is_some()) << 5
@@ -132,7 +123,7 @@ pub fn decode(bytes: &[u8], control: String) -> Option<Live> {
     Some(Live {
         seq: seq.into(),
         game: None,
-        phase: (*PHASES.get(usize::from(status & 7))?).to_owned(),
+        phase: Stage::numbered(status & 7)?,
         turn: COLORS[turn].to_owned(),
         white_side: Side::ALL[usize::from(status >> 4 & 1)].word().to_owned(),
         control,

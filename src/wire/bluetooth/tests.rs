@@ -71,7 +71,7 @@ fn a_bluetooth_client_learns_what_an_http_client_does() {
         let heard = advertisement::decode(&advertisement::encode(&panel)).unwrap();
         let times = [&by_http.white, &by_http.black].map(crate::wire::live::Player::signed_ms);
         assert_eq!([heard.white_ms, heard.black_ms].map(i64::from), times);
-        assert_eq!((heard.phase, heard.first_flag), (by_http.phase.as_str(), by_http.first_flag.as_deref()));
+        assert_eq!((heard.phase, heard.first_flag), (by_http.phase, by_http.first_flag.as_deref()));
         let mut by_bluetooth = state::decode(&state::encode(&panel), by_http.control.clone()).unwrap();
         // Only the mover's delay is sent.
         by_bluetooth.black.delay_ms = by_http.black.delay_ms;
