@@ -39,6 +39,7 @@ test("on a phone: unlock, enrol a clock, name its players, command it, and swap 
     await click("Add");
   };
   await click("Unlock");
+  assert.equal(await page.locator(":focus").getAttribute("name"), "token");
   for (const token of [clock.token, hall.token]) {
     await page.getByLabel("The hall’s token").fill(token);
     await page.locator("#unlock button").click();

@@ -95,3 +95,15 @@ test("the builder's preview follows its form, and fits the size that it names", 
   assert.deepEqual([...new URL(await page.getByLabel("Address").inputValue()).searchParams.keys()], ["board", "side", "theme", "black", "accent"]);
   assert.ok(await preview.locator("html").evaluate((html) => html.scrollHeight <= innerHeight && html.scrollWidth <= innerWidth));
 });
+
+test("a source that is too narrow cuts off no time", async (t) => {
+  const { server } = await source(t, "clock", "90m");
+  server.ctl("result 1/2");
+  const page = await open(t, `${server.url}overlay?white=Heron&black=Tern`);
+  await page.setViewportSize({ width: 360, height: 100 });
+  await page.locator("#white .score", { hasText: "½" }).waitFor();
+  for (const side of ["#white", "#black"]) {
+    const [panel, time] = [await page.locator(side).boundingBox(), await page.locator(`${side} .time`).boundingBox()];
+    assert.ok(time.x >= panel.x - 1 && time.x + time.width <= panel.x + panel.width + 1, JSON.stringify({ panel, time }));
+  }
+});

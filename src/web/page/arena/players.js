@@ -2,8 +2,9 @@
 
 /** @import { Arena, Player } from "./model.js" */
 import { find, make, write } from "../dom.js";
+import { hallTime } from "../event/model.js";
 import { attempt, onSubmit, request } from "../hall/api.js";
-import { change } from "./model.js";
+import { change, progress } from "./model.js";
 
 const STATUS = { waiting: "waiting", playing: "playing", resting: "has not said “back”", paused: "paused" };
 
@@ -47,10 +48,11 @@ function open(arena, player) {
  */
 function row(arena, player) {
   const { number, name, rating, status, pausing, has_phone } = player;
-  const notes = [rating, STATUS[status] + (pausing ? ", and then pausing" : ""), has_phone && "phone"];
+  const isOver = progress(arena.times, hallTime()).phase === "over";
+  const notes = [rating, !isOver && STATUS[status] + (pausing ? ", and then pausing" : ""), has_phone && "phone"];
   const label = pausing || ["resting", "paused"].includes(status) ? "Back" : "Pause";
   const onclick = () => attempt(quick, () => change({ do: label.toLowerCase(), player: number }));
-  const quick = make("button", { type: "button", className: status === "resting" ? "primary" : "", ariaLabel: `${label}: ${name}`, onclick }, label);
+  const quick = make("button", { type: "button", className: status === "resting" ? "primary" : "", ariaLabel: `${label}: ${name}`, hidden: isOver, onclick }, label);
   const entry = make("button", { type: "button", className: "entry", onclick: () => open(arena, player) },
     make("span", { className: "who" }, make("span", {}, name), make("small", {}, notes.filter(Boolean).join(" · "))));
   return make("div", { className: "game" }, entry, quick);

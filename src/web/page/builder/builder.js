@@ -18,7 +18,7 @@ function update() {
   const has = (/** @type {string} */ name) => url.searchParams.has(name);
   const size = Number(url.searchParams.get("size") ?? 32);
   const [across, down] = has("side") ? [1, 1] : has("layout") ? [1, 2] : [2, 1];
-  const [width, height] = [across * (has("names") ? 7.5 : 15), down * 2.15 + 0.85].map((ems) => Math.ceil(ems * size));
+  const [width, height] = [across * (has("names") ? 9.5 : 15), down * 2.15 + 0.85].map((ems) => Math.ceil(ems * size));
   write(find("#dimensions", HTMLElement), `${width} wide and ${height} high`);
   Object.assign(frame, { width, height });
   frame.style.zoom = String(Math.min(1, (find("#preview", HTMLElement).clientWidth - 16) / width));

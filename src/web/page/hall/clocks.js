@@ -15,6 +15,7 @@ let taken = [];
 export function openClocks() {
   write(find(".outcome", HTMLElement, dialog), "");
   dialog.showModal();
+  if (!unlock.hidden) find("input", HTMLInputElement, unlock).focus();
 }
 
 onSubmit(unlock, async (fields) => {
