@@ -17,14 +17,17 @@ fn block_on(work: impl Future<Output = ()>) {
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(work);
 }
 
-/// A thread wakes as each press would be confirmed, and every viewer is sent a ready-made text as long as a state.
+/// A thread wakes for each edge and confirmation as the clock's does, and every viewer is sent a ready-made text as long as a state.
 pub fn fan_out(presses: &[Duration]) {
     let text = Utf8Bytes::from("x".repeat(std::env::var("LENGTH").unwrap().parse().unwrap()));
     let (news, presses) = (broadcast::Sender::new(64), presses.to_vec());
     let sender = news.clone();
     std::thread::spawn(move || {
+        nix::sys::prctl::set_timerslack(1).unwrap();
         for press in presses {
-            std::thread::sleep((press + SETTLE).saturating_sub(now()));
+            for at in [press.saturating_sub(Duration::from_millis(1)), press, press + SETTLE] {
+                std::thread::sleep(at.saturating_sub(now()));
+            }
             sender.send(text.clone()).ok();
         }
     });

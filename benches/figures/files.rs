@@ -6,8 +6,9 @@ use std::process::{Command, Stdio};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
-use crate::percentile;
 use crate::process::part;
+
+const TURNS: usize = 11;
 
 /// Gives the arguments, having written the files.
 type Case = fn(&Path, usize) -> Vec<String>;
@@ -26,24 +27,32 @@ const CASES: [(&str, usize, Case); 6] = [
 
 pub fn run() {
     for (name, usual, case) in CASES {
-        let [small, large] = [usual, 10 * usual].map(|size| {
-            let dir = tempfile::tempdir().unwrap();
-            let arguments = case(dir.path(), size);
-            let once = |_| {
-                serde_json::from_slice(
-                    &part("meter").args(&arguments).stderr(Stdio::inherit()).output().unwrap().stdout,
-                )
-                .unwrap()
-            };
-            let (micros, kib): (i64, i64) = percentile(&mut (0..11).map(once).collect::<Vec<_>>(), 50);
-            (micros as f64 / 1e3, kib as f64 * 1024.0 / 1e6)
-        });
+        let dirs = [usual, 10 * usual].map(|size| (tempfile::tempdir().unwrap(), size));
+        let commands = dirs.each_ref().map(|(dir, size)| case(dir.path(), *size));
+        // A shared machine's speed comes and goes, so the two take turns that last about as long.
+        let turn = |_| [mean_cost(&commands[0], 10), mean_cost(&commands[1], 1)];
+        let mut turns: Vec<_> = (0..TURNS).map(turn).collect();
+        turns.sort_by(|one, other| (one[1].0 / one[0].0).total_cmp(&(other[1].0 / other[0].0)));
+        let [small, large] = turns[TURNS / 2];
         let (time, memory) = (large.0 / small.0, large.1 / small.1);
         println!(
             "{name}: {usual} in {:.1} ms and {:.1} MB; ten times that in {:.1} ms and {:.1} MB: {time:.1}× and {memory:.1}×",
             small.0, small.1, large.0, large.1
         );
     }
+}
+
+/// Milliseconds and megabytes.
+fn mean_cost(arguments: &[String], runs: u32) -> (f64, f64) {
+    let (micros, kib) =
+        (0..runs).map(|_| cost(arguments)).fold((0, 0), |sum, run| (sum.0 + run.0, sum.1 + run.1));
+    (micros as f64 / 1e3 / f64::from(runs), kib as f64 * 1024.0 / 1e6 / f64::from(runs))
+}
+
+/// Microseconds of processor time, and KiB of memory at the peak.
+fn cost(arguments: &[String]) -> (i64, i64) {
+    let metered = part("meter").args(arguments).stderr(Stdio::inherit()).output().unwrap();
+    serde_json::from_slice(&metered.stdout).unwrap()
 }
 
 /// The kernel adds up a process's children, so each run needs a parent of its own.

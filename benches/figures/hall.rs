@@ -1,5 +1,6 @@
 //! Many clocks through Mosquitto into one hall, with a viewer.
 
+use std::collections::HashMap;
 use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 use std::thread;
@@ -56,7 +57,15 @@ fn measure(clocks: u32) -> (Duration, f64) {
     }
     let url = format!("ws://{}/api/v1/boards/ws", hall.address);
     let (mut viewer, _) = tungstenite::client(url, TcpStream::connect(hall.address).unwrap()).unwrap();
-    thread::spawn(move || while viewer.read().is_ok() {});
+    let viewing = thread::spawn(move || {
+        let mut latest = HashMap::new();
+        while let Ok(message) = viewer.read() {
+            let message: Value = serde_json::from_slice(&message.into_data()).unwrap_or_default();
+            let rows = message["boards"].as_array().into_iter().flatten();
+            latest.extend(rows.map(|row| (row["board"].as_u64(), row.clone())));
+        }
+        latest
+    });
 
     let (used, began) = (hall.processor_time(), Instant::now());
     for press in 0..clocks * SECONDS {
@@ -69,12 +78,12 @@ fn measure(clocks: u32) -> (Duration, f64) {
     let figures = (hall.processor_time().saturating_sub(used), hall.megabytes("VmHWM"));
     let is_final =
         |row: &&Value| row["black_ms"] == 3_600_000 - 1000 * SECONDS / 2 && row["running"] == "white";
-    let lost = clocks as usize - hall.get("boards").as_array().unwrap().iter().filter(is_final).count();
+    drop(hall);
+    let lost = clocks as usize - viewing.join().unwrap().values().filter(is_final).count();
     println!(
         "{clocks} clocks for {SECONDS} s: {lost} final states lost, {:.2?} of processor, {:.1} MB",
         figures.0, figures.1
     );
-    drop(hall);
     broker.kill().unwrap();
     broker.wait().unwrap();
     figures

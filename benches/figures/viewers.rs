@@ -6,6 +6,7 @@ use std::time::Duration;
 use flagfall::lab::SETTLE;
 use futures_util::StreamExt;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::socket::{setsockopt, sockopt};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use crate::percentile;
@@ -39,7 +40,7 @@ pub fn run() {
 }
 
 fn measure(name: &str, length: usize, viewers: usize, presses: u32) -> Vec<Duration> {
-    let (dir, first) = (tempfile::tempdir().unwrap(), now() + Duration::from_millis(1500));
+    let (dir, first) = (tempfile::tempdir().unwrap(), now() + Duration::from_secs(3));
     let presses: Vec<_> = (0..presses).map(|press| first + APART * press).collect();
     let mut command = with_plan(part(name), &presses, dir.path());
     command.env("LENGTH", length.to_string());
@@ -49,8 +50,7 @@ fn measure(name: &str, length: usize, viewers: usize, presses: u32) -> Vec<Durat
         server.client(1).command("start");
     }
     let url = format!("ws://{}/api/v1/ws", server.address);
-    let _never_reads = (viewers > 1)
-        .then(|| tungstenite::client(&url, TcpStream::connect(server.address).unwrap()).unwrap());
+    let _never_reads = (viewers > 1).then(|| never_reading(&server, &url, is_clock));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
         let mut watching = Vec::new();
@@ -60,6 +60,19 @@ fn measure(name: &str, length: usize, viewers: usize, presses: u32) -> Vec<Durat
         assert!(now() < first, "the viewers took too long to connect");
         futures_util::future::join_all(watching).await.into_iter().flat_map(Result::unwrap).collect()
     })
+}
+
+/// The presses alone would fit into the kernel's buffers, so a clock's are filled first.
+fn never_reading(server: &Server, url: &str, is_clock: bool) -> impl Sized + use<> {
+    let stream = TcpStream::connect(server.address).unwrap();
+    setsockopt(&stream, sockopt::RcvBuf, &4096).unwrap();
+    let viewer = tungstenite::client(url, stream).unwrap();
+    if is_clock {
+        for mut client in [2, 3].map(|number| server.client(number)) {
+            (0..250).for_each(|_| client.command("add white 1s"));
+        }
+    }
+    viewer
 }
 
 async fn watch(

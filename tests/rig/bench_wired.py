@@ -13,6 +13,7 @@ from protocol import STATE
 
 PRESSES = 100
 SETTLE_MS = 5
+AS_THE_SERVICE = "-p Nice=-10 -p RuntimeDirectory=flagfall -p Type=notify -p WatchdogSec=3"
 # btsnoop counts microseconds from the year 0.
 EPOCH = 0x00DCDDB30F2F8000
 ACL_SENT, NOTIFICATION = 4, 0x1B
@@ -50,13 +51,14 @@ def delays(clock, adapter):
 
 def test_from_the_lever_to_a_notification(any_clock, adapter, scratch):
     machine = any_clock.machine
-    any_clock.start("1h", bluetooth=True)
+    any_clock.start("1h", bluetooth=True, properties=AS_THE_SERVICE)
     any_clock.ctl("start")
     ours = delays(any_clock, adapter)
     any_clock.stop()
     shutil.copy(os.environ["RIG_BENCH"], scratch / "share/bench")
     chip = machine.sh(f"cat /sys/kernel/config/gpio-sim/{OTHER_BOARD}/bank0/chip_name").strip()
-    machine.sh(f"cp /rig/bench /run && systemd-run -q -u bare -E PART=bare-notifier -E CHIP=/dev/{chip} /run/bench")
+    machine.sh("cp /rig/bench /run")
+    machine.sh(f"systemd-run -q -u bare -p Nice=-10 -E PART=bare-notifier -E CHIP=/dev/{chip} /run/bench")
     bare = delays(any_clock, adapter)
     machine.sh("systemctl stop bare")
     for name, pick in [("median", statistics.median), ("p99", lambda delays: delays[-2])]:
@@ -65,7 +67,7 @@ def test_from_the_lever_to_a_notification(any_clock, adapter, scratch):
 
 
 def test_a_running_clock_with_no_viewers(any_clock, adapter):
-    any_clock.start("15m", bluetooth=True)
+    any_clock.start("15m", bluetooth=True, properties=AS_THE_SERVICE)
     any_clock.ctl("start")
     wait_for("Bluetooth", lambda: "on Bluetooth" in any_clock.log())
     count = f"cat /proc/{any_clock.pid}/task/*/status"

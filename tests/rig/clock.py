@@ -76,11 +76,11 @@ class Clock:
         self.machine.call("write", self.config_file, config)
         self.play([(0, line, CLOSED if name in closed else OPEN) for name, line in PINS.items()])
 
-    def start(self, control=None, bluetooth=False, options=""):
+    def start(self, control=None, bluetooth=False, options="", properties=""):
         options = f" {options}" + ("" if bluetooth else " --no-ble") + (f" --control '{control}'" if control else "")
         self.machine.sh(
             "rm -f /var/lib/flagfall/games.db* && systemd-run -q --collect -u flagfall -p StateDirectory=flagfall"
-            " -p StandardError=truncate:/run/flagfall.log"
+            f" -p StandardError=truncate:/run/flagfall.log {properties}"
             f" flagfall run --config /run/flagfall.toml{options}"
         )
         self.until()
