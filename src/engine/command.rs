@@ -71,6 +71,7 @@ pub enum CommandError {
     #[error("unknown command {0:?}; `flagfall ctl --help` lists the commands")]
     Unknown(String),
     #[error("expected {what}, found {}", quoted_or_nothing(found))]
+    #[non_exhaustive]
     Expected { what: &'static str, found: String },
     #[error("a command may be {LONGEST_COMMAND} bytes long at most")]
     TooLong,

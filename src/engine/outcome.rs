@@ -4,6 +4,7 @@ use super::Color;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Outcome {
     /// `1-0` or `0-1`: won over the board or on time.
     Win(Color),

@@ -56,12 +56,17 @@ pub enum Refusal {
     AmendGong,
     #[error("the game has had too many presses and corrections to be worked out again")]
     HistoryFull,
+    // Only a whole clock gives the rest, and never a `Game`.
     #[error("the clock is in its menu: choose an option there, or send `control`")]
+    #[doc(hidden)]
     InMenu,
     #[error("the command was meant for an earlier game")]
+    #[doc(hidden)]
     OtherGame,
     #[error("this clock has a real lever, and its config does not allow remote presses")]
+    #[doc(hidden)]
     RemotePress,
     #[error("Bluetooth is off or not working, so its bonds cannot be cleared now")]
+    #[doc(hidden)]
     NoBluetooth,
 }

@@ -8,8 +8,10 @@ use crate::engine::command::quoted_or_nothing;
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum ControlError {
     #[error("expected {what} at character {column} of the control, found {}", quoted_or_nothing(found))]
+    #[non_exhaustive]
     Expected { what: &'static str, column: usize, found: String },
     #[error("{number} could be minutes or seconds: write {as_seconds} or {as_minutes}")]
+    #[non_exhaustive]
     AmbiguousUnit { number: String, as_seconds: String, as_minutes: String },
     #[error("{0:?} is not a word or sign that is known in a control")]
     UnknownWord(String),

@@ -12,6 +12,7 @@ use super::{
 
 /// Where a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Phase {
     /// Set up and not yet started.
     Ready,
@@ -26,7 +27,7 @@ pub enum Phase {
 }
 
 impl Phase {
-    /// The word used in JSON.
+    /// The word that the list of games shows.
     pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Ready => "ready",
