@@ -81,21 +81,26 @@ impl Network {
         }
     }
 
-    /// Waits while the clock that answers there is connected at another address. Otherwise any machine that gave
-    /// the same id would be sent its commands and its token.
+    /// Waits while the id that answers there is connected at another address, so that two machines never share a board.
     async fn claim(&self, url: &Uri) -> Result<(Identity, watch::Sender<()>)> {
         loop {
             let asked = url.clone();
             let mut identity = spawn_blocking(move || http::identity(&asked, "")).await??;
             identity.id.insert_str(0, "net:");
-            let mut earlier = match self.urls.lock().entry(identity.id.clone()) {
-                Entry::Occupied(taken) if taken.get().1.has_changed().is_ok() => taken.get().1.clone(),
+            let (other, mut earlier) = match self.urls.lock().entry(identity.id.clone()) {
+                Entry::Occupied(taken) if taken.get().1.has_changed().is_ok() => taken.get().clone(),
                 free => {
                     let (visiting, visit) = watch::channel(());
                     free.insert_entry((url.clone(), visit));
                     return Ok((identity, visiting));
                 }
             };
+            if other != *url {
+                tracing::info!(
+                    "{url} is not followed while {other} answers as {:?}; if they are two clocks, give each its own host name",
+                    identity.id
+                );
+            }
             earlier.changed().await.ok();
         }
     }

@@ -18,9 +18,9 @@ NAMES = {"white": "<script>alert(1)</script>", "black": "=1+1"}
 def room(start, tmp_path):
     """Gives a clock, and a hall with those options that has it at board 1."""
 
-    def room(*options):
+    def room(*options, **where):
         clock = start(tmp_path / "clock", "--name", "First", "--control", "5m", listen=f"127.0.0.1:{free_port()}")
-        hall = start(tmp_path / "hall", "--clock", clock.address, *options, kind=Hall)
+        hall = start(tmp_path / "hall", "--clock", clock.address, *options, kind=Hall, **where)
         hall.enrol(1, "First")
         return clock, hall
 
@@ -57,13 +57,13 @@ def test_enrolment_outlives_a_kill_and_a_spare_takes_the_board_over(room, start,
 
 
 def test_a_second_machine_with_a_clocks_id_gets_nothing_while_that_clock_is_connected(room, start, tmp_path):
-    clock, hall = room()
+    log = tmp_path / "log"
+    clock, hall = room(inside=("sh", "-c", 'exec "$@" 2>"$0"', log))
     hall.ask("boards/1/token", {"token": clock.token}, "PUT")
     twin = start(tmp_path / "twin", "--control", "7m", listen=clock.address.replace(".1:", ".2:"))
     assert twin.ask("clock")["id"] == clock.ask("clock")["id"]
-    for server in (twin, start(tmp_path / "later", "--name", "Later")):
-        hall.ask("hall/addresses", {"address": server.address})
-    hall.enrol(2, "Later")
+    hall.ask("hall/addresses", {"address": twin.address})
+    wait_for("the log to name the twin", lambda: f"{twin.url} is not followed" in log.read_text())
     hall.ask("boards/1/command", "add white 1m")
     hall.until_board(white_time="6:00")
     clock.kill()
