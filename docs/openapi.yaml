@@ -771,6 +771,7 @@ components:
       type: object
       properties:
         id: { type: string }
+        instance: { type: integer }
         name: { type: string }
         bluetooth: { type: [string, "null"] }
         authorized: { type: boolean }

@@ -112,7 +112,7 @@ impl Hall {
         let receiver = Receiver::start(receiver, move |event| match event {
             Event::Heard(report) => listening.lock().hear(&Road::Direct, &report, true, now()),
             Event::Lost(id) => listening.lock().lose(|road, lost| *road == Road::Direct && lost == id, now()),
-            Event::Trouble(road, why) => noting.note(road, why),
+            Event::Trouble(road, why) => noting.note(&road, why),
         });
         let (token, store) = (Token::load_or_create(&state_dir)?, Arc::new(tokio::sync::Mutex::new(store)));
         Ok(Arc::new(Self {

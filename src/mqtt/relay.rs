@@ -18,7 +18,7 @@ struct Relay {
     /// `None` while the broker is away. Nothing is kept for it: every clock is heard again within seconds.
     client: Shared<Option<AsyncClient>>,
     clocks: Shared<HashMap<String, ClockState>>,
-    troubles: Shared<BTreeMap<&'static str, String>>,
+    troubles: Shared<BTreeMap<String, String>>,
 }
 
 /// Runs until dropped, and then the broker tells the hall by the last will.
@@ -69,14 +69,14 @@ impl Relay {
                 None => return,
             },
             Event::Heard(_) => return,
-            Event::Trouble(road, why) => return self.note_trouble(road, why.as_ref()),
+            Event::Trouble(road, why) => return self.note_trouble(&road, why.as_ref()),
         };
         self.publish(&format!("clocks/{}", state.report.id), true, encode(&state));
     }
 
-    fn note_trouble(&self, road: &'static str, why: Option<&String>) {
+    fn note_trouble(&self, road: &str, why: Option<&String>) {
         let before = match why.cloned() {
-            Some(why) => self.troubles.lock().insert(road, why),
+            Some(why) => self.troubles.lock().insert(road.to_owned(), why),
             None => self.troubles.lock().remove(road),
         };
         if before.as_ref() != why {

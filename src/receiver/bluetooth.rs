@@ -54,7 +54,7 @@ impl Bluetooth {
     pub async fn listen(self: Arc<Self>, adapter: Option<String>, listener: Listener) {
         loop {
             let Err(error) = self.use_bus(adapter.as_deref(), &listener).await;
-            listener(Event::Trouble("Bluetooth", Some(format!("{error:#}"))));
+            listener(Event::Trouble("Bluetooth".into(), Some(format!("{error:#}"))));
             sleep(RETRY_AFTER).await;
         }
     }
@@ -68,7 +68,7 @@ impl Bluetooth {
             loop {
                 let Err(error) = self.scan(session.clone(), adapter, listener).await;
                 *self.radio.lock() = None;
-                listener(Event::Trouble("Bluetooth", Some(format!("{error:#}"))));
+                listener(Event::Trouble("Bluetooth".into(), Some(format!("{error:#}"))));
                 sleep(RETRY_AFTER).await;
             }
         };
@@ -82,7 +82,7 @@ impl Bluetooth {
         let radio = Radio::open_in(session, adapter).await?;
         let mut sightings = pin!(radio.sightings().await?);
         *self.radio.lock() = Some(radio.clone());
-        listener(Event::Trouble("Bluetooth", None));
+        listener(Event::Trouble("Bluetooth".into(), None));
         let mut passed_on = HashMap::<Address, (Vec<u8>, Instant)>::new();
         loop {
             let (address, Sighting { name, bytes, signal, .. }) =

@@ -25,8 +25,8 @@ pub enum Event {
     Heard(Box<Report>),
     /// The connection to the clock with this id has ended.
     Lost(String),
-    /// Why a road cannot be used, or `None` when it can again.
-    Trouble(&'static str, Option<String>),
+    /// Why a road or an address cannot be used, or `None` when it can again.
+    Trouble(String, Option<String>),
 }
 
 /// Must not block.

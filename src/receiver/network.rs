@@ -40,7 +40,7 @@ impl Network {
         let (_daemon, events) =
             match ServiceDaemon::new().and_then(|daemon| Ok((daemon.browse(MDNS_SERVICE)?, daemon))) {
                 Ok((events, daemon)) => (daemon, events),
-                Err(error) => return (self.listener)(Event::Trouble("mDNS", Some(error.to_string()))),
+                Err(error) => return (self.listener)(Event::Trouble("mDNS".into(), Some(error.to_string()))),
             };
         while let Ok(event) = events.recv_async().await {
             let ServiceEvent::ServiceResolved(service) = event else { continue };
@@ -84,9 +84,7 @@ impl Network {
     /// Waits while the id that answers there is connected at another address, so that two machines never share a board.
     async fn claim(&self, url: &Uri) -> Result<(Identity, watch::Sender<()>)> {
         loop {
-            let asked = url.clone();
-            let mut identity = spawn_blocking(move || http::identity(&asked, "")).await??;
-            identity.id.insert_str(0, "net:");
+            let identity = identify(url).await?;
             let (other, mut earlier) = match self.urls.lock().entry(identity.id.clone()) {
                 Entry::Occupied(taken) if taken.get().1.has_changed().is_ok() => taken.get().clone(),
                 free => {
@@ -95,13 +93,26 @@ impl Network {
                     return Ok((identity, visiting));
                 }
             };
-            if other != *url {
-                tracing::info!(
-                    "{url} is not followed while {other} answers as {:?}; if they are two clocks, give each its own host name",
-                    identity.id
-                );
+            match identify(&other).await {
+                Ok(first) if first.id == identity.id && first.instance != identity.instance => {
+                    self.keep_out(url, &identity, &other).await;
+                }
+                _ => drop(earlier.changed().await),
             }
-            earlier.changed().await.ok();
+        }
+    }
+
+    /// Lasts as long as the twin runs, so that it cannot take the board when the first clock drops out for a moment.
+    async fn keep_out(&self, url: &Uri, twin: &Identity, first: &Uri) {
+        let _notice = Notice::post(
+            &self.listener,
+            format!("The clock at {url}"),
+            format!(
+                "it is not followed, as it has the id of the one at {first}: give it another host name or port"
+            ),
+        );
+        while identify(url).await.is_ok_and(|now| now.instance == twin.instance) {
+            tokio::time::sleep(RETRY_AFTER).await;
         }
     }
 
@@ -157,6 +168,32 @@ impl Network {
         })
         .await?
     }
+}
+
+/// A trouble that is reported until this is dropped.
+struct Notice<'a> {
+    listener: &'a Listener,
+    part: String,
+}
+
+impl<'a> Notice<'a> {
+    fn post(listener: &'a Listener, part: String, why: String) -> Self {
+        listener(Event::Trouble(part.clone(), Some(why)));
+        Self { listener, part }
+    }
+}
+
+impl Drop for Notice<'_> {
+    fn drop(&mut self) {
+        (self.listener)(Event::Trouble(std::mem::take(&mut self.part), None));
+    }
+}
+
+async fn identify(url: &Uri) -> Result<Identity> {
+    let url = url.clone();
+    let mut identity = spawn_blocking(move || http::identity(&url, "")).await??;
+    identity.id.insert_str(0, "net:");
+    Ok(identity)
 }
 
 fn details(state: &str) -> Result<Details> {

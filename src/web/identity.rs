@@ -12,6 +12,7 @@ use crate::wire::Identity;
 pub struct Names {
     pub id: String,
     pub name: String,
+    instance: u32,
 }
 
 impl Names {
@@ -21,7 +22,7 @@ impl Names {
         let host = host.to_string_lossy().split('.').next().unwrap_or_default().to_owned();
         let board = hardware_address().unwrap_or_else(|| host.clone());
         let board: String = board.chars().filter(char::is_ascii_alphanumeric).collect();
-        Self { id: format!("{board}-{port}"), name: name.unwrap_or(host) }
+        Self { id: format!("{board}-{port}"), name: name.unwrap_or(host), instance: fastrand::u32(..) }
     }
 }
 
@@ -39,6 +40,7 @@ fn hardware_address() -> Option<String> {
 pub(super) async fn introduce(State(app): State<App>, headers: HeaderMap) -> Json<Identity> {
     Json(Identity {
         id: app.names.id.clone(),
+        instance: app.names.instance,
         name: app.names.name.clone(),
         bluetooth: app
             .clock

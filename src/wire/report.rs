@@ -11,6 +11,8 @@ use crate::panel::Panel;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     pub id: String,
+    /// Drawn at each start. It tells one clock at two addresses from two clocks with one id.
+    pub instance: u32,
     pub name: String,
     /// Its adapter's address, once it has been on the air.
     pub bluetooth: Option<String>,

@@ -18,9 +18,9 @@ NAMES = {"white": "<script>alert(1)</script>", "black": "=1+1"}
 def room(start, tmp_path):
     """Gives a clock, and a hall with those options that has it at board 1."""
 
-    def room(*options, **where):
+    def room(*options):
         clock = start(tmp_path / "clock", "--name", "First", "--control", "5m", listen=f"127.0.0.1:{free_port()}")
-        hall = start(tmp_path / "hall", "--clock", clock.address, *options, kind=Hall, **where)
+        hall = start(tmp_path / "hall", "--clock", clock.address, *options, kind=Hall)
         hall.enrol(1, "First")
         return clock, hall
 
@@ -56,18 +56,25 @@ def test_enrolment_outlives_a_kill_and_a_spare_takes_the_board_over(room, start,
     assert (hall.enrol(1, "Spare", replace=True) | {"clock": ""}).items() >= (NAMES | {"white_time": "7:00"}).items()
 
 
-def test_a_second_machine_with_a_clocks_id_gets_nothing_while_that_clock_is_connected(room, start, tmp_path):
-    log = tmp_path / "log"
-    clock, hall = room(inside=("sh", "-c", 'exec "$@" 2>"$0"', log))
+def test_a_second_machine_with_a_clocks_id_is_named_and_never_takes_its_board(room, start, tmp_path):
+    clock, hall = room()
     hall.ask("boards/1/token", {"token": clock.token}, "PUT")
     twin = start(tmp_path / "twin", "--control", "7m", listen=clock.address.replace(".1:", ".2:"))
     assert twin.ask("clock")["id"] == clock.ask("clock")["id"]
-    hall.ask("hall/addresses", {"address": twin.address})
-    wait_for("the log to name the twin", lambda: f"{twin.url} is not followed" in log.read_text())
+    for address in (clock.address.replace("127.0.0.1", "localhost"), twin.address):
+        hall.ask("hall/addresses", {"address": address})
+    wait_for("the twin to be named", lambda: f"The clock at {twin.url}" in hall.ask("hall")["troubles"])
     hall.ask("boards/1/command", "add white 1m")
     hall.until_board(white_time="6:00")
+    assert len(hall.ask("hall")["troubles"]) == 1
+
+    clock.until_stored()
     clock.kill()
-    hall.until_board(stale=False, white_time="7:00")
+    hall.until_board(stale=True)
+    start(clock.state_dir, "--name", "First", listen=clock.address).send("add white 2m")
+    hall.until_board(stale=False, white_time="8:00")
+    twin.kill()
+    wait_for("the trouble to end", lambda: not hall.ask("hall")["troubles"])
 
 
 def test_a_restarted_clock_is_taken_up_again(room, start):
