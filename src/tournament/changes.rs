@@ -64,7 +64,10 @@ impl Settings {
                 return Err("each of an event's names must be one line of 200 characters at most".into());
             }
         }
-        if self.rounds > MOST_ROUNDS || self.rounds == 0 && self.system == System::Swiss {
+        if self.rounds == 0 && self.system == System::Swiss {
+            return Err("a Swiss needs its number of rounds".into());
+        }
+        if self.rounds > MOST_ROUNDS {
             return Err(format!("an event has from 1 to {MOST_ROUNDS} rounds"));
         } else if self.default_minutes > 600 {
             return Err("the default time may be 600 minutes at most".into());

@@ -24,3 +24,8 @@ pub fn key(name: &str) -> String {
     letters.dedup_by(|mark, letter| *mark == '\u{301}' && ('α'..='ω').contains(letter));
     letters.into_iter().collect()
 }
+
+/// Sorts as the name does in a TRF, with Čapek among the Cs.
+pub fn alphabetical(name: &str) -> String {
+    deunicode::deunicode(name).to_lowercase()
+}

@@ -48,7 +48,7 @@ impl Event {
                     (
                         Reverse(player.person.rating),
                         title_rank(&player.person.title),
-                        player.person.name.to_lowercase(),
+                        super::name::alphabetical(&player.person.name),
                     )
                 });
             }

@@ -163,6 +163,23 @@ fn a_list_of_players_is_read_as_spreadsheets_save_it() {
 }
 
 #[test]
+fn players_of_one_rating_are_numbered_alphabetically_whatever_their_accents() {
+    let mut event = paired(&["A:0.0", "B:0.0"]);
+    event.players = (1..)
+        .zip(
+            read_players("Nowak\nŁoś\nde Vries\nČapek\nCzech")
+                .unwrap()
+                .into_iter()
+                .map(|person| Player { person, ..Player::default() }),
+        )
+        .collect();
+    event.numbered = false;
+    event.prepare_pairing().unwrap();
+    let names: Vec<_> = event.players.values().map(|player| &player.person.name).collect();
+    assert_eq!(names, ["Čapek", "Czech", "de Vries", "Łoś", "Nowak"]);
+}
+
+#[test]
 fn a_forfeit_withdraws_and_a_correction_or_reinstatement_brings_back() {
     let mut event = paired(&["A: 2w_", "B: 1b_", "C: 4w1", "D: 3b0"]);
     let enter = |event: &mut Event, result| {

@@ -163,6 +163,14 @@ def test_the_halls_series_is_that_of_its_exports(start, tmp_path):
     assert gist(by_files) == [("B", 30, [False, True]), ("A", 24, [False, True])]
 
 
+def test_the_series_page_says_why_it_has_no_table(start, tmp_path):
+    hall = start(tmp_path / "hall", kind=Hall)
+    for path, why in [("series", b"there is no arena yet"), ("series?name=%3Cb%3E", b"named &quot;&lt;b&gt;&quot;")]:
+        status, kind, page = hall.request("GET", path)
+        assert (status, kind) == (404, "text/html")
+        assert why in page
+
+
 @pytest.mark.parametrize("route", ["arena", "arena/version"])
 def test_a_broadcast_delay_keeps_results_from_the_audience(start, tmp_path, route):
     hall = start(tmp_path / "hall", "--delay", "10m", kind=Hall)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
+use axum::http::StatusCode;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
@@ -45,7 +46,16 @@ async fn page(
     hall: State<Arc<Hall>>,
     wanted: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<Response, Failure> {
-    table(hall, Ok(Query(Wanted { format: Format::Html, ..wanted?.0 }))).await
+    match table(hall, Ok(Query(Wanted { format: Format::Html, ..wanted?.0 }))).await {
+        Err(missing @ Failure::Missing(_)) => {
+            Ok((StatusCode::NOT_FOUND, html(Series::html_instead(&missing.to_string()))).into_response())
+        }
+        outcome => outcome,
+    }
+}
+
+fn html(page: String) -> Response {
+    ([(CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'")], Html(page)).into_response()
 }
 
 async fn table(
@@ -62,11 +72,7 @@ async fn table(
     Ok(match format {
         Format::Json => Json(json!({ "name": series.title, "standings": series.rows })).into_response(),
         Format::Csv => series.csv().into_response(),
-        Format::Html => (
-            [(CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'")],
-            Html(series.html()),
-        )
-            .into_response(),
+        Format::Html => html(series.html()),
     })
 }
 

@@ -121,7 +121,7 @@ impl Series {
                 finish.dropped = index >= rules.best;
                 row.points += if finish.dropped { 0 } else { finish.points };
             }
-            ((Reverse(row.points), places), key, row)
+            ((Reverse(row.points), places), (name::alphabetical(&row.name), key), row)
         };
         let mut ranked: Vec<_> = players.into_iter().map(with_merit).collect();
         ranked.sort_by(|one, other| (&one.0, &one.1).cmp(&(&other.0, &other.1)));

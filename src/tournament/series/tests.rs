@@ -37,6 +37,11 @@ fn the_best_count_but_all_break_ties() {
 }
 
 #[test]
+fn players_who_tie_are_listed_alphabetically() {
+    assert_eq!(totals(Rules::default(), &["P", "Ł", "k"]), "1k30 1Ł30 1P30");
+}
+
+#[test]
 fn every_kind_of_table_reads_the_same_and_whoever_did_not_play_is_left_out() {
     for text in [
         "rank,name\n1,Žagar\n3,Wren\n",

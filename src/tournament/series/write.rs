@@ -65,8 +65,7 @@ impl Series {
     }
 
     pub fn html(&self) -> String {
-        let (title, mut head, mut body, mut events) =
-            (escaped(&self.title), String::new(), String::new(), String::new());
+        let (mut head, mut body, mut events) = (String::new(), String::new(), String::new());
         for (event, title) in (1..).zip(self.events.iter().map(|title| escaped(title))) {
             write!(head, r#"<th scope="col" title="{title}">{event}</th>"#).ok();
             writeln!(events, "<li>{title}</li>").ok();
@@ -94,8 +93,29 @@ impl Series {
         }
         let explanation =
             if self.events.is_empty() { "No event has ended yet.".into() } else { self.explanation() };
-        format!(
-            r#"<!doctype html>
+        let standings = format!(
+            r#"<div tabindex="0" role="region" aria-label="Standings"><table>
+<thead><tr><th scope="col">Rank</th><th scope="col">Name</th><th scope="col">Points</th>{head}</tr></thead>
+<tbody>
+{body}</tbody>
+</table></div>
+<p>{explanation}</p>
+<ol>
+{events}</ol>"#
+        );
+        page(&self.title, &standings)
+    }
+
+    /// A page that says why there is no table.
+    pub fn html_instead(why: &str) -> String {
+        page("Series", &format!("<p>No table: {}.</p>", escaped(why)))
+    }
+}
+
+fn page(title: &str, content: &str) -> String {
+    let title = escaped(title);
+    format!(
+        r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -103,19 +123,11 @@ impl Series {
 <style>{STYLE}</style>
 <main>
 <h1>{title}</h1>
-<div tabindex="0" role="region" aria-label="Standings"><table>
-<thead><tr><th scope="col">Rank</th><th scope="col">Name</th><th scope="col">Points</th>{head}</tr></thead>
-<tbody>
-{body}</tbody>
-</table></div>
-<p>{explanation}</p>
-<ol>
-{events}</ol>
+{content}
 </main>
 </html>
 "#
-        )
-    }
+    )
 }
 
 fn escaped(text: &str) -> String {
