@@ -1,9 +1,10 @@
 use std::time::Duration;
 
 use super::ControlError;
-use crate::engine::span::{LONGEST, MINUTE, times};
+use crate::engine::span::{LONGEST, times};
 
 pub(super) const MOST_PERIODS: usize = 16;
+pub(super) const INCREMENT_LIMIT: Duration = Duration::from_mins(10);
 pub(super) const MOST_MOVES: u32 = 999;
 pub(super) const MOST_BYOYOMI_PERIODS: u32 = 99;
 
@@ -155,7 +156,7 @@ impl Schedule {
         }
         self.periods.iter().try_for_each(|period| check_moves(period.moves))?;
         // In "2h + 30m" the half hour is far more likely a second period.
-        if self.periods.iter().any(|period| period.bonus.increment() >= MINUTE * 10) {
+        if self.periods.iter().any(|period| period.bonus.increment() >= INCREMENT_LIMIT) {
             return Err(ControlError::Unclear(
                 "an increment must be under 10 minutes; a comma begins another period".into(),
             ));

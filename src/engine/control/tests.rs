@@ -85,6 +85,9 @@ fn errors_name_the_place_and_the_way_out() {
         ("5 fortnights", "\"fortnights\" is not a word or sign that is known in a control"),
         ("1:30+30", "1:30 could be hours or minutes: write 1h30m or 1m30s"),
         ("3 min 2 sec", "the seconds could be an increment: write 3m2s or 3m+2s"),
+        ("1.30h", "1.30 could be a decimal or not: write 78m or 1h30m"),
+        ("3 2", "2 could be an increment or another period: write \"+ 2s per move\" or \"then 2m\""),
+        ("2h + 1h", "1h is too long for an increment: for another period, write \"then 1h\""),
     ] {
         assert_eq!(read(text).unwrap_err().to_string(), message);
     }

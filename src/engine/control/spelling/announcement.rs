@@ -7,6 +7,7 @@ use super::clause::{Clause, Link, clauses, unclear};
 use super::tokens::{Method, Token, tokens};
 use crate::engine::ByColor;
 use crate::engine::control::notation::Amount;
+use crate::engine::control::schedule::INCREMENT_LIMIT;
 use crate::engine::control::{Bonus, Control, ControlError, Ending, Period, Schedule};
 use crate::engine::span::{HOUR, MINUTE, Number, SECOND, Span};
 
@@ -119,10 +120,21 @@ fn is_bonus(
         (_, Some(MINUTE | HOUR)) if counted || a_bonus_follows => Ok(false),
         (Link::Plus, None) if counted && a_bonus_follows => Ok(false),
         (Link::Then, None) if counted => Ok(false),
-        _ => unclear(format!(
-            "{} could be an increment or another period: write \"+ 30 sec per move\" or \"then 30 min\"",
-            clause.amount
-        )),
+        _ => unclear(increment_or_period(clause.amount)),
+    }
+}
+
+fn increment_or_period(amount: Amount) -> String {
+    let period = match amount {
+        Amount::Bare(number) => Span(number.of(MINUTE)),
+        Amount::WithUnits(time) => Span(time),
+    };
+    match amount.or_seconds() {
+        increment if increment < INCREMENT_LIMIT => format!(
+            "{amount} could be an increment or another period: write \"+ {} per move\" or \"then {period}\"",
+            Span(increment)
+        ),
+        _ => format!("{amount} is too long for an increment: for another period, write \"then {period}\""),
     }
 }
 

@@ -9,7 +9,7 @@ use winnow::token::{any, one_of, take_while};
 
 use super::vocabulary;
 use crate::engine::control::ControlError;
-use crate::engine::span::{HOUR, MINUTE, Number, Parsed, clock_time, number};
+use crate::engine::span::{HOUR, MINUTE, Number, Parsed, Span, clock_time, number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -142,7 +142,12 @@ fn quantity(rest: &mut &str) -> Result<Token, ControlError> {
                 && part.len() == 2
                 && !matches!(part, "25" | "75") =>
         {
-            return unclear(format!("{whole}{point}{part} could be a decimal or not: write {whole}h{part}m"));
+            if let Ok(decimal) = number.parse(&format!("{whole}.{part}")) {
+                return unclear(format!(
+                    "{whole}{point}{part} could be a decimal or not: write {} or {whole}h{part}m",
+                    Span(decimal.of(unit.unwrap_or(MINUTE)))
+                ));
+            }
         }
         // A decimal comma. With more digits around it, it separates two periods.
         Ok((after, (whole, ',', part, Some(unit))))
