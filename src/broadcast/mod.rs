@@ -36,6 +36,7 @@ pub struct Settings {
     pub text_dir: Option<PathBuf>,
     /// Also answer where DGT LiveChess would
     #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "127.0.0.1:1982")]
+    #[arg(value_parser = server::address)]
     pub livechess: Option<SocketAddr>,
 }
 

@@ -89,7 +89,7 @@ impl Mqtt {
 #[derive(clap::Args)]
 pub struct HallArguments {
     /// Where to serve the page and the outputs
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8065", value_parser = super::address)]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8065", value_parser = server::address)]
     listen: SocketAddr,
     /// Where to keep the boards and the token [default: ~/.local/state/flagfall/hall, or a temporary directory for a demo]
     #[arg(long, value_name = "DIR")]

@@ -213,11 +213,6 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn address(text: &str) -> Result<std::net::SocketAddr, &'static str> {
-    text.parse()
-        .map_err(|_| "give an IP address and a port, such as 127.0.0.1:8064, or 0.0.0.0:8064 for the network")
-}
-
 fn count_up_to<const MOST: u16>(text: &str) -> Result<u16, String> {
     let count = text.parse().ok().filter(|count| (1..=MOST).contains(count));
     count.ok_or_else(|| format!("give a whole number from 1 to {MOST}"))

@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long)]
     no_ble: bool,
     /// Where to serve the page and the API [default: 127.0.0.1:8064]
-    #[arg(long, value_name = "ADDR", value_parser = super::address)]
+    #[arg(long, value_name = "ADDR", value_parser = crate::web::server::address)]
     listen: Option<SocketAddr>,
     /// Where to keep the games and the token [default: ~/.local/state/flagfall]
     #[arg(long, value_name = "DIR")]

@@ -90,7 +90,7 @@ pub struct Rules {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Http {
-    pub listen: Option<SocketAddr>,
+    pub listen: Option<Spelled<Address>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -105,7 +105,7 @@ pub struct Bluetooth {
 pub struct Broadcast {
     pub delay: Option<Spelled<Delay>>,
     pub text_dir: Option<PathBuf>,
-    pub livechess: Option<SocketAddr>,
+    pub livechess: Option<Spelled<Address>>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -175,12 +175,22 @@ pub struct Battery {
     pub pin: OptionalPin,
 }
 
+/// Takes `15` or `true` as if it had quotes, so that the error says what the key needs and not just "a string".
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => Ok(text),
+        toml::Value::Integer(number) => Ok(number.to_string()),
+        toml::Value::Boolean(truth) => Ok(truth.to_string()),
+        _ => Err(D::Error::custom("expected text in quotes")),
+    }
+}
+
 /// Lets each of these enums be written in any letter case. Their `remote = "Self"` leaves the trait to this.
 macro_rules! in_any_case {
     ($($word:ty),*) => {$(
         impl<'de> Deserialize<'de> for $word {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <$word>::deserialize(String::deserialize(deserializer)?.to_lowercase().into_deserializer())
+                <$word>::deserialize(text(deserializer)?.to_lowercase().into_deserializer())
             }
         }
     )*};
@@ -194,7 +204,17 @@ pub struct Spelled<T>(pub T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+        text(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+    }
+}
+
+pub struct Address(pub SocketAddr);
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::web::server::address(text).map(Self)
     }
 }
 

@@ -140,9 +140,9 @@ impl Config {
             broadcast: broadcast::Settings {
                 delay: file.broadcast.delay.map(|delay| delay.0),
                 text_dir: file.broadcast.text_dir,
-                livechess: file.broadcast.livechess,
+                livechess: file.broadcast.livechess.map(|address| address.0.0),
             },
-            listen: file.http.listen.unwrap_or(DEFAULT_LISTEN),
+            listen: file.http.listen.map_or(DEFAULT_LISTEN, |address| address.0.0),
         })
     }
 }

@@ -1,9 +1,10 @@
 //! Why a request failed, and the status that says so.
 
 use axum::Json;
+use axum::body::to_bytes;
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::http::StatusCode;
-use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
@@ -68,4 +69,20 @@ impl IntoResponse for Failure {
         };
         (status, body).into_response()
     }
+}
+
+/// Gives axum's own refusals, which are empty or plain text, the body that ours have.
+pub async fn with_reason(response: Response) -> Response {
+    let status = response.status();
+    let is_bare = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/plain");
+    if !status.is_client_error() || !response.headers().get(CONTENT_TYPE).is_none_or(is_bare) {
+        return response;
+    }
+    let text = to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
+    let why = match status {
+        StatusCode::NOT_FOUND if text.is_empty() => "there is no such route".into(),
+        StatusCode::METHOD_NOT_ALLOWED => "this route takes another method: see the header Allow".into(),
+        _ => String::from_utf8_lossy(&text),
+    };
+    Failure::Unreadable(status, why.into_owned()).into_response()
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::ConnectInfo;
+use axum::middleware::map_response;
 use hyper::Request;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -21,6 +22,7 @@ use nix::sys::socket::{setsockopt, sockopt};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 
+use super::failure::with_reason;
 use crate::shared::Shared;
 
 /// Counted separately for this machine and for the network, so that neither can lock the other out.
@@ -35,8 +37,15 @@ const SEND_BUFFER: usize = 64 * 1024;
 /// For a request to arrive, and for anything sent to be taken.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 
+/// Reads where to listen.
+pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse()
+        .map_err(|_| "give an IP address and a port, such as 127.0.0.1:8064, or 0.0.0.0:8064 for the network")
+}
+
 /// Serves until dropped.
 pub async fn serve(listener: TcpListener, routes: Router) {
+    let routes = routes.layer(map_response(with_reason));
     let seats = Arc::new(Seats { most: most_connections(), taken: Shared::default() });
     loop {
         let Ok((stream, peer)) = listener.accept().await else {

@@ -12,10 +12,12 @@ use tungstenite::Message;
 
 use crate::support::{Clock, flagfall, run};
 
+fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
+}
+
 fn post(clock: &Clock, authorization: &str, body: &[u8]) -> (u16, Value) {
-    let agent: ureq::Agent =
-        ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
-    let request = agent.post(format!("{}api/v1/command", clock.url)).header("Authorization", authorization);
+    let request = agent().post(format!("{}api/v1/command", clock.url)).header("Authorization", authorization);
     let mut response = request.send(body).unwrap();
     (
         response.status().as_u16(),
@@ -66,6 +68,19 @@ fn each_kind_of_bad_command_has_its_status_and_changes_nothing() {
     }
     assert_eq!(clock.state()["seq"], 0);
     assert_eq!(post(&clock, &token, b"start\n").1["phase"], "running");
+}
+
+#[test]
+fn a_wrong_route_or_method_is_refused_with_a_reason() {
+    let clock = Clock::start(&["--no-ble"]);
+    for (route, status, reason) in
+        [("stat", 404, "no such route"), ("command", 405, "another method"), ("ws", 400, "upgrade")]
+    {
+        let mut response = agent().get(format!("{}api/v1/{route}", clock.url)).call().unwrap();
+        let reply: Value = serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap();
+        assert!(response.status() == status && reply["error"].as_str().unwrap().contains(reason), "{reply}");
+        assert!(status != 405 || response.headers()["allow"] == "POST");
+    }
 }
 
 #[test]
