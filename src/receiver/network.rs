@@ -13,6 +13,7 @@ use serde::Deserialize;
 use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, spawn_blocking};
 use ureq::http::Uri;
+use ureq::http::uri::Authority;
 
 use super::orders::Orders;
 use super::{Event, HEARTBEAT, Listener, MOST_CLOCKS};
@@ -106,7 +107,7 @@ impl Network {
     async fn keep_out(&self, url: &Uri, twin: &Identity, first: &Uri) {
         let _notice = Notice::post(
             &self.listener,
-            format!("The clock at {url}"),
+            format!("Clock at {}", url.authority().map_or("", Authority::as_str)),
             format!(
                 "it is not followed, as it has the id of the one at {first}: give it another host name or port"
             ),

@@ -63,7 +63,7 @@ def test_a_second_machine_with_a_clocks_id_is_named_and_never_takes_its_board(ro
     assert twin.ask("clock")["id"] == clock.ask("clock")["id"]
     for address in (clock.address.replace("127.0.0.1", "localhost"), twin.address):
         hall.ask("hall/addresses", {"address": address})
-    wait_for("the twin to be named", lambda: f"The clock at {twin.url}" in hall.ask("hall")["troubles"])
+    wait_for("the twin to be named", lambda: f"Clock at {twin.address}" in hall.ask("hall")["troubles"])
     hall.ask("boards/1/command", "add white 1m")
     hall.until_board(white_time="6:00")
     assert len(hall.ask("hall")["troubles"]) == 1
