@@ -4,6 +4,7 @@ mod bluetooth;
 mod demo;
 mod network;
 mod orders;
+mod twins;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -13,9 +13,9 @@ use serde::Deserialize;
 use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, spawn_blocking};
 use ureq::http::Uri;
-use ureq::http::uri::Authority;
 
 use super::orders::Orders;
+use super::twins::{Notice, Twins};
 use super::{Event, HEARTBEAT, Listener, MOST_CLOCKS};
 use crate::client::http;
 use crate::shared::Shared;
@@ -29,11 +29,12 @@ pub struct Network {
     followers: Shared<HashMap<String, (Vec<Uri>, AbortHandle)>>,
     /// Where each clock last answered, and a channel that closes when that visit ends.
     urls: Shared<HashMap<String, (Uri, watch::Receiver<()>)>>,
+    twins: Twins,
 }
 
 impl Network {
     pub fn new(listener: Listener) -> Self {
-        Self { listener, followers: Shared::default(), urls: Shared::default() }
+        Self { listener, followers: Shared::default(), urls: Shared::default(), twins: Twins::default() }
     }
 
     /// A clock that says goodbye is still tried: it is usually only restarting.
@@ -86,6 +87,13 @@ impl Network {
     async fn claim(&self, url: &Uri) -> Result<(Identity, watch::Sender<()>)> {
         loop {
             let identity = identify(url).await?;
+            if let Some(first) = self.twins.first_of(&identity) {
+                let _notice = Notice::post(&self.listener, url, &first);
+                while identify(url).await?.instance == identity.instance {
+                    tokio::time::sleep(RETRY_AFTER).await;
+                }
+                bail!("it has restarted");
+            }
             let (other, mut earlier) = match self.urls.lock().entry(identity.id.clone()) {
                 Entry::Occupied(taken) if taken.get().1.has_changed().is_ok() => taken.get().clone(),
                 free => {
@@ -96,24 +104,11 @@ impl Network {
             };
             match identify(&other).await {
                 Ok(first) if first.id == identity.id && first.instance != identity.instance => {
-                    self.keep_out(url, &identity, &other).await;
+                    self.twins.add(identity, other);
+                    tokio::time::sleep(RETRY_AFTER).await;
                 }
                 _ => drop(earlier.changed().await),
             }
-        }
-    }
-
-    /// Lasts as long as the twin runs, so that it cannot take the board when the first clock drops out for a moment.
-    async fn keep_out(&self, url: &Uri, twin: &Identity, first: &Uri) {
-        let _notice = Notice::post(
-            &self.listener,
-            format!("Clock at {}", url.authority().map_or("", Authority::as_str)),
-            format!(
-                "it is not followed, as it has the id of the one at {first}: give it another host name or port"
-            ),
-        );
-        while identify(url).await.is_ok_and(|now| now.instance == twin.instance) {
-            tokio::time::sleep(RETRY_AFTER).await;
         }
     }
 
@@ -168,25 +163,6 @@ impl Network {
             }
         })
         .await?
-    }
-}
-
-/// A trouble that is reported until this is dropped.
-struct Notice<'a> {
-    listener: &'a Listener,
-    part: String,
-}
-
-impl<'a> Notice<'a> {
-    fn post(listener: &'a Listener, part: String, why: String) -> Self {
-        listener(Event::Trouble(part.clone(), Some(why)));
-        Self { listener, part }
-    }
-}
-
-impl Drop for Notice<'_> {
-    fn drop(&mut self) {
-        (self.listener)(Event::Trouble(std::mem::take(&mut self.part), None));
     }
 }
 

@@ -12,6 +12,7 @@ use crate::panel::Panel;
 pub struct Identity {
     pub id: String,
     /// Drawn at each start. It tells one clock at two addresses from two clocks with one id.
+    #[serde(default)]
     pub instance: u32,
     pub name: String,
     /// Its adapter's address, once it has been on the air.

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import signal
 import subprocess
 import time
 
@@ -69,7 +70,11 @@ def test_a_second_machine_with_a_clocks_id_is_named_and_never_takes_its_board(ro
     assert len(hall.ask("hall")["troubles"]) == 1
 
     clock.until_stored()
+    twin.process.send_signal(signal.SIGSTOP)
     clock.kill()
+    wait_for("the twin to fall silent", lambda: not hall.ask("hall")["troubles"])
+    twin.process.send_signal(signal.SIGCONT)
+    wait_for("the twin to be named again", lambda: hall.ask("hall")["troubles"])
     hall.until_board(stale=True)
     start(clock.state_dir, "--name", "First", listen=clock.address).send("add white 2m")
     hall.until_board(stale=False, white_time="8:00")
