@@ -136,6 +136,23 @@ def test_a_round_robin_agrees_with_gacrux(hall, tmp_path):
     assert {number: row[1::3] for number, row in ours.items()} == {number: row[1::3] for number, row in theirs.items()}
 
 
+def test_a_trf_keeps_its_own_system_and_takes_the_forms_if_it_names_none(hall, tmp_path):
+    hall.ask("events?system=round-robin", players(5))
+    hall.ask("event/pairings", method="POST")
+    for board in (1, 2):
+        change(hall, "result", round=1, board=board, result="1-0")
+    whole = report(hall, tmp_path / "report.trf").read_text()
+    bare = "".join(line for line in whole.splitlines(keepends=True) if not line.startswith(("092", "192")))
+    for text, asked, system in [
+        (whole, "swiss", "round-robin"),
+        (bare, "round-robin", "round-robin"),
+        (bare, "swiss", "swiss"),
+    ]:
+        logged = hall.ask(f"events?system={asked}&rounds=5", text)["logged"]
+        assert hall.ask("event")["settings"]["system"] == system
+        assert ("sat out" in logged) == (system == "swiss")
+
+
 def test_an_engine_with_the_shared_command_line_is_used_and_a_missing_one_explained(start, tmp_path):
     engine = tmp_path / "my engine"
     engine.write_text(

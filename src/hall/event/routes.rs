@@ -89,7 +89,7 @@ fn new_event(given: Settings, text: &str) -> Result<Event, String> {
         control: or(own.control, given.control),
         start: own.start.or(given.start),
         end: own.end.or(given.end),
-        system: own.system,
+        system: if trf::names_system(&event) { own.system } else { given.system },
         rounds: if event.rounds_planned() > event.round() {
             own.rounds
         } else {
@@ -111,7 +111,9 @@ fn summary(event: &Event) -> String {
         "The event is created, with {players} players, {rated} of them rated, and {} rounds paired",
         event.round()
     );
-    let last = event.rounds.last().filter(|_| event.round() < event.rounds_planned());
+    // In a round robin it is the table that says who sits out.
+    let more_to_pair = event.settings.system == System::Swiss && event.round() < event.rounds_planned();
+    let last = event.rounds.last().filter(|_| more_to_pair);
     match last.map_or(0, |round| round.byes.values().filter(|&&bye| bye == Bye::Zero).count()) {
         0 => what,
         absent => {

@@ -173,6 +173,15 @@ fn check_points(event: &Event, lines: &Lines) -> Result<(), String> {
     Ok(())
 }
 
+/// Whether the file that an event was read from says what kind of event it is.
+pub fn names_system(event: &Event) -> bool {
+    let mut kinds = event
+        .other_records
+        .iter()
+        .filter_map(|record| record.strip_prefix("092").or(record.strip_prefix("192")));
+    kinds.any(|kind| !kind.trim().is_empty())
+}
+
 fn read_headers(event: &mut Event, headers: &BTreeMap<String, (usize, &str)>) -> Result<(), String> {
     let header = |code: &str| {
         headers.get(code).map(|&(at, text)| (at, text.trim())).filter(|(_, text)| !text.is_empty())
