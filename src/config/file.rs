@@ -175,13 +175,17 @@ pub struct Battery {
     pub pin: OptionalPin,
 }
 
-/// Takes `15` or `true` as if it had quotes, so that the error says what the key needs and not just "a string".
-fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+/// Refuses `15` or `true` for what `read` finds wrong with it, if anything, which says more than "not a string".
+fn from_text<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    read: impl FnOnce(String) -> Result<T, D::Error>,
+) -> Result<T, D::Error> {
+    let needs_quotes = || Err(D::Error::custom("expected text in quotes"));
     match toml::Value::deserialize(deserializer)? {
-        toml::Value::String(text) => Ok(text),
-        toml::Value::Integer(number) => Ok(number.to_string()),
-        toml::Value::Boolean(truth) => Ok(truth.to_string()),
-        _ => Err(D::Error::custom("expected text in quotes")),
+        toml::Value::String(text) => read(text),
+        toml::Value::Integer(number) => read(number.to_string()).and(needs_quotes()),
+        toml::Value::Boolean(truth) => read(truth.to_string()).and(needs_quotes()),
+        _ => needs_quotes(),
     }
 }
 
@@ -190,7 +194,7 @@ macro_rules! in_any_case {
     ($($word:ty),*) => {$(
         impl<'de> Deserialize<'de> for $word {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <$word>::deserialize(text(deserializer)?.to_lowercase().into_deserializer())
+                from_text(deserializer, |text| <$word>::deserialize(text.to_lowercase().into_deserializer()))
             }
         }
     )*};
@@ -204,7 +208,7 @@ pub struct Spelled<T>(pub T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        text(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+        from_text(deserializer, |text| text.parse().map(Self).map_err(D::Error::custom))
     }
 }
 

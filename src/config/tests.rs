@@ -35,6 +35,7 @@ fn a_mistake_is_named_with_its_line() {
         ("[broadcast]\nlivechess = 1982".to_owned(), "line 2: give an IP address and a port"),
         ("[broadcast]\ndelay = 15".to_owned(), "line 2: expected a time with units"),
         ("\nsound = true".to_owned(), "line 2: unknown value `true`, expected one of"),
+        ("\nname = 0x10".to_owned(), "line 2: expected text in quotes"),
         ("\ncontrol = 1.30".to_owned(), "line 2: expected text in quotes"),
         ("\nname = 'far too long for a scan response'".to_owned(), "line 2: the name must be 1 to 20"),
         ("\n[keys]\nok = 5".to_owned(), "line 2: a clock with hardware needs a [lever]"),

@@ -86,6 +86,8 @@ fn errors_name_the_place_and_the_way_out() {
         ("1:30+30", "1:30 could be hours or minutes: write 1h30m or 1m30s"),
         ("3 min 2 sec", "the seconds could be an increment: write 3m2s or 3m+2s"),
         ("1.30h", "1.30 could be a decimal or not: write 78m or 1h30m"),
+        ("1.30", "1.30 could be a decimal or not: write 1m18s, 1m30s or 1h30m"),
+        ("5 0", "0 is not another period: for no increment, write \"+ 0s\""),
         ("3 2", "2 could be an increment or another period: write \"+ 2s per move\" or \"then 2m\""),
         ("2h + 1h", "1h is too long for an increment: for another period, write \"then 1h\""),
     ] {

@@ -130,6 +130,7 @@ fn increment_or_period(amount: Amount) -> String {
         Amount::WithUnits(time) => Span(time),
     };
     match amount.or_seconds() {
+        Duration::ZERO => "0 is not another period: for no increment, write \"+ 0s\"".into(),
         increment if increment < INCREMENT_LIMIT => format!(
             "{amount} could be an increment or another period: write \"+ {} per move\" or \"then {period}\"",
             Span(increment)

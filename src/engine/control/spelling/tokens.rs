@@ -143,8 +143,9 @@ fn quantity(rest: &mut &str) -> Result<Token, ControlError> {
                 && !matches!(part, "25" | "75") =>
         {
             if let Ok(decimal) = number.parse(&format!("{whole}.{part}")) {
+                let short = if unit.is_none() { format!(", {whole}m{part}s") } else { String::new() };
                 return unclear(format!(
-                    "{whole}{point}{part} could be a decimal or not: write {} or {whole}h{part}m",
+                    "{whole}{point}{part} could be a decimal or not: write {}{short} or {whole}h{part}m",
                     Span(decimal.of(unit.unwrap_or(MINUTE)))
                 ));
             }
