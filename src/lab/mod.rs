@@ -1,5 +1,6 @@
-//! What the benchmarks and the fuzzer need from inside. It is no part of the library, and may change.
+//! What the benchmarks, tests and fuzzer need from inside. It is no part of the library, and may change.
 
+pub mod bluetooth;
 mod parsers;
 
 pub use parsers::PARSERS;

@@ -10,4 +10,5 @@ mod limits;
 mod pgn;
 mod record;
 mod recovery;
+mod release;
 mod support;

@@ -66,11 +66,21 @@ impl Clock {
     }
 
     pub fn start_in(dir: TempDir, options: &[&str]) -> Self {
+        Self::serve(&["run"], dir, options)
+    }
+
+    /// A hall is reached and ended as a clock is. It follows only the clocks that it is given.
+    pub fn start_hall(options: &[&str]) -> Self {
+        Self::serve(&["hall", "--no-ble", "--no-mdns"], TempDir::new().unwrap(), options)
+    }
+
+    fn serve(task: &[&str], dir: TempDir, options: &[&str]) -> Self {
         let mut command = flagfall();
         // As under systemd, if the test has made that directory.
         command.envs(Some(("RUNTIME_DIRECTORY", dir.path().join("run"))).filter(|(_, path)| path.exists()));
         command
-            .args(["run", "--listen", "127.0.0.1:0", "--state-dir"])
+            .args(task)
+            .args(["--listen", "127.0.0.1:0", "--state-dir"])
             .arg(dir.path().join("state"))
             .args(options);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -132,10 +142,14 @@ impl Clock {
     }
 
     pub fn subscribe(&self) -> Subscription {
+        self.connect("/api/v1/ws").unwrap()
+    }
+
+    pub fn connect(&self, path: &str) -> Result<Subscription, String> {
         let stream = TcpStream::connect(self.address()).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
-        let url = format!("{}api/v1/ws", self.url.replace("http", "ws"));
-        Subscription(tungstenite::client(url, stream).unwrap().0)
+        let opened = tungstenite::client(format!("ws://{}{path}", self.address()), stream);
+        opened.map(|(socket, _)| Subscription(socket)).map_err(|error| error.to_string())
     }
 }
 
