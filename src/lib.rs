@@ -1,37 +1,30 @@
 //! A tournament chess clock for the Raspberry Pi and other Linux boards.
 //!
-//! This crate is the `flagfall` program. As a library it offers the timing rules alone: parse a
-//! [`Control`], make a [`Game`] of it, and apply each [`Command`] at its [`Moment`].
+//! This crate is the programs `flagfall` and `flagfalld`. As a library it offers the timing rules alone: parse a
+//! [`Control`], make a [`Game`] of it, and apply each [`Command`] at its [`Moment`]. They come from
+//! `flagfall-engine`, which is the crate to depend on if they are all that you need.
+#![warn(missing_docs)]
 
-mod ble;
-mod broadcast;
+mod bluetooth;
 mod cli;
-mod client;
 mod config;
 mod daemon;
-mod engine;
-mod hall;
+mod export;
 mod hardware;
+mod http;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab;
-mod mqtt;
-mod panel;
-mod pgn;
-mod receiver;
-mod script;
-mod shared;
+mod log;
+mod owner;
+mod program;
+mod state_dir;
 mod store;
-mod text_file;
-mod tournament;
-mod web;
-mod wire;
-
-#[cfg(test)]
-mod testing;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::{
+#[doc(hidden)]
+pub use daemon::main as daemon_main;
+pub use flagfall_engine::{
     Color, Command, CommandError, Control, ControlError, Game, Moment, Outcome, Phase, Reading, Refusal,
 };

@@ -43,7 +43,6 @@ fn play(seed: u64) -> [u64; 3] {
     }
     let clock = Server::start(
         with_plan(part("bouncing-lever"), &presses, dir.path()),
-        "run",
         dir.path(),
         &["--control", "1h"],
     );

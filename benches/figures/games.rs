@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::percentile;
-use crate::process::{Server, flagfall, wait_for};
+use crate::process::{Server, flagfalld, wait_for};
 
 const GAMES: u64 = 10_000;
 const PLIES: usize = 20;
@@ -40,7 +40,7 @@ pub fn in_a_row() {
     let dir = tempfile::tempdir().unwrap();
     let config = dir.path().join("config.toml");
     std::fs::write(&config, format!("store_mib = {LIMIT_MIB}")).unwrap();
-    let clock = Server::start(flagfall(), "run", dir.path(), &["--config", config.to_str().unwrap()]);
+    let clock = Server::start(flagfalld(), dir.path(), &["--config", config.to_str().unwrap()]);
     play(&clock, |played| {
         let [store, log] = ["games.db", "games.db-wal"].map(|name| stored_mib(dir.path(), name));
         let resident = clock.megabytes("VmRSS");
@@ -52,12 +52,12 @@ pub fn in_a_row() {
 
 pub fn start_up() {
     let [empty, full] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    drop(Server::start(flagfall(), "run", empty.path(), &[]));
-    play(&Server::start(flagfall(), "run", full.path(), &[]), |_| {});
+    drop(Server::start(flagfalld(), empty.path(), &[]));
+    play(&Server::start(flagfalld(), full.path(), &[]), |_| {});
     let mut times = [Vec::<Duration>::new(), Vec::new()];
     for _ in 0..51 {
         for (dir, times) in [&empty, &full].into_iter().zip(&mut times) {
-            let (began, clock) = (Instant::now(), Server::start(flagfall(), "run", dir.path(), &[]));
+            let (began, clock) = (Instant::now(), Server::start(flagfalld(), dir.path(), &[]));
             assert!(clock.get("state")["display"]["left"].as_str().is_some_and(|digits| !digits.is_empty()));
             times.push(began.elapsed());
         }

@@ -29,8 +29,9 @@ fn measure(clocks: u32) -> (Duration, f64) {
         Command::new(MOSQUITTO).args(["-p", &port.to_string()]).stderr(Stdio::null()).spawn().unwrap();
     wait_for("Mosquitto", || TcpStream::connect(("127.0.0.1", port)).ok());
     let dir = tempfile::tempdir().unwrap();
-    let hall =
-        Server::start(flagfall(), "hall", dir.path(), &["--no-mdns", "--mqtt", &format!("127.0.0.1:{port}")]);
+    let mut hall = flagfall();
+    hall.arg("hall");
+    let hall = Server::start(hall, dir.path(), &["--no-mdns", "--mqtt", &format!("127.0.0.1:{port}")]);
 
     let (relay, mut connection) = Client::new(MqttOptions::new("bench", "127.0.0.1", port), 4096);
     thread::spawn(move || connection.iter().take_while(Result::is_ok).count());

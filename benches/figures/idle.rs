@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::process::{Server, flagfall};
+use crate::process::{Server, flagfalld};
 
 pub fn run() {
     // Under twenty minutes, so that the digits change every second.
     let dir = tempfile::tempdir().unwrap();
-    let clock = Server::start(flagfall(), "run", dir.path(), &["--control", "15m"]);
+    let clock = Server::start(flagfalld(), dir.path(), &["--control", "15m"]);
     clock.client(1).command("start");
     // The threads that helped it start end after ten idle seconds.
     sleep(Duration::from_secs(12));

@@ -1,12 +1,8 @@
 //! How long an Arena takes to pair those who wait.
 
-#[path = "../../src/tournament/arena/matching.rs"]
-#[expect(dead_code, reason = "only the matching by rank takes any time")]
-mod matching;
-
 use std::time::Instant;
 
-use matching::Candidate;
+use flagfall_tournament::arena::matching::{self, Candidate};
 
 const RUNS: u64 = 51;
 

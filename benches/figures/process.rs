@@ -32,6 +32,10 @@ pub fn flagfall() -> Command {
     Command::new(env!("CARGO_BIN_EXE_flagfall"))
 }
 
+pub fn flagfalld() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_flagfalld"))
+}
+
 /// This program, in another part.
 pub fn part(name: &str) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
@@ -58,8 +62,8 @@ pub struct Server {
 
 impl Server {
     /// Returns once it has printed its address.
-    pub fn start(mut command: Command, task: &str, dir: &Path, options: &[&str]) -> Self {
-        command.args([task, "--no-ble", "--listen", "127.0.0.1:0", "--state-dir"]).arg(dir).args(options);
+    pub fn start(mut command: Command, dir: &Path, options: &[&str]) -> Self {
+        command.args(["--no-ble", "--listen", "127.0.0.1:0", "--state-dir"]).arg(dir).args(options);
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();

@@ -10,7 +10,7 @@ use nix::sys::socket::{setsockopt, sockopt};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use crate::percentile;
-use crate::process::{Server, flagfall, now, part, with_plan};
+use crate::process::{Server, flagfalld, now, part, with_plan};
 
 /// The two take turns, so that the machine's moods fall on both.
 const TURNS: usize = 4;
@@ -21,7 +21,7 @@ pub fn run() {
     let (_, most) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
     setrlimit(Resource::RLIMIT_NOFILE, most.min(16_384), most).unwrap();
     let dir = tempfile::tempdir().unwrap();
-    let length = Server::start(flagfall(), "run", dir.path(), &[]).get("state").to_string().len();
+    let length = Server::start(flagfalld(), dir.path(), &[]).get("state").to_string().len();
     for (viewers, presses) in [(1, 250), (1000, 100)] {
         let mut samples = [Vec::new(), Vec::new()];
         for _ in 0..TURNS {
@@ -45,7 +45,7 @@ fn measure(name: &str, length: usize, viewers: usize, presses: u32) -> Vec<Durat
     let mut command = with_plan(part(name), &presses, dir.path());
     command.env("LENGTH", length.to_string());
     let (server, is_clock) =
-        (Server::start(command, "run", dir.path(), &["--control", "1h"]), name == "clean-lever");
+        (Server::start(command, dir.path(), &["--control", "1h"]), name == "clean-lever");
     if is_clock {
         server.client(1).command("start");
     }

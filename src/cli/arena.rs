@@ -4,10 +4,10 @@ use std::io::{BufWriter, Write, stderr, stdout};
 use std::path::PathBuf;
 
 use anyhow::anyhow;
+use flagfall_tournament::arena::{ArenaStanding, Fire, Games, LIMIT_KIB, Scoring, standings_csv};
 use jiff::civil::DateTime;
 
 use super::{Failure, input};
-use crate::tournament::arena::{Games, LIMIT_KIB, Scoring, Standing, standings_csv};
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -28,8 +28,39 @@ pub enum Task {
         #[arg(long, value_name = "TIME", value_parser = date_and_time)]
         end: Option<DateTime>,
         #[command(flatten)]
-        scoring: Scoring,
+        scoring: ScoringFlags,
     },
+}
+
+#[derive(clap::Args)]
+pub struct ScoringFlags {
+    /// What ends the fire
+    #[arg(long, value_enum, default_value = "until-draw")]
+    fire: FireFlag,
+    /// A draw after a draw scores like any other
+    #[arg(long)]
+    no_draw_streaks: bool,
+    /// Berserk earns no point
+    #[arg(long)]
+    no_berserk: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FireFlag {
+    UntilDraw,
+    UntilLoss,
+    Off,
+}
+
+impl From<&ScoringFlags> for Scoring {
+    fn from(&ScoringFlags { fire, no_draw_streaks, no_berserk }: &ScoringFlags) -> Self {
+        let fire = match fire {
+            FireFlag::UntilDraw => Fire::UntilDraw,
+            FireFlag::UntilLoss => Fire::UntilLoss,
+            FireFlag::Off => Fire::Off,
+        };
+        Self { fire, no_draw_streaks, no_berserk }
+    }
 }
 
 fn date_and_time(text: &str) -> Result<DateTime, &'static str> {
@@ -47,7 +78,7 @@ pub fn run(Task::Standings { file, json, csv, end, scoring }: &Task) -> Result<(
     for note in &games.notes {
         writeln!(stderr(), "flagfall: note: {name}: {note}")?;
     }
-    let (rows, mut out) = (games.standings(*scoring), BufWriter::new(stdout().lock()));
+    let (rows, mut out) = (games.standings(scoring.into()), BufWriter::new(stdout().lock()));
     if *json {
         writeln!(out, "{}", serde_json::to_string(&rows)?)?;
     } else if *csv {
@@ -55,7 +86,7 @@ pub fn run(Task::Standings { file, json, csv, end, scoring }: &Task) -> Result<(
     } else {
         let width = rows.iter().map(|row| row.name.chars().count()).fold("Name".len(), usize::max);
         writeln!(out, "Rank  {:width$}  Score  Performance  Sheet", "Name")?;
-        for Standing { rank, name, score, performance, sheet, .. } in rows {
+        for ArenaStanding { rank, name, score, performance, sheet, .. } in rows {
             let sheet: Vec<_> = sheet.iter().map(u32::to_string).collect();
             writeln!(
                 out,

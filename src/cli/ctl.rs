@@ -4,13 +4,14 @@ use std::io::{Write, stderr, stdin, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use ureq::http::Uri;
+use axum::http::Uri;
+use flagfall_client::bluetooth::Radio;
+use flagfall_client::{HttpClock, Received, Target};
+use flagfall_panel::Action;
+use flagfall_serve::http::{Token, is_loopback_host};
 
-use super::{Failure, Remote, block_on, state_dir};
-use crate::client::ble::Radio;
-use crate::client::{Target, http};
-use crate::panel::Action;
-use crate::web::{Token, is_loopback_host};
+use super::{Failure, Remote, block_on};
+use crate::state_dir;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,15 +37,23 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     command.map(str::parse::<Action>).transpose().map_err(Failure::bad_input)?;
     let state = match &arguments.remote.to {
         Target::Url(url) => match command {
-            Some(command) => post(url, "command", arguments.token_file.as_deref(), command)?,
-            None => http::state(url)?,
+            Some(command) => with_token(url, arguments.token_file.as_deref(), async |clock, token| {
+                clock.command(token, command).await
+            })?,
+            None => block_on(async { Ok(HttpClock::new(url.clone()).state().await?) })?,
         },
-        Target::Ble(name) => block_on(over_bluetooth(arguments.remote.adapter.as_deref(), name, command))?,
+        Target::Bluetooth(name) => {
+            block_on(over_bluetooth(arguments.remote.adapter.as_deref(), name, command))?
+        }
     };
-    Ok(writeln!(stdout(), "{state}")?)
+    Ok(writeln!(stdout(), "{}", state.json)?)
 }
 
-async fn over_bluetooth(adapter: Option<&str>, name: &str, command: Option<&str>) -> anyhow::Result<String> {
+async fn over_bluetooth(
+    adapter: Option<&str>,
+    name: &str,
+    command: Option<&str>,
+) -> anyhow::Result<Received> {
     let radio = Radio::open(adapter).await?;
     let clock = radio.connect(name).await?;
     let state = async {
@@ -60,11 +69,11 @@ async fn over_bluetooth(adapter: Option<&str>, name: &str, command: Option<&str>
                 .await
                 .context("the command was carried out, but the state after it is unknown");
         }
-        clock.state().await
+        Ok(clock.state().await?)
     };
     let state = state.await;
     clock.close().await;
-    Ok(serde_json::to_string(&state?)?)
+    Ok(state?.into())
 }
 
 fn ask_for_passkey() -> Option<u32> {
@@ -72,15 +81,21 @@ fn ask_for_passkey() -> Option<u32> {
     stdin().lines().next()?.ok()?.replace(' ', "").trim().parse().ok().filter(|&key| key < 1_000_000)
 }
 
-/// With the token in `file` or, for a clock on this machine, in its state directory.
-pub fn post(url: &Uri, route: &str, file: Option<&Path>, body: &str) -> Result<String, Failure> {
+/// Makes a request with the token in `file` or, for a clock on this machine, in its state directory.
+pub fn with_token(
+    url: &Uri,
+    file: Option<&Path>,
+    request: impl AsyncFnOnce(&HttpClock, &str) -> Result<Received, flagfall_client::Error>,
+) -> Result<Received, Failure> {
     if file.is_none() && !url.host().is_some_and(is_loopback_host) {
         return Err(Failure::BadInput(anyhow!("a clock on another machine needs --token-file")));
     }
     let path = file.map_or_else(|| state_dir::holding(Token::FILE_NAME).join(Token::FILE_NAME), Into::into);
     let remedy = "give --token-file the file `token` from the clock's state directory";
     let token = Token::read(&path).map_err(|error| Failure::BadInput(anyhow!("{error:#}; {remedy}")))?;
-    Ok(http::post(url, route, token.as_str(), body).map_err(|error| {
-        if error.is::<http::WrongToken>() { anyhow!("{}: {error}; {remedy}", path.display()) } else { error }
-    })?)
+    let explained = |error| match error {
+        flagfall_client::Error::WrongToken => anyhow!("{}: {error}; {remedy}", path.display()),
+        other => other.into(),
+    };
+    Ok(block_on(async { request(&HttpClock::new(url.clone()), token.as_str()).await.map_err(explained) })?)
 }

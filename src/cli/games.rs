@@ -4,18 +4,16 @@ use std::io::{BufWriter, ErrorKind, Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
+use axum::http::Uri;
+use flagfall_client::{HttpClock, Target};
+use flagfall_panel::script;
+use flagfall_protocol::{ExportFormat, GameList, StoredGame};
 use jiff::tz::TimeZone;
-use ureq::http::Uri;
 
-use super::{Failure, LOCAL_CLOCK, ctl, input, number, state_dir};
-use crate::client::{Target, http};
-use crate::panel::record::Record;
-use crate::script;
-use crate::store::{self, Reader};
-use crate::web::{Archive, MOST_LISTED};
-use crate::wire::export::{clock_time, local_time};
-use crate::wire::{Export, Format, Listed};
+use super::{Failure, LOCAL_CLOCK, block_on, ctl, input, number};
+use crate::export::{Export, clock_time, local_time};
+use crate::state_dir;
+use crate::store::{self, Archive};
 
 #[derive(clap::Args)]
 struct Place {
@@ -51,6 +49,29 @@ pub struct ExportArguments {
     format: Format,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For an arbiter to read
+    Table,
+    /// For a spreadsheet
+    Csv,
+    /// With the final state and the time of each move
+    Json,
+    /// For `flagfall replay` and `flagfall load`
+    Script,
+}
+
+impl From<Format> for ExportFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Table => Self::Table,
+            Format::Csv => Self::Csv,
+            Format::Json => Self::Json,
+            Format::Script => Self::Script,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct LoadArguments {
     /// A script from `flagfall export --format script`, or - for standard input
@@ -64,23 +85,24 @@ pub struct LoadArguments {
 }
 
 enum Source {
-    Clock(Uri),
-    Store(StoreIn),
+    Clock(HttpClock),
+    Store(Archive),
 }
 
 impl Place {
     fn source(&self) -> Result<Source, Failure> {
         let local = || {
-            Some(Uri::from_static(LOCAL_CLOCK))
-                .filter(|url| self.state_dir.is_none() && http::state(url).is_ok())
+            Some(HttpClock::new(Uri::from_static(LOCAL_CLOCK))).filter(|clock| {
+                self.state_dir.is_none() && block_on(async { Ok(clock.state().await?) }).is_ok()
+            })
         };
-        if let Some(url) = self.to.clone().or_else(local) {
-            return Ok(Source::Clock(url));
+        if let Some(clock) = self.to.clone().map(HttpClock::new).or_else(local) {
+            return Ok(Source::Clock(clock));
         }
         let dir = self.state_dir.clone().unwrap_or_else(|| state_dir::holding(store::FILE_NAME));
         let path = dir.join(store::FILE_NAME);
         let problem = match path.metadata() {
-            Ok(_) => return Ok(Source::Store(StoreIn(dir))),
+            Ok(_) => return Ok(Source::Store(Archive(dir))),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 anyhow!(
                     "no clock has stored games in {}; give --to or --state-dir to look elsewhere",
@@ -93,43 +115,19 @@ impl Place {
     }
 }
 
-/// The store in a state directory, opened afresh for each question.
-pub struct StoreIn(pub PathBuf);
-
-impl StoreIn {
-    fn read<T>(&self, ask: impl FnOnce(Reader) -> Result<T, store::Error>) -> Result<T> {
-        Reader::open(&self.0).and_then(ask).with_context(|| format!("cannot read {}", store::FILE_NAME))
-    }
-}
-
-impl Archive for StoreIn {
-    fn games(&self, before: Option<u32>, count: u32) -> Result<Vec<Listed>> {
-        self.read(|store| store.games(before, count))
-    }
-
-    fn game(&self, number: u32) -> Result<Option<Record>> {
-        Ok(self.read(|store| store.game(Some(number)))?.map(|(_, record)| record))
-    }
-}
-
 impl Source {
     /// Newest first.
-    fn games(&self, count: u32) -> Result<Vec<Listed>> {
-        #[derive(serde::Deserialize)]
-        struct Page {
-            games: Vec<Listed>,
-        }
-        let url = match self {
+    fn games(&self, count: u32) -> Result<Vec<StoredGame>> {
+        let clock = match self {
             Self::Store(store) => return store.games(None, count),
-            Self::Clock(url) => url,
+            Self::Clock(clock) => clock,
         };
-        let (mut games, mut left) = (Vec::<Listed>::new(), count);
+        let (mut games, mut left) = (Vec::<StoredGame>::new(), count);
         loop {
-            let (before, limit) = (games.last().map_or(u32::MAX, |game| game.number), left.min(MOST_LISTED));
-            let page: Page =
-                serde_json::from_str(&http::get(url, &format!("games?before={before}&limit={limit}"))?)
-                    .with_context(|| format!("{url} does not answer as a clock would"))?;
-            let more = page.games.len() == MOST_LISTED as usize && left > limit;
+            let (before, limit) =
+                (games.last().map_or(u32::MAX, |game| game.number), left.min(GameList::LONGEST));
+            let page = block_on(async { Ok(clock.games(before, limit).await?) })?;
+            let more = page.games.len() == GameList::LONGEST as usize && left > limit;
             games.extend(page.games);
             if !more {
                 return Ok(games);
@@ -154,9 +152,11 @@ pub fn list(arguments: &ListArguments) -> Result<(), Failure> {
             writeln!(out, "{}", serde_json::to_string(game)?)?;
             continue;
         }
-        let Listed { number, started_ms, summary } = game;
-        let (started, result) =
-            (local_time(*started_ms, &zone, "%F %R"), summary.result.as_ref().unwrap_or(&summary.phase));
+        let StoredGame { number, started_ms, summary, .. } = game;
+        let (started, result) = (
+            local_time(*started_ms, &zone, "%F %R"),
+            summary.result.map_or_else(|| summary.phase.to_string(), |result| result.to_string()),
+        );
         let [white, black] = [summary.white_ms, summary.black_ms].map(clock_time);
         writeln!(
             out,
@@ -169,11 +169,7 @@ pub fn list(arguments: &ListArguments) -> Result<(), Failure> {
 
 pub fn export(&ExportArguments { ref place, game, format }: &ExportArguments) -> Result<(), Failure> {
     let text = match place.source()? {
-        Source::Clock(url) => {
-            let game = game.map_or_else(|| "current".to_owned(), |number| number.to_string());
-            let format = format.to_possible_value().context("that format has no name")?;
-            http::get(&url, &format!("games/{game}?format={}", format.get_name()))?
-        }
+        Source::Clock(clock) => block_on(async { Ok(clock.export(game, format.into()).await?) })?,
         Source::Store(store) => {
             let missing = || {
                 game.map_or_else(
@@ -181,8 +177,8 @@ pub fn export(&ExportArguments { ref place, game, format }: &ExportArguments) ->
                     |number| format!("there is no game {number}"),
                 )
             };
-            let (number, record) = store.read(|store| store.game(game))?.with_context(missing)?;
-            Export { number: Some(number), record, zone: TimeZone::system() }.render(format)?
+            let (number, record) = store.game(game)?.with_context(missing)?;
+            Export { number: Some(number), record, zone: TimeZone::system() }.render(format.into())?
         }
     };
     Ok(stdout().write_all(text.as_bytes())?)
@@ -191,5 +187,7 @@ pub fn export(&ExportArguments { ref place, game, format }: &ExportArguments) ->
 pub fn load(LoadArguments { file, to, token_file }: &LoadArguments) -> Result<(), Failure> {
     let (name, text) = input::read(file, script::LIMIT_KIB)?;
     script::play(&text, 0).context(name).map_err(Failure::BadInput)?;
-    Ok(writeln!(stdout(), "{}", ctl::post(to, "load", token_file.as_deref(), &text)?)?)
+    let state =
+        ctl::with_token(to, token_file.as_deref(), async |clock, token| clock.load(token, &text).await)?;
+    Ok(writeln!(stdout(), "{}", state.json)?)
 }

@@ -4,19 +4,25 @@ use std::fs::File;
 use std::io::{IsTerminal, Write, stdout};
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use axum::http::Uri;
+use flagfall_client::Target;
+use flagfall_hall::{
+    Broker, BrokerAddress, Hall, HallSettings, PgnFiles, ReceiverSettings, SwissEngine, is_topic_level,
+};
+use flagfall_serve::http::{Token, server};
+use flagfall_serve::{Tasks, broadcast, stop_signal, text_file};
 use futures_util::future::join_all;
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
-use ureq::http::Uri;
 
-use super::{Failure, log, state_dir};
-use crate::client::Target;
-use crate::hall::{self, Hall, PgnFiles};
-use crate::mqtt::{self, Broker};
-use crate::web::{Names, Token, server};
-use crate::{broadcast, receiver, text_file};
+use super::Failure;
+use crate::http::Names;
+use crate::{log, state_dir};
+
+/// For changes to be stored, and for clocks that are being told something.
+const TIME_TO_STOP: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Clocks")]
@@ -38,7 +44,7 @@ struct Clocks {
     demo: Option<u16>,
 }
 
-impl From<Clocks> for receiver::Settings {
+impl From<Clocks> for ReceiverSettings {
     fn from(Clocks { addresses, no_ble, no_mdns, adapter, demo }: Clocks) -> Self {
         Self {
             bluetooth: !no_ble && demo.is_none(),
@@ -56,7 +62,7 @@ impl From<Clocks> for receiver::Settings {
 struct Mqtt {
     /// The broker: HOST or HOST:PORT, after mqtts:// for TLS
     #[arg(long, value_name = "URL")]
-    mqtt: Option<mqtt::Address>,
+    mqtt: Option<BrokerAddress>,
     /// The user to log in as
     #[arg(long, value_name = "NAME", requires = "mqtt")]
     mqtt_user: Option<String>,
@@ -103,9 +109,9 @@ pub struct HallArguments {
     #[command(flatten)]
     clocks: Clocks,
     #[command(flatten)]
-    broadcast: broadcast::Settings,
+    broadcast: broadcast::BroadcastSettings,
     #[command(flatten)]
-    engine: hall::Engine,
+    engine: SwissEngine,
     #[command(flatten)]
     mqtt: Mqtt,
 }
@@ -123,17 +129,19 @@ pub struct RelayArguments {
 }
 
 /// Runs `work` until it fails or the program is told to stop.
-fn until_stopped(work: impl Future<Output = Result<()>>) -> Result<()> {
+fn until_stopped(work: impl AsyncFnOnce(&Tasks) -> Result<()>) -> Result<()> {
     let _log = log::start();
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        let (mut terminate, mut interrupt) =
-            (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        tokio::select! {
-            outcome = work => outcome,
-            _ = terminate.recv() => Ok(()),
-            _ = interrupt.recv() => Ok(()),
+        let (told_to_stop, tasks) = (stop_signal()?, Tasks::default());
+        let outcome = tokio::select! {
+            outcome = work(&tasks) => outcome,
+            () = told_to_stop => Ok(()),
+        };
+        if !tasks.stop(TIME_TO_STOP).await {
+            tracing::warn!("stopping with some work unfinished");
         }
+        outcome
     });
     runtime.shutdown_background();
     outcome
@@ -141,13 +149,13 @@ fn until_stopped(work: impl Future<Output = Result<()>>) -> Result<()> {
 
 pub fn relay(RelayArguments { name, clocks, mqtt }: RelayArguments) -> Result<(), Failure> {
     let name = Names::new(name, 0).name;
-    if !mqtt::is_topic_level(&name) {
+    if !is_topic_level(&name) {
         return Err(Failure::BadInput(anyhow!("a relay's --name must be 1 to 64 bytes, with no /, + or #")));
     }
     let broker =
         mqtt.broker().and_then(|broker| broker.context("a relay needs --mqtt")).map_err(Failure::BadInput)?;
     server::raise_file_limit();
-    Ok(until_stopped(async { match mqtt::relay(broker, &name, clocks.into()).await {} })?)
+    Ok(until_stopped(async |tasks| match flagfall_hall::relay(broker, &name, clocks.into(), tasks).await {})?)
 }
 
 pub fn hall(arguments: HallArguments) -> Result<(), Failure> {
@@ -159,21 +167,23 @@ pub fn hall(arguments: HallArguments) -> Result<(), Failure> {
     let pgn = pgn.map(|input| PgnFiles::new(input, pgn_out.unwrap_or_else(|| state_dir.join("games.pgn"))));
     let (pgn, broker) =
         (pgn.transpose().map_err(Failure::BadInput)?, mqtt.broker().map_err(Failure::BadInput)?);
-    Ok(until_stopped(serve(
-        listen,
-        hall::Settings { state_dir, receiver: clocks.into(), broker, pgn, engine },
-        &broadcast,
-    ))?)
+    let settings = HallSettings { state_dir, receiver: clocks.into(), broker, pgn, engine };
+    Ok(until_stopped(async |tasks| serve(listen, settings, &broadcast, tasks).await)?)
 }
 
-async fn serve(address: SocketAddr, settings: hall::Settings, broadcast: &broadcast::Settings) -> Result<()> {
+async fn serve(
+    address: SocketAddr,
+    settings: HallSettings,
+    broadcast: &broadcast::BroadcastSettings,
+    tasks: &Tasks,
+) -> Result<()> {
     let bind = async |address| {
         TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
     };
     let listener = bind(address).await?;
     let livechess = join_all(broadcast.livechess.map(bind)).await.pop().transpose()?;
-    let (air, token_file) = (broadcast.air(), settings.state_dir.join(Token::FILE_NAME));
-    let hall = Hall::open(settings, air.clone())?;
+    let (feed, token_file) = (broadcast.feed(), settings.state_dir.join(Token::FILE_NAME));
+    let hall = Hall::open(settings, feed.clone(), tasks)?;
 
     let url = format!("http://{}/", listener.local_addr()?);
     writeln!(stdout(), "The hall is running. Its page is at {url}\nIts token is in {}", token_file.display())
@@ -183,11 +193,12 @@ async fn serve(address: SocketAddr, settings: hall::Settings, broadcast: &broadc
         writeln!(stdout(), "This link unlocks the page: {url}#{}", hall.token().as_str()).ok();
     }
     if let Some(listener) = livechess {
-        tokio::spawn(broadcast::serve_livechess(listener, air.clone()));
+        tasks.spawn_to_end(broadcast::serve_livechess(listener, feed.clone(), tasks.stopping()));
     }
-    tokio::spawn(server::serve(listener, hall.routes().merge(broadcast::routes(air.clone()))));
+    let routes = hall.routes().merge(broadcast::routes(feed.clone()));
+    tasks.spawn_to_end(server::serve(listener, routes, tasks.stopping()));
     tokio::select! {
-        never = broadcast.run(&air) => match never {},
+        never = broadcast.run(&feed) => match never {},
         error = hall.run() => Err(error),
     }
 }

@@ -3,9 +3,9 @@ use std::io::stdin;
 use std::path::Path;
 
 use anyhow::Context;
+use flagfall_serve::text_file;
 
 use super::Failure;
-use crate::text_file;
 
 /// What to call a file in errors, and its text. `-` is standard input.
 pub fn read(path: &Path, limit_kib: u64) -> Result<(String, String), Failure> {

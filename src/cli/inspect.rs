@@ -3,9 +3,10 @@
 use std::io::{Write, stdout};
 use std::path::Path;
 
+use flagfall_engine::Control;
+
 use super::Failure;
 use crate::config::Config;
-use crate::engine::Control;
 
 pub fn control(spec: &str) -> Result<(), Failure> {
     let control: Control = spec.parse().map_err(Failure::bad_input)?;

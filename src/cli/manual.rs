@@ -8,10 +8,14 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Arguments, Failure};
+use crate::daemon;
 
 pub fn man(dir: &Path) -> Result<(), Failure> {
-    let written = crate::text_file::make_dir(dir, 0o777)
-        .and_then(|()| clap_mangen::generate_to(Arguments::command(), dir));
+    let written = flagfall_serve::text_file::make_dir(dir, 0o777).and_then(|()| {
+        [Arguments::command(), daemon::Program::command()]
+            .into_iter()
+            .try_for_each(|program| clap_mangen::generate_to(program, dir))
+    });
     Ok(written.with_context(|| format!("cannot write to {}", dir.display()))?)
 }
 

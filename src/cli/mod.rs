@@ -1,4 +1,4 @@
-//! The command line.
+//! The `flagfall` program's command line: a module for each command.
 
 mod arena;
 mod ctl;
@@ -7,30 +7,28 @@ mod games;
 mod hall;
 mod input;
 mod inspect;
-mod log;
+
 mod manual;
 mod options;
 mod pgn;
-#[cfg(feature = "lab")]
-pub mod planned_lever;
+
 mod replay;
-mod run;
+
 mod scan;
 mod series;
-mod serve;
-mod state_dir;
+
 mod trf;
 mod watch;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
+use flagfall_client::Target;
 
-use crate::client::Target;
-use crate::config;
+use crate::program::{Failure, block_on, exit_status};
+use crate::{config, daemon};
 
 const FILES: &str =
     "The service reads /etc/flagfall/flagfall.toml, keeps its games and token in /var/lib/flagfall, \
@@ -50,7 +48,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Task {
     /// Run the clock
-    Run(run::Arguments),
+    Run(daemon::Arguments),
     /// Send a command to a running clock, and print its state
     #[command(after_help = include_str!("commands.txt"))]
     Ctl(ctl::Arguments),
@@ -129,34 +127,6 @@ struct Remote {
     adapter: Option<String>,
 }
 
-fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcome = runtime.block_on(work);
-    // A stalled disk, or a question that nobody answers, must not keep the process alive.
-    runtime.shutdown_background();
-    outcome
-}
-
-/// Why the program ends unhappily, which decides its exit status.
-enum Failure {
-    /// The clock refused, or something outside went wrong.
-    Failed(anyhow::Error),
-    /// The user's text or file is wrong.
-    BadInput(anyhow::Error),
-}
-
-impl Failure {
-    fn bad_input(error: impl Into<anyhow::Error>) -> Self {
-        Self::BadInput(error.into())
-    }
-}
-
-impl<E: Into<anyhow::Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Failed(error.into())
-    }
-}
-
 /// `flagfall` alone runs a clock, so people give it the flags of `run`.
 fn arguments() -> Arguments {
     Arguments::try_parse().unwrap_or_else(|mut error| {
@@ -172,8 +142,8 @@ fn arguments() -> Arguments {
 
 /// Runs the `flagfall` program on the process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match arguments().task.unwrap_or_else(|| Task::Run(run::Arguments::default())) {
-        Task::Run(arguments) => run::run(arguments),
+    let outcome = match arguments().task.unwrap_or_else(|| Task::Run(daemon::Arguments::default())) {
+        Task::Run(arguments) => daemon::run(arguments),
         Task::Ctl(arguments) => ctl::run(&arguments),
         Task::Watch(arguments) => watch::run(&arguments),
         Task::Scan(arguments) => scan::run(&arguments),
@@ -195,22 +165,6 @@ pub fn main() -> ExitCode {
         Task::Man { dir } => manual::man(&dir),
     };
     exit_status(outcome)
-}
-
-fn exit_status(outcome: Result<(), Failure>) -> ExitCode {
-    let (status, error) = match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
-        // Whoever reads the output, such as `head`, has seen enough.
-        Err(Failure::Failed(error)) if is_broken_pipe(&error) => return ExitCode::SUCCESS,
-        Err(Failure::Failed(error)) => (1, error),
-        Err(Failure::BadInput(error)) => (2, error),
-    };
-    writeln!(io::stderr(), "flagfall: {error:#}").ok();
-    ExitCode::from(status)
-}
-
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn count_up_to<const MOST: u16>(text: &str) -> Result<u16, String> {

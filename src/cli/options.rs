@@ -4,9 +4,11 @@ use std::fmt::Write as _;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
+use askama::Template;
+use flagfall_panel::{Choice, Model, OptionList};
+
 use super::Failure;
 use crate::config::Config;
-use crate::panel::{Choice, Model, OptionList};
 
 const DOUBT: &str = "† Not confirmed from DGT's own documents.";
 
@@ -27,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let configured =
         Config::load_or_default(arguments.config.as_deref()).map_err(Failure::BadInput)?.panel.options;
     let list = arguments.list.map(|model| configured.with_model(model)).unwrap_or(configured);
-    Ok(write!(stdout(), "{}", if arguments.label { label(&list)? } else { table(&list)? })?)
+    Ok(write!(stdout(), "{}", if arguments.label { Label { list: &list }.render()? } else { table(&list)? })?)
 }
 
 fn doubt(choice: &Choice) -> &'static str {
@@ -50,13 +52,8 @@ fn table(list: &OptionList) -> Result<String, std::fmt::Error> {
     Ok(table + &footnote(list).map(|note| format!("\n{note}\n")).unwrap_or_default())
 }
 
-/// A summary is a canonical spelling or a name of ours, so it holds nothing that HTML would act on.
-fn label(list: &OptionList) -> Result<String, std::fmt::Error> {
-    let mut items = String::new();
-    for (choice, number) in list.choices().iter().zip(1..) {
-        writeln!(items, "      <li><b>{number:02}</b> {}{}</li>", choice.summary(), doubt(choice))?;
-    }
-    Ok(include_str!("label.html")
-        .replace("OPTIONS\n", &items)
-        .replace("FOOTNOTE", footnote(list).unwrap_or_default()))
+#[derive(Template)]
+#[template(path = "label.html", config = "src/cli/askama.toml")]
+struct Label<'a> {
+    list: &'a OptionList,
 }

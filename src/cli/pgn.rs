@@ -5,10 +5,12 @@ use std::io::{Write, stderr, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
+use flagfall_engine::Color;
+use flagfall_moves::pgn;
+use flagfall_panel::script;
+use flagfall_serve::text_file;
 
 use super::{Failure, input};
-use crate::engine::Color;
-use crate::{pgn, script, text_file};
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -53,7 +55,7 @@ pub fn run(Task::Merge { moves, game: script, number, force }: &Task) -> Result<
     }
 }
 
-fn choose(games: &[pgn::Game], number: Option<usize>) -> Result<&pgn::Game> {
+fn choose(games: &[pgn::PgnGame], number: Option<usize>) -> Result<&pgn::PgnGame> {
     let game = match (games, number) {
         ([], _) => bail!("it has no game; give the PGN first, and then the script"),
         ([only], None) => only,

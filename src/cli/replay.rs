@@ -4,12 +4,11 @@ use std::io::{BufWriter, Write, stderr, stdout};
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
+use flagfall_panel::Panel;
+use flagfall_panel::script::{self, LIMIT_KIB, Line};
 
 use super::{Failure, input};
 use crate::config::Config;
-use crate::panel::Panel;
-use crate::script::{self, LIMIT_KIB, Line};
-use crate::wire;
 
 pub fn run(path: &Path, config: Option<&Path>) -> Result<(), Failure> {
     let (name, text) = input::read(path, LIMIT_KIB)?;
@@ -23,7 +22,7 @@ pub fn run(path: &Path, config: Option<&Path>) -> Result<(), Failure> {
         let Line { number, at, action } = line.with_context(|| name.clone()).map_err(Failure::BadInput)?;
         panel.advance(at);
         match action.map(|action| panel.act(at, action)) {
-            None => writeln!(out, "{}", serde_json::to_string(&wire::State::of(&panel))?)?,
+            None => writeln!(out, "{}", serde_json::to_string(&panel.state())?)?,
             Some(Ok(())) => {}
             Some(Err(refusal)) => {
                 out.flush()?;

@@ -6,9 +6,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
+use flagfall_tournament::series::{self, FinalTable, LIMIT_KIB, MOST_EVENTS, Series, SeriesRules};
 
 use super::{Failure, input};
-use crate::tournament::series::{self, LIMIT_KIB, MOST_EVENTS, Night, Rules, Series};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,17 +27,23 @@ pub struct Arguments {
     /// The page's heading
     #[arg(long, default_value = "Season")]
     title: String,
-    #[command(flatten)]
-    rules: Rules,
+    /// The points for each place. Later places get the last of them [default: 30,24,19,15,12,10,9,8,7,6,5,4,3,2,1]
+    #[arg(long, value_name = "FIRST,SECOND,…", value_delimiter = ',', hide_default_value = true)]
+    #[arg(default_values_t = SeriesRules::default().points)]
+    #[arg(value_parser = |text: &str| text.trim().parse::<u32>().or(Err("give whole numbers, such as 10,6,3,1")))]
+    points: Vec<u32>,
+    /// How many of a player's events count
+    #[arg(long, value_name = "COUNT", default_value_t = SeriesRules::default().best, value_parser = super::number::<usize>)]
+    best: usize,
 }
 
-pub fn run(Arguments { files, json, csv, html, title, rules }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { files, json, csv, html, title, points, best }: Arguments) -> Result<(), Failure> {
     let wrong = |problem: String| Failure::BadInput(anyhow!(problem));
-    let rules = rules.checked().map_err(wrong)?;
+    let rules = SeriesRules { points, best }.checked().map_err(wrong)?;
     if files.len() > MOST_EVENTS {
         return Err(wrong(format!("a series has {MOST_EVENTS} events at most")));
     }
-    let (mut nights, mut seen) = (Vec::<Night>::new(), HashMap::new());
+    let (mut tables, mut seen) = (Vec::<FinalTable>::new(), HashMap::new());
     for file in &files {
         if let Some(earlier) =
             file.metadata().ok().and_then(|found| seen.insert((found.dev(), found.ino()), file))
@@ -49,24 +55,24 @@ pub fn run(Arguments { files, json, csv, html, title, rules }: Arguments) -> Res
             )));
         }
         let (name, text) = input::read(file, LIMIT_KIB)?;
-        let night = series::read(&file.file_stem().unwrap_or_default().to_string_lossy(), &text);
-        let night = night.map_err(|problem| wrong(format!("{name}: {problem}")))?;
-        let is_twin = |earlier: &Night| {
-            (&earlier.places, &earlier.performances) == (&night.places, &night.performances)
+        let table = series::read(&file.file_stem().unwrap_or_default().to_string_lossy(), &text);
+        let table = table.map_err(|problem| wrong(format!("{name}: {problem}")))?;
+        let is_same = |earlier: &FinalTable| {
+            (&earlier.places, &earlier.performances) == (&table.places, &table.performances)
         };
-        if let Some(twin) = nights.iter().position(is_twin).map(|twin| files[twin].display()) {
-            if !night.performances.is_empty() {
-                return Err(wrong(format!("the same event is given twice: {twin} and {name}")));
+        if let Some(same) = tables.iter().position(is_same).map(|same| files[same].display()) {
+            if !table.performances.is_empty() {
+                return Err(wrong(format!("the same event is given twice: {same} and {name}")));
             }
-            writeln!(stderr(), "flagfall: note: {twin} and {name} have the same table, and both count")?;
+            writeln!(stderr(), "flagfall: note: {same} and {name} have the same table, and both count")?;
         }
-        nights.push(night);
+        tables.push(table);
     }
-    let series = Series::of(&title, rules, &nights);
+    let series = Series::of(&title, rules, &tables);
     let text = match () {
         () if json => serde_json::to_string(&series.rows)? + "\n",
         () if csv => series.csv(),
-        () if html => series.html(),
+        () if html => series.html()?,
         () => series.text(),
     };
     Ok(stdout().write_all(text.as_bytes())?)

@@ -4,10 +4,10 @@ use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::anyhow;
+use flagfall_tournament::{LIMIT_KIB, Round, Standing, standings, trf};
 
 use super::watch::plain;
 use super::{Failure, input};
-use crate::tournament::{LIMIT_KIB, Round, Standing, standings, trf};
 
 #[derive(clap::Subcommand)]
 pub enum Task {

@@ -5,14 +5,14 @@ use std::io::{IsTerminal, Write, stderr, stdout};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tokio::signal::unix::{SignalKind, signal};
+use flagfall_client::bluetooth::{BluetoothClock, Radio};
+use flagfall_client::{HttpClock, Received, Target};
+use flagfall_panel::segments;
+use flagfall_protocol::{Color, Side, State, written};
+use flagfall_serve::stop_signal;
 use tokio::sync::mpsc;
 
 use super::{Failure, Remote, block_on};
-use crate::client::ble::{Clock, Radio};
-use crate::client::{Message, Target, http};
-use crate::panel::segments;
-use crate::wire::{Live, Stage, written};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -32,13 +32,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 async fn watch(arguments: &Arguments) -> Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let told_to_stop = stop_signal()?;
     let mut source = Source { remote: &arguments.remote, radio: None, clock: None };
     let mut view = View { json: arguments.json, latest: None, lost: false, drawn: String::new() };
     let outcome = tokio::select! {
         failure = view.follow(&mut source) => failure.map(drop),
-        _ = terminate.recv() => Ok(()),
-        _ = interrupt.recv() => Ok(()),
+        () = told_to_stop => Ok(()),
     };
     source.close().await;
     outcome
@@ -47,15 +46,18 @@ async fn watch(arguments: &Arguments) -> Result<()> {
 struct Source<'a> {
     remote: &'a Remote,
     radio: Option<Radio>,
-    clock: Option<Clock>,
+    clock: Option<BluetoothClock>,
 }
 
 impl Source<'_> {
-    async fn follow(&mut self, messages: &mpsc::Sender<Message>) -> Result<Infallible> {
+    async fn follow(
+        &mut self,
+        messages: &mpsc::Sender<Received>,
+    ) -> Result<Infallible, flagfall_client::Error> {
         self.close().await;
         match &self.remote.to {
-            Target::Url(url) => http::follow(url, messages).await,
-            Target::Ble(name) => {
+            Target::Url(url) => HttpClock::new(url.clone()).follow(messages).await,
+            Target::Bluetooth(name) => {
                 let radio = match self.radio.take() {
                     Some(radio) => radio,
                     None => Radio::open(self.remote.adapter.as_deref()).await?,
@@ -74,7 +76,7 @@ impl Source<'_> {
 
 struct View {
     json: bool,
-    latest: Option<(Live, Instant)>,
+    latest: Option<(State, Instant)>,
     lost: bool,
     drawn: String,
 }
@@ -93,9 +95,9 @@ impl View {
                     () = tokio::time::sleep(REDRAW_EVERY), if !self.json => self.draw()?,
                 }
             };
-            let Some((live, received)) = &mut self.latest else { return Err(why) };
+            let Some((state, received)) = &mut self.latest else { return Err(why.into()) };
             if !std::mem::replace(&mut self.lost, true) {
-                *live = live.after(received.elapsed());
+                *state = state.after(received.elapsed());
                 if self.json {
                     writeln!(stderr(), "flagfall: {why}; trying again")?;
                 }
@@ -105,15 +107,15 @@ impl View {
         }
     }
 
-    fn take(&mut self, message: Message) -> Result<()> {
-        (self.latest, self.lost) = (Some((message.live, Instant::now())), false);
+    fn take(&mut self, message: Received) -> Result<()> {
+        (self.latest, self.lost) = (Some((message.state, Instant::now())), false);
         if self.json { Ok(writeln!(stdout(), "{}", message.json)?) } else { self.draw() }
     }
 
     fn draw(&mut self) -> Result<()> {
-        let Some((live, received)) = self.latest.as_ref().filter(|_| !self.json) else { return Ok(()) };
+        let Some((state, received)) = self.latest.as_ref().filter(|_| !self.json) else { return Ok(()) };
         let picture =
-            picture(&live.after(if self.lost { Duration::ZERO } else { received.elapsed() }), self.lost);
+            picture(&state.after(if self.lost { Duration::ZERO } else { received.elapsed() }), self.lost);
         if picture != self.drawn {
             let home = if stdout().is_terminal() { "\x1b[H\x1b[J" } else { "" };
             write!(stdout(), "{home}{picture}")?;
@@ -128,14 +130,15 @@ pub fn plain(text: &str) -> String {
     text.replace(char::is_control, "?")
 }
 
-fn picture(live: &Live, stale: bool) -> String {
-    let mut sides = [("white", &live.white), ("black", &live.black)].map(|(color, player)| {
-        let marker = if live.phase == Stage::Running && live.turn == color { "▶ " } else { "" };
+fn picture(state: &State, stale: bool) -> String {
+    let mut sides = Color::ALL.map(|color| {
+        let player = state.player(color);
+        let marker = if state.is_running() && state.turn == color { "▶ " } else { "" };
         let flag = if player.flag { ", FLAG" } else { "" };
-        let title = format!("{marker}{}, moves: {}{flag}", color.to_uppercase(), player.moves);
+        let title = format!("{marker}{}, moves: {}{flag}", color.word().to_uppercase(), player.moves);
         [vec![title, String::new()], large(&written(player.signed_ms()))].concat()
     });
-    if live.white_side == "right" {
+    if state.white_side == Side::Right {
         sides.reverse();
     }
     let rows = sides[0]
@@ -143,10 +146,10 @@ fn picture(live: &Live, stale: bool) -> String {
         .zip(&sides[1])
         .map(|(left, right)| format!(" {left:COLUMN$} {right}").trim_end().to_owned());
     let notes = [
-        Some(live.control.clone()),
-        Some(live.phase.to_string()),
-        live.result.clone(),
-        live.proposed_result.as_ref().map(|result| format!("proposed: {result}")),
+        Some(state.control.clone()),
+        Some(state.phase.to_string()),
+        state.result.map(|result| result.to_string()),
+        state.proposed_result.as_ref().map(|result| format!("proposed: {result}")),
         stale.then(|| "STALE: the clock is not answering".to_owned()),
     ];
     let notes = plain(&notes.into_iter().flatten().collect::<Vec<_>>().join(" · "));

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
+use flagfall_panel::Style;
+use flagfall_protocol::BySide;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Problem;
-use super::file::{OptionalPin, Within};
-use super::pins::PinBoard;
+use super::pins::{OptionalPin, PinAllocator};
+use super::problem::Problem;
+use super::values::{Within, Word};
 use crate::hardware::{DisplayChips, DisplayWiring, TwoWire};
-use crate::panel::{BySide, Style};
 
 const PI_I2C: &str = "/dev/i2c-1";
 const PI_SPI: &str = "/dev/spidev0.0";
@@ -17,7 +18,7 @@ const PI_SPI: &str = "/dev/spidev0.0";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Section {
-    kind: Spanned<Kind>,
+    kind: Spanned<Word<Kind>>,
     brightness: Option<Within<1, 16>>,
     digits: Option<Spanned<usize>>,
     #[serde(default)]
@@ -33,7 +34,7 @@ pub struct Section {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(remote = "Self", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     Ht16k33,
     Tm1637,
@@ -41,8 +42,8 @@ pub enum Kind {
 }
 
 impl Section {
-    pub fn read(&self, board: &mut PinBoard) -> Result<(DisplayWiring, Style), Problem> {
-        let kind = *self.kind.get_ref();
+    pub fn read(&self, allocator: &mut PinAllocator) -> Result<(DisplayWiring, Style), Problem> {
+        let kind = self.kind.get_ref().0;
         self.refuse_other_kinds_keys(kind)?;
         let digits = self.digits(kind)?;
         let bus =
@@ -50,16 +51,16 @@ impl Section {
         let chips = match kind {
             Kind::Ht16k33 => DisplayChips::Ht16k33 { bus: bus(PI_I2C), addresses: self.addresses()? },
             Kind::Tm1637 => {
-                DisplayChips::Tm1637 { pins: self.two_wires(board)?.into(), order: self.order(digits)? }
+                DisplayChips::Tm1637 { pins: self.two_wires(allocator)?.into(), order: self.order(digits)? }
             }
             Kind::Max7219 => DisplayChips::Max7219 { bus: bus(PI_SPI), count: digits / 4 },
         };
         match &chips {
             DisplayChips::Ht16k33 { bus, .. } if bus == PI_I2C => {
-                board.reserve_on_pi(&[2, 3], "the displays' I²C bus");
+                allocator.reserve_on_pi(&[2, 3], "the displays' I²C bus");
             }
             DisplayChips::Max7219 { bus, .. } if bus == PI_SPI => {
-                board.reserve_on_pi(&[8, 9, 10, 11], "the displays' SPI bus");
+                allocator.reserve_on_pi(&[8, 9, 10, 11], "the displays' SPI bus");
             }
             _ => {}
         }
@@ -107,12 +108,12 @@ impl Section {
         }
     }
 
-    fn two_wires(&self, board: &mut PinBoard) -> Result<BySide<TwoWire>, Problem> {
+    fn two_wires(&self, allocator: &mut PinAllocator) -> Result<BySide<TwoWire>, Problem> {
         let mut take = |key: &str, pin: &OptionalPin| {
             let pin = pin
                 .as_ref()
                 .ok_or_else(|| Problem::at(&self.kind, format!("TM1637 displays need `{key}`")))?;
-            board.output(format!("display.{key}"), pin)
+            allocator.output(format!("display.{key}"), pin)
         };
         Ok(BySide {
             left: TwoWire { clk: take("left_clk", &self.left_clk)?, dio: take("left_dio", &self.left_dio)? },

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use flagfall_panel::{Contact, LeverKind, Style};
+use flagfall_protocol::{BySide, Side};
 use toml::Spanned;
 
-use super::pins::PinBoard;
-use super::{Problem, file};
+use super::file;
+use super::pins::{OptionalPin, PinAllocator};
+use super::problem::Problem;
 use crate::hardware::{BatteryWiring, DisplayChips, DisplayWiring, InputWiring, SignalWiring, WiredPin};
-use crate::panel::{BySide, Contact, LeverKind, Side, Style};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Hardware {
@@ -48,23 +50,27 @@ pub fn read(file: &file::File) -> Result<(Option<Hardware>, Style), Problem> {
         };
     };
     let gpio = file.gpio.as_ref().map(|gpio| gpio.get_ref().clone()).unwrap_or_default();
-    let mut board = PinBoard::new(&gpio);
+    let mut allocator = PinAllocator::new(&gpio);
     // First, so that a pin which a bus needs is refused where it is named.
     let (display, style) =
-        file.display.as_ref().map(|section| section.get_ref().read(&mut board)).transpose()?.unzip();
+        file.display.as_ref().map(|section| section.get_ref().read(&mut allocator)).transpose()?.unzip();
     let hardware = Hardware {
         lever: lever_kind(lever)?,
         settle: Duration::from_millis(gpio.settle_ms.map_or(5, |millis| millis.0.into())),
-        inputs: inputs(lever, file.keys.as_ref().map(Spanned::get_ref), &mut board)?,
+        inputs: inputs(lever, file.keys.as_ref().map(Spanned::get_ref), &mut allocator)?,
         display,
-        signals: file.signals.as_ref().map(|section| signals(section.get_ref(), &mut board)).transpose()?,
-        battery: file.battery.as_ref().map(|section| battery(section, &mut board)).transpose()?,
+        signals: file
+            .signals
+            .as_ref()
+            .map(|section| signals(section.get_ref(), &mut allocator))
+            .transpose()?,
+        battery: file.battery.as_ref().map(|section| battery(section, &mut allocator)).transpose()?,
     };
     Ok((Some(hardware), style.unwrap_or_default()))
 }
 
 fn lever_kind(file::Lever { kind, left, right, .. }: &file::Lever) -> Result<LeverKind, Problem> {
-    match (kind.get_ref(), left.iter().chain(right).count()) {
+    match (kind.get_ref().0, left.iter().chain(right).count()) {
         (file::LeverKind::OneSensor, 1) => Ok(LeverKind::OneSensor),
         (file::LeverKind::TwoSensors, 2) => Ok(LeverKind::TwoSensors),
         (file::LeverKind::Buttons, 2) => Ok(LeverKind::Buttons),
@@ -78,26 +84,26 @@ fn lever_kind(file::Lever { kind, left, right, .. }: &file::Lever) -> Result<Lev
 fn inputs(
     lever: &file::Lever,
     keys: Option<&file::Keys>,
-    board: &mut PinBoard,
+    allocator: &mut PinAllocator,
 ) -> Result<InputWiring, Problem> {
     let sensors = BySide { left: &lever.left, right: &lever.right };
     let sensors =
         Side::ALL.map(|side| (Contact::Lever(side), format!("lever.{}", side.word()), sensors[side]));
     let keys = keys.into_iter().flat_map(file::Keys::pins);
     let keys = keys.map(|(key, pin)| (Contact::Key(key), format!("keys.{}", key.word()), pin));
-    let mut wiring = InputWiring { backend: board.backend(), contacts: Vec::new(), pins: Vec::new() };
+    let mut wiring = InputWiring { backend: allocator.backend(), contacts: Vec::new(), pins: Vec::new() };
     for (contact, key, pin) in sensors.into_iter().chain(keys) {
         if let Some(pin) = pin {
             wiring.contacts.push(contact);
-            wiring.pins.push(board.input(key, pin)?);
+            wiring.pins.push(allocator.input(key, pin)?);
         }
     }
     Ok(wiring)
 }
 
-fn signals(section: &file::Signals, board: &mut PinBoard) -> Result<SignalWiring, Problem> {
-    let mut take = |key, pin: &file::OptionalPin| {
-        pin.as_ref().map(|pin| board.output(format!("signals.{key}"), pin)).transpose()
+fn signals(section: &file::Signals, allocator: &mut PinAllocator) -> Result<SignalWiring, Problem> {
+    let mut take = |key, pin: &OptionalPin| {
+        pin.as_ref().map(|pin| allocator.output(format!("signals.{key}"), pin)).transpose()
     };
     Ok(SignalWiring {
         left_lamp: take("left_lamp", &section.left_lamp)?,
@@ -106,14 +112,14 @@ fn signals(section: &file::Signals, board: &mut PinBoard) -> Result<SignalWiring
     })
 }
 
-fn battery(section: &Spanned<file::Battery>, board: &mut PinBoard) -> Result<BatteryWiring, Problem> {
+fn battery(section: &Spanned<file::Battery>, allocator: &mut PinAllocator) -> Result<BatteryWiring, Problem> {
     match section.get_ref() {
         file::Battery { supply: Some(supply), pin: None, low_percent } => Ok(BatteryWiring::Supply {
             path: Path::new("/sys/class/power_supply").join(supply),
             low_percent: low_percent.map_or(15, |percent| percent.0.into()),
         }),
         file::Battery { supply: None, pin: Some(pin), low_percent: None } => {
-            board.input("battery.pin".into(), pin).map(BatteryWiring::Pin)
+            allocator.input("battery.pin".into(), pin).map(BatteryWiring::Pin)
         }
         _ => Err(Problem::at(section, "give either `supply`, with `low_percent` if you wish, or `pin`")),
     }

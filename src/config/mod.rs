@@ -4,23 +4,26 @@ mod display;
 mod file;
 mod hardware;
 mod pins;
+mod problem;
+mod values;
 
 #[cfg(test)]
 mod tests;
 
 use std::fs::File;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Context, anyhow};
+use flagfall_engine::{Penalties, Rules};
+use flagfall_panel::{MOST_OPTIONS, Model, OptionList, PanelSettings};
+use flagfall_serve::{broadcast, text_file};
 use toml::Spanned;
 
 pub use self::hardware::Hardware;
-use crate::engine::{Penalties, Rules};
-use crate::panel::{MOST_OPTIONS, Model, OptionList, Settings};
-use crate::{ble, broadcast, store, text_file};
+use self::problem::Problem;
+pub use self::values::Name;
+use crate::{bluetooth, store};
 
 const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
 pub const SYSTEM_FILE: &str = "/etc/flagfall/flagfall.toml";
@@ -30,65 +33,31 @@ const LIMIT_KIB: u64 = 256;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Config {
     pub name: Option<Name>,
-    pub panel: Settings,
+    pub panel: PanelSettings,
     pub state_dir: Option<PathBuf>,
     /// The size at which old games are pruned.
     pub store_mib: u32,
     pub listen: SocketAddr,
-    pub broadcast: broadcast::Settings,
+    pub broadcast: broadcast::BroadcastSettings,
     /// `None` when switched off.
-    pub bluetooth: Option<ble::Settings>,
+    pub bluetooth: Option<bluetooth::BluetoothSettings>,
     /// `None` for a simulated clock.
     pub hardware: Option<Hardware>,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        let bluetooth = Some(ble::Settings::default());
+        let bluetooth = Some(bluetooth::BluetoothSettings::default());
         Self {
             name: None,
-            panel: Settings::default(),
+            panel: PanelSettings::default(),
             state_dir: None,
             store_mib: store::DEFAULT_LIMIT_MIB,
             listen: DEFAULT_LISTEN,
-            broadcast: broadcast::Settings::default(),
+            broadcast: broadcast::BroadcastSettings::default(),
             bluetooth,
             hardware: None,
         }
-    }
-}
-
-/// What the clock is called on Bluetooth and the network.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name(pub String);
-
-impl FromStr for Name {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        if !(1..=ble::LONGEST_NAME).contains(&name.len()) || name.contains(char::is_control) {
-            return Err(format!("the name must be 1 to {} bytes of plain text", ble::LONGEST_NAME));
-        }
-        Ok(Self(name.to_owned()))
-    }
-}
-
-/// What is wrong, and at which bytes of the file.
-#[derive(Debug)]
-struct Problem {
-    span: Range<usize>,
-    message: String,
-}
-
-impl Problem {
-    fn at<T>(value: &Spanned<T>, message: impl Into<String>) -> Self {
-        Self { span: value.span(), message: message.into() }
-    }
-
-    fn describe(&self, text: &str) -> String {
-        let number = text.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count();
-        let line: String = text.lines().nth(number).unwrap_or_default().trim().chars().take(100).collect();
-        format!("line {}: {}\n    {line}", number + 1, self.message.trim())
     }
 }
 
@@ -125,19 +94,19 @@ impl Config {
             name: file.name.map(|name| name.0),
             store_mib: file.store_mib.as_ref().map_or(Ok(store::DEFAULT_LIMIT_MIB), store_mib)?,
             bluetooth: (file.bluetooth.enabled.unwrap_or(true))
-                .then_some(ble::Settings { name: None, adapter: file.bluetooth.adapter }),
-            panel: Settings {
+                .then_some(bluetooth::BluetoothSettings { name: None, adapter: file.bluetooth.adapter }),
+            panel: PanelSettings {
                 control: file.control.map(|control| control.0),
                 options: file.options.as_ref().map(options).transpose()?.unwrap_or_default(),
                 rules: rules(&file.rules),
                 style,
-                sound: file.sound,
+                sound: file.sound.0,
                 radios_off: file.radios_off,
                 remote_press: file.lever.is_some_and(|lever| lever.get_ref().remote_press),
-                ..Settings::default()
+                ..PanelSettings::default()
             },
             state_dir: file.state_dir.map(Spanned::into_inner),
-            broadcast: broadcast::Settings {
+            broadcast: broadcast::BroadcastSettings {
                 delay: file.broadcast.delay.map(|delay| delay.0),
                 text_dir: file.broadcast.text_dir,
                 livechess: file.broadcast.livechess.map(|address| address.0.0),
@@ -179,7 +148,7 @@ fn options(section: &Spanned<file::Options>) -> Result<OptionList, Problem> {
 }
 
 fn rules(section: &file::Rules) -> Rules {
-    let time = |given: Option<file::Spelled<file::Time>>| given.map(|spelled| spelled.0.0);
+    let time = |given: Option<values::Spelled<values::Time>>| given.map(|spelled| spelled.0.0);
     let penalty = |given, usual| time(given).map_or(usual, Option::unwrap_or_default);
     let usual = Penalties::default();
     Rules {

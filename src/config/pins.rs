@@ -6,14 +6,14 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Unexpected, Visitor};
 use toml::Spanned;
 
-use super::Problem;
-use super::file::Gpio;
+use super::problem::Problem;
+use super::values::{Within, Word};
 use crate::hardware::{Backend, PI_LABELS, Pull, WiredPin};
 
 const PI_LINES: u32 = 54;
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
-#[serde(remote = "Self", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Active {
     Low,
     High,
@@ -24,11 +24,25 @@ pub enum Active {
 struct PinTable {
     line: u32,
     chip: Option<String>,
-    active: Option<Active>,
-    pull: Option<Pull>,
+    active: Option<Word<Active>>,
+    pull: Option<Word<Pull>>,
 }
 
 pub struct Pin(PinTable);
+
+pub type OptionalPin = Option<Spanned<Pin>>;
+
+/// The `[gpio]` section: what each pin has unless it says otherwise.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gpio {
+    #[serde(default)]
+    pub backend: Word<Backend>,
+    pub chip: Option<String>,
+    pub active: Option<Word<Active>>,
+    pub pull: Option<Word<Pull>>,
+    pub settle_ms: Option<Within<1, 50>>,
+}
 
 // By hand, because an untagged enum would hide which key of a table is wrong.
 impl<'de> Deserialize<'de> for Pin {
@@ -57,18 +71,18 @@ impl<'de> Visitor<'de> for PinVisitor {
 }
 
 /// Hands out each line once.
-pub struct PinBoard<'a> {
+pub struct PinAllocator<'a> {
     defaults: &'a Gpio,
     taken: Vec<(Option<String>, u32, String)>,
 }
 
-impl<'a> PinBoard<'a> {
+impl<'a> PinAllocator<'a> {
     pub fn new(defaults: &'a Gpio) -> Self {
         Self { defaults, taken: Vec::new() }
     }
 
     pub fn backend(&self) -> Backend {
-        self.defaults.backend
+        self.defaults.backend.0
     }
 
     pub fn reserve_on_pi(&mut self, lines: &[u32], user: &str) {
@@ -76,14 +90,14 @@ impl<'a> PinBoard<'a> {
     }
 
     pub fn input(&mut self, key: String, pin: &Spanned<Pin>) -> Result<WiredPin, Problem> {
-        let active_low = pin.get_ref().0.active.or(self.defaults.active) != Some(Active::High);
+        let active_low = !matches!(pin.get_ref().0.active.or(self.defaults.active), Some(Word(Active::High)));
         let idle = if active_low { Pull::Up } else { Pull::Down };
-        self.take(key, pin, active_low, self.defaults.pull.unwrap_or(idle))
+        self.take(key, pin, active_low, self.defaults.pull.map_or(idle, |pull| pull.0))
     }
 
     /// Outputs are active high, whatever the switches are.
     pub fn output(&mut self, key: String, pin: &Spanned<Pin>) -> Result<WiredPin, Problem> {
-        self.take(key, pin, pin.get_ref().0.active == Some(Active::Low), Pull::Up)
+        self.take(key, pin, matches!(pin.get_ref().0.active, Some(Word(Active::Low))), Pull::Up)
     }
 
     fn take(
@@ -95,7 +109,7 @@ impl<'a> PinBoard<'a> {
     ) -> Result<WiredPin, Problem> {
         let table = &pin.get_ref().0;
         let (chip, line) = (table.chip.clone().or_else(|| self.defaults.chip.clone()), table.line);
-        if chip.is_some() && self.defaults.backend == Backend::Rppal {
+        if chip.is_some() && self.defaults.backend.0 == Backend::Rppal {
             return Err(Problem::at(
                 pin,
                 "rppal drives only the Pi's own header: name no chip, or use gpiocdev",
@@ -115,6 +129,6 @@ impl<'a> PinBoard<'a> {
             return Err(Problem::at(pin, format!("pin {line} is used twice: for {user} and for {key}")));
         }
         self.taken.push((identity, line, key.clone()));
-        Ok(WiredPin { key, chip, line, active_low, pull: table.pull.unwrap_or(pull) })
+        Ok(WiredPin { key, chip, line, active_low, pull: table.pull.map_or(pull, |own| own.0) })
     }
 }

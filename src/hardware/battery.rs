@@ -6,11 +6,11 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use anyhow::{Context, Result};
+use flagfall_panel::HardwareReport;
+use flagfall_protocol::Fault;
 
-use super::WiredPin;
-use super::gpio::Line;
-use crate::daemon::Handle;
-use crate::panel::{Fault, Report};
+use super::gpio::{Line, WiredPin};
+use crate::owner::Handle;
 
 const READ_EVERY: Duration = Duration::from_secs(2);
 /// How far the charge must rise again before the warning goes, so that it does not flicker.
@@ -69,7 +69,7 @@ impl Battery {
                 if let Some(charge) =
                     self.1.charge().filter(|&charge| Some(charge) != clock.current().charge())
                 {
-                    clock.tell(Report::Charge(charge));
+                    clock.tell(HardwareReport::Charge(charge));
                 }
                 thread::sleep(READ_EVERY);
             }

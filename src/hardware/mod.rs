@@ -1,6 +1,7 @@
 //! GPIO, displays, lamps, the buzzer and the battery.
 
 mod battery;
+mod device;
 mod display;
 mod gpio;
 mod output;

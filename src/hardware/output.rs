@@ -4,20 +4,17 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tokio::sync::oneshot;
+use flagfall_panel::Face;
+use flagfall_protocol::Fault;
+use flagfall_serve::Tasks;
 
-use super::signals::Signals;
-use super::{DisplayWiring, SignalWiring};
-use crate::daemon::Handle;
-use crate::panel::{Face, Fault};
+use super::device::Device;
+use super::display::DisplayWiring;
+use super::signals::{SignalWiring, Signals};
+use crate::owner::Handle;
 
 /// A display that lost power for an instant stays dark until it is set up again, and cannot say so.
 const SET_UP_EVERY: Duration = Duration::from_secs(2);
-
-pub(super) trait Device: Send {
-    /// Shows `face`; missing digits are blank. With `set_up`, assumes nothing about the device's state.
-    fn show(&mut self, face: &Face, set_up: bool) -> Result<()>;
-}
 
 pub struct Output {
     open: Box<dyn Fn() -> Result<Box<dyn Device>> + Send>,
@@ -52,17 +49,17 @@ impl Output {
         }
     }
 
-    /// Follows the clock until it stops, then blanks the device and closes the channel returned.
-    pub fn follow(mut self, clock: Handle) -> Result<oneshot::Receiver<()>> {
+    /// Follows the clock until it stops, and then blanks the device.
+    pub fn follow(mut self, clock: Handle, tasks: &Tasks) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-        let (done, blanked) = oneshot::channel();
+        let running = tasks.guard();
         thread::Builder::new().name(self.name.into()).spawn(move || {
             runtime.block_on(self.refresh(&clock));
             // The chips would keep their last digits, which look like a live game.
             self.show(&Face::default(), false).ok();
-            drop(done);
+            drop(running);
         })?;
-        Ok(blanked)
+        Ok(())
     }
 
     async fn refresh(&mut self, clock: &Handle) {

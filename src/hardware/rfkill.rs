@@ -4,8 +4,9 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crate::daemon::Handle;
-use crate::panel::Fault;
+use flagfall_protocol::Fault;
+
+use crate::owner::Handle;
 
 const DEVICE: &str = "/dev/rfkill";
 /// A Bluetooth controller on a serial port, as a Pi's is, is not told of a block and keeps its links and

@@ -1,11 +1,10 @@
 //! A lamp for each side, and a buzzer that sounds while its pin is active.
 
 use anyhow::Result;
+use flagfall_panel::Face;
 
-use super::WiredPin;
-use super::gpio::Line;
-use super::output::Device;
-use crate::panel::Face;
+use super::device::Device;
+use super::gpio::{Line, WiredPin};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SignalWiring {

@@ -1,9 +1,9 @@
 //! What Bluetooth carries, in plain types, so that the test of past releases names nothing inside.
 
-use crate::panel::{Faults, Panel, Settings};
-use crate::script::{self, Line};
-use crate::wire::bluetooth::command::{self, Assembler, Request, Status};
-use crate::wire::bluetooth::{self, advertisement, history, state};
+use flagfall_panel::script::{self, Line};
+use flagfall_panel::{Faults, Panel, PanelSettings};
+use flagfall_protocol::Fault;
+use flagfall_protocol::bluetooth::{self, Assembler, Reply, Request, Status};
 
 /// Values, each with its name.
 pub type Named = Vec<(String, Vec<u8>)>;
@@ -12,13 +12,14 @@ pub type Named = Vec<(String, Vec<u8>)>;
 pub const NAME_PREFIX: &str = bluetooth::NAME_PREFIX;
 
 /// The service and its characteristics.
-pub const UUIDS: [(&str, u128); 6] = [
+pub const UUIDS: [(&str, u128); 7] = [
     ("Service", bluetooth::SERVICE),
     ("State", bluetooth::STATE),
     ("Control", bluetooth::CONTROL),
     ("Game", bluetooth::GAME),
     ("Command", bluetooth::COMMAND),
     ("History", bluetooth::HISTORY),
+    ("Refusal", bluetooth::REFUSAL),
 ];
 
 /// What a clock sends at the end of `script`, with the history's pages in the order that reads give them.
@@ -27,7 +28,7 @@ pub const UUIDS: [(&str, u128); 6] = [
 ///
 /// The first line that is malformed or refused.
 pub fn values_after(script: &str) -> Result<Named, String> {
-    let mut panel = Panel::simulated(Settings::default());
+    let mut panel = Panel::simulated(PanelSettings::default());
     for line in script::lines(script) {
         let Line { number, at, action } = line.map_err(|error| error.to_string())?;
         panel.advance(at);
@@ -36,30 +37,30 @@ pub fn values_after(script: &str) -> Result<Named, String> {
         }
     }
     let mut values = vec![
-        ("State".into(), state::encode(&panel).into()),
-        ("Game".into(), state::game(&panel)),
-        ("Advertisement".into(), advertisement::encode(&panel).into()),
+        ("State".into(), panel.state_without_extras().encode().into()),
+        ("Game".into(), panel.game_info().encode().into()),
+        ("Advertisement".into(), panel.advertisement().encode().into()),
     ];
     let mut previous = None;
     for read in 1.. {
-        let (page, bytes) = history::page_before(&panel, previous);
-        values.push((format!("History {read}"), bytes));
-        if page == 0 {
+        let page = panel.history_page_before(previous);
+        values.push((format!("History {read}"), page.encode()));
+        if page.first == 0 {
             break;
         }
-        previous = Some(page);
+        previous = Some(page.first);
     }
     Ok(values)
 }
 
 /// A new clock's advertisement with each fault alone, under that fault's word. No script can cause one.
 pub fn advertisements_by_fault() -> Named {
-    let advertise = |faults: Faults| {
-        let mut panel = Panel::simulated(Settings::default());
-        panel.set_faults(faults);
-        Some((faults.words().pop()?.into(), advertisement::encode(&panel).into()))
+    let advertise = |&fault: &Fault| {
+        let mut panel = Panel::simulated(PanelSettings::default());
+        panel.set_faults(Faults::only(fault));
+        (fault.to_string(), panel.advertisement().encode().into())
     };
-    (0..u16::BITS).filter_map(|bit| advertise(Faults(1 << bit))).collect()
+    Fault::ALL.iter().map(advertise).collect()
 }
 
 /// What a client writes to send a command.
@@ -83,5 +84,7 @@ pub fn replies(id: u32, reason: &str) -> Named {
         ("other game", Status::OtherGame, reason),
         ("id in use", Status::IdInUse, reason),
     ];
-    statuses.map(|(name, status, reason)| (name.into(), command::reply(id, status, reason))).into()
+    statuses
+        .map(|(name, status, reason)| (name.into(), Reply { id, status, reason: reason.into() }.encode()))
+        .into()
 }

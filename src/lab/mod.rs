@@ -1,8 +1,10 @@
-//! What the benchmarks, tests and fuzzer need from inside. It is no part of the library, and may change.
+//! What the benchmarks, the tests and the fuzzer need from inside. It is no part of the library, and may change.
 
 pub mod bluetooth;
+mod openapi;
 mod parsers;
+mod planned_lever;
 
+pub use openapi::openapi;
 pub use parsers::PARSERS;
-
-pub use crate::cli::planned_lever::{SETTLE, run_with_planned_lever};
+pub use planned_lever::{SETTLE, run_with_planned_lever};

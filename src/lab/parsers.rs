@@ -1,11 +1,12 @@
 //! Each parser on any bytes at all. None may panic, and what one accepts must read back the same once written.
 
-use crate::engine::Control;
-use crate::panel::{Action, Panel, Settings};
-use crate::tournament::{self, arena, series, trf};
-use crate::wire::bluetooth::{advertisement, command, history, state};
-use crate::wire::{Move, State};
-use crate::{pgn, script, text_file};
+use flagfall_engine::Control;
+use flagfall_moves::{MoveTime, pgn};
+use flagfall_panel::{Action, Panel, PanelSettings, script};
+use flagfall_protocol::State;
+use flagfall_protocol::bluetooth::{Advertisement, Assembler, GameInfo, HistoryPage, RefusalCode, Reply};
+use flagfall_serve::text_file;
+use flagfall_tournament::{self as tournament, arena, series, trf};
 
 type Parser = fn(&[u8]);
 
@@ -42,27 +43,37 @@ fn action(bytes: &[u8]) {
 }
 
 fn replay(bytes: &[u8]) {
-    let (text, mut panel) = (text(bytes), Panel::simulated(Settings::default()));
+    let (text, mut panel) = (text(bytes), Panel::simulated(PanelSettings::default()));
     for line in script::lines(&text).map_while(Result::ok) {
         panel.advance(line.at);
         line.action.map(|action| panel.act(line.at, action));
         assert!(panel.deadline().is_none_or(|due| due > line.at));
-        assert!(state::decode(&state::encode(&panel), String::new()).is_some());
-        drop((State::of(&panel), panel.face(), advertisement::encode(&panel)));
+        assert!(State::decode(&panel.state().encode(), String::new()).is_some());
+        drop((panel.face(), panel.advertisement().encode()));
     }
     script::play(&text, 0).ok();
 }
 
 fn bluetooth(bytes: &[u8]) {
-    let lives =
-        [state::decode(bytes, String::new()), advertisement::decode_live(bytes).map(|(live, _)| live)];
-    for live in lives.into_iter().flatten() {
-        assert_eq!(live.after(std::time::Duration::from_hours(9)).plies(), live.plies());
+    if let Some(state) = State::decode(bytes, String::new()) {
+        assert_eq!(state.after(std::time::Duration::from_hours(9)).plies(), state.plies());
+        assert_eq!(
+            State::decode(&state.encode(), String::new()).map(|again| again.plies()),
+            Some(state.plies())
+        );
     }
-    drop((history::decode(bytes), state::game_id(bytes), command::read_reply(0, bytes)));
-    let mut assembler = command::Assembler::default();
+    if let Some(advertisement) = Advertisement::decode(bytes) {
+        assert_eq!(Advertisement::decode(&advertisement.encode()), Some(advertisement));
+    }
+    drop((
+        HistoryPage::decode(bytes),
+        GameInfo::decode(bytes),
+        Reply::decode(bytes),
+        RefusalCode::decode(bytes),
+    ));
+    let mut assembler = Assembler::default();
     for request in bytes.split(|&byte| byte == 0xff).filter_map(|write| assembler.take(write).ok()?) {
-        let mut again = command::Assembler::default();
+        let mut again = Assembler::default();
         assert_eq!(request.writes().iter().map(|write| again.take(write)).last(), Some(Ok(Some(request))));
     }
 }
@@ -73,7 +84,7 @@ fn moves(bytes: &[u8]) {
     assert!(games.is_empty() || games.iter().map(|game| game.span.len()).sum::<usize>() == file.len());
     for game in games.iter().filter(|game| game.flaw.is_none()) {
         let times =
-            vec![Some(Move { by_black: false, used_ms: 1000, remaining_ms: 61_000 }); game.plies.len()];
+            vec![Some(MoveTime { by_black: false, used_ms: 1000, remaining_ms: 61_000 }); game.plies.len()];
         let annotated = pgn::annotate(&file, game, &times);
         let plies = pgn::scan(&annotated).into_iter().flat_map(|game| game.plies);
         assert_eq!(
@@ -107,7 +118,7 @@ fn tables(bytes: &[u8]) {
         assert_eq!(again, Ok(games.standings(scoring)), "{written}");
     }
     if let Ok(night) = series::read("", &text) {
-        let table = series::Series::of("", series::Rules::default(), &[night]);
+        let table = series::Series::of("", series::SeriesRules::default(), &[night]);
         drop((table.text(), table.csv(), table.html()));
     }
 }

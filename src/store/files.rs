@@ -1,6 +1,6 @@
 //! The store as files: locking the directory, opening the database, and setting it aside.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -16,15 +16,9 @@ use super::{Error, FILE_NAME, Result, schema};
 const SUFFIXES: [&str; 4] = ["-shm", "-journal", "-wal", ""];
 const WAIT_FOR_OTHERS: Duration = Duration::from_secs(2);
 
-/// Held for as long as the clock runs. It is on the directory itself, so it needs no room on the disk.
+/// Held for as long as the clock runs.
 pub fn lock(dir: &Path) -> Result<File> {
-    crate::text_file::make_dir(dir, 0o700)?;
-    let file = File::open(dir)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::InUse(dir.to_owned())),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
+    flagfall_serve::text_file::lock_dir(dir)?.ok_or_else(|| Error::InUse(dir.to_owned()))
 }
 
 /// False once the directory has been deleted or moved.

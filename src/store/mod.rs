@@ -1,10 +1,11 @@
 //! Keeps the games and the panel's memory in SQLite, from a thread of its own.
 
+mod archive;
+mod checkpointer;
 mod files;
-mod keeper;
 mod read;
+mod recovering;
 mod schema;
-mod shelf;
 mod write;
 
 #[cfg(test)]
@@ -13,8 +14,8 @@ mod tests;
 use std::io;
 use std::path::PathBuf;
 
-pub use files::lock;
-pub use keeper::Keeper;
+pub use archive::Archive;
+pub use checkpointer::Checkpointer;
 pub use read::Reader;
 use rusqlite::ErrorCode;
 

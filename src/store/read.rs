@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
+use flagfall_engine::{ByColor, Moment};
+use flagfall_panel::record::{Entry, Gap, Kind, MOST_ENTRIES, Record, Saved};
+use flagfall_panel::{ReplayedGame, Sender};
+use flagfall_protocol::{GameStatus, GameSummary, Outcome, StoredGame};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::{Error, Result, files};
-use crate::engine::{ByColor, Moment};
-use crate::panel::record::{Entry, Gap, Kind, MOST_ENTRIES, Record, Saved, Summary};
-use crate::panel::{Played, Sender};
-use crate::wire::Listed;
 
 pub struct Reader(Option<Connection>);
 
@@ -23,15 +23,11 @@ impl Reader {
     }
 
     /// The newest `count` games with numbers below `before`, newest first.
-    pub fn games(&self, before: Option<u32>, count: u32) -> Result<Vec<Listed>> {
+    pub fn games(&self, before: Option<u32>, count: u32) -> Result<Vec<StoredGame>> {
         let Some(db) = &self.0 else { return Ok(Vec::new()) };
         let mut query = db.prepare("SELECT * FROM games WHERE number < ? ORDER BY number DESC LIMIT ?")?;
         let games = query.query_map((before.unwrap_or(u32::MAX), count), |row| {
-            Ok(Listed {
-                number: row.get("number")?,
-                started_ms: row.get("started_ms")?,
-                summary: summary(row)?,
-            })
+            Ok(StoredGame::new(row.get("number")?, row.get("started_ms")?, summary(row)?))
         })?;
         Ok(games.collect::<Result<_, _>>()?)
     }
@@ -59,15 +55,15 @@ impl Reader {
     }
 }
 
-fn summary(row: &Row) -> rusqlite::Result<Summary> {
-    Ok(Summary {
-        control: row.get("control")?,
-        phase: row.get("phase")?,
-        result: row.get("result")?,
-        moves: row.get("moves")?,
-        white_ms: row.get("white_ms")?,
-        black_ms: row.get("black_ms")?,
-    })
+/// A damaged word does not cost the game: it comes back paused, as its entries then disagree with its summary.
+fn summary(row: &Row) -> rusqlite::Result<GameSummary> {
+    let mut summary = GameSummary::default();
+    summary.control = row.get("control")?;
+    summary.phase = GameStatus::named(&row.get::<_, String>("phase")?).unwrap_or(GameStatus::Abandoned);
+    summary.result = row.get::<_, Option<String>>("result")?.as_deref().and_then(Outcome::named);
+    summary.moves = row.get("moves")?;
+    (summary.white_ms, summary.black_ms) = (row.get("white_ms")?, row.get("black_ms")?);
+    Ok(summary)
 }
 
 fn duration(row: &Row, column: &str) -> rusqlite::Result<Duration> {
@@ -130,5 +126,5 @@ pub(super) fn saved(db: &Connection, boot_id: &str) -> Result<Option<Saved>> {
         db.query_row("SELECT value FROM settings WHERE name = 'panel'", [], |row| row.get(0)).ok();
     // The game matters more than the settings.
     let memory = memory.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-    Ok(Some(Saved { played: Played::again(record), memory, gap }))
+    Ok(Some(Saved { played: ReplayedGame::again(record), memory, gap }))
 }

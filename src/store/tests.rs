@@ -1,15 +1,15 @@
 use std::fs;
 
+use flagfall_engine::Moment;
+use flagfall_panel::{Panel, PanelSettings};
 use tempfile::TempDir;
 
 use super::write::Writer;
 use super::*;
-use crate::daemon::Checkpoint;
-use crate::engine::Moment;
-use crate::panel::{Panel, Settings};
+use crate::owner::Checkpoint;
 
 fn clock() -> Panel {
-    let mut panel = Panel::simulated(Settings::default());
+    let mut panel = Panel::simulated(PanelSettings::default());
     panel.start_recording(1, 1_800_000_000_000);
     panel
 }
@@ -76,13 +76,16 @@ fn a_store_of_format_1_opens_whole() {
     let db = rusqlite::Connection::open(dir.path().join(FILE_NAME)).unwrap();
     db.execute_batch(include_str!("../../tests/stores/format-1.sql")).unwrap();
     let saved = Writer::open(dir.path(), 1).unwrap().saved().unwrap().unwrap();
-    let mut panel = Panel::simulated(Settings::default());
+    let mut panel = Panel::simulated(PanelSettings::default());
     panel.advance(Moment::from_millis(5000));
     panel.start_recording(2, 0);
     panel.restore(&saved);
     let summary = panel.record().unwrap().summary;
     assert_eq!((summary.white_ms, summary.black_ms), (saved_ms(&db, "white_ms"), saved_ms(&db, "black_ms")));
-    assert_eq!((summary.phase.as_str(), summary.control.as_str(), summary.moves), ("paused", "1h vs 2h", 2));
+    assert_eq!(
+        (summary.phase.to_string().as_str(), summary.control.as_str(), summary.moves),
+        ("paused", "1h vs 2h", 2)
+    );
     assert_eq!((panel.option_number(), panel.sound_is_on(), numbers(&dir)), (Some(3), true, vec![1, 2]));
 }
 

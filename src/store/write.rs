@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use flagfall_engine::{Moment, Outcome};
+use flagfall_panel::record::{Memory, Record, Saved};
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
 use super::{FILE_NAME, Result, files, read};
-use crate::daemon::Checkpoint;
-use crate::engine::Moment;
-use crate::panel::record::{Memory, Record, Saved};
+use crate::owner::Checkpoint;
 
 /// One checkpoint prunes no more than this, so that a lowered limit does not hold up the game in play.
 const MOST_PRUNED_AT_ONCE: usize = 50;
@@ -117,8 +117,8 @@ fn store(
         record.uid,
         record.started_ms(),
         summary.control,
-        summary.phase,
-        summary.result,
+        summary.phase.to_string(),
+        summary.result.map(Outcome::word),
         summary.moves,
         summary.white_ms,
         summary.black_ms,

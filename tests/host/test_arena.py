@@ -165,7 +165,7 @@ def test_the_halls_series_is_that_of_its_exports(start, tmp_path):
 
 def test_the_series_page_says_why_it_has_no_table(start, tmp_path):
     hall = start(tmp_path / "hall", kind=Hall)
-    for path, why in [("series", b"there is no arena yet"), ("series?name=%3Cb%3E", b"named &quot;&lt;b&gt;&quot;")]:
+    for path, why in [("series", b"there is no arena yet"), ("series?name=%3Cb%3E", b"named &#34;&#60;b&#62;&#34;")]:
         status, kind, page = hall.request("GET", path)
         assert (status, kind) == (404, "text/html")
         assert why in page

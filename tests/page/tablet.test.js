@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
-import { COMMAND, CONTROL, GAME, SERVICE, STATE, decodeState, encodeRequest } from "../../src/web/page/protocol.js";
+import { COMMAND, CONTROL, GAME, SERVICE, STATE, decodeState, encodeRequest } from "../../src/pages/protocol.js";
 import { DESKTOP, launchBrowser, until, untilShown, untilStatus } from "./harness.js";
 
 const MANUAL = readFileSync("docs/bluetooth.md", "utf8");
@@ -18,7 +18,7 @@ const VALUES = { [STATE]: FLAGGED, [CONTROL]: [...Buffer.from("1s+2s")], [GAME]:
 const host = createServer(async (request, response) => {
   const name = new URL(request.url, "http://host").pathname.replace("/club/", "") || "index.html";
   const type = { js: "text/javascript", css: "text/css", svg: "image/svg+xml" }[name.split(".")[1]] ?? "text/html";
-  const file = await readFile(`src/web/page/${name}`).catch(() => null);
+  const file = await Promise.any(["src/pages", "crates/serve/pages"].map((folder) => readFile(`${folder}/${name}`))).catch(() => null);
   response.writeHead(file ? 200 : 404, { "content-type": type }).end(file);
 }).listen(0, "127.0.0.1");
 await once(host, "listening");

@@ -81,7 +81,7 @@ class Clock:
         self.machine.sh(
             "rm -f /var/lib/flagfall/games.db* && systemd-run -q --collect -u flagfall -p StateDirectory=flagfall"
             f" -p StandardError=truncate:/run/flagfall.log {properties}"
-            f" flagfall run --config /run/flagfall.toml{options}"
+            f" flagfalld --config /run/flagfall.toml{options}"
         )
         self.until()
         self.pid = int(self.machine.sh("systemctl show -P MainPID flagfall"))
@@ -89,7 +89,7 @@ class Clock:
     def fail_to_start(self):
         """Returns the error."""
         options = "--no-ble --config /run/flagfall.toml --listen 127.0.0.1:0 --state-dir $(mktemp -d)"
-        command = f"timeout 30 flagfall run {options}"
+        command = f"timeout 30 flagfalld {options}"
         status, out, err = self.machine.call("sh", command)
         assert (status, out) == (1, "")
         return err

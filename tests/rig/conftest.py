@@ -32,7 +32,7 @@ def machine(scratch, radio):
     try:
         machine.wait_until_booted()
         wire_up(machine)
-        machine.sh("dpkg-deb --fsys-tarfile /rig/flagfall.deb | tar -x -C / ./usr/bin/flagfall")
+        machine.sh("dpkg-deb --fsys-tarfile /rig/flagfall.deb | tar -x -C / ./usr/bin/flagfall ./usr/bin/flagfalld")
         yield machine
     finally:
         machine.close()

@@ -9,7 +9,7 @@ from bumble.core import ProtocolError
 
 from clock import key
 from machine import wait_for
-from protocol import COMMAND, DONE, GAME, HISTORY, ID_IN_USE, OTHER_GAME, REFUSED, decode_game, read_history
+from protocol import COMMAND, DONE, GAME, HISTORY, ID_IN_USE, OTHER_GAME, REFUSAL, REFUSED, decode_game, read_history
 
 
 @pytest.fixture
@@ -72,11 +72,14 @@ def test_a_penalty_sent_twice_is_applied_once_and_only_to_its_own_game(clock, ad
     assert (state["black"]["remaining_ms"], state["white"]["illegal_moves"]) == (360_000, 1)
     refusal = "this clock has a real lever, and its config does not allow remote presses"
     assert central.command("press white", 8, game) == (REFUSED, refusal)
-    assert adapter.connect().read(COMMAND) == b"", "a reply is for its own client"
+    assert central.read(REFUSAL) == struct.pack("<I", 8) + b"remote-press"
+    stranger = adapter.connect()
+    assert stranger.read(COMMAND) == stranger.read(REFUSAL) == b"", "a reply is for its own client"
 
     clock.ctl("reset")
     assert central.command("result 1-0", 9, game)[0] == OTHER_GAME
     assert central.command("control 90 min/40 moves + 30 min + 30 sec/move", 10)[0] == DONE
+    assert central.read(REFUSAL) == b""
     assert clock.until()["control"] == "40/90m+30s, 30m+30s"
 
 

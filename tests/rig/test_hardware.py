@@ -85,7 +85,7 @@ def test_a_wired_clock_plays_on_when_it_cannot_listen(any_clock):
     any_clock.configure(('listen = "127.0.0.1:8064"', 'listen = "192.0.2.1:8064"'))
     any_clock.machine.sh(
         "systemd-run -q --collect -u flagfall -p StateDirectory=flagfall -p StandardError=truncate:/run/flagfall.log"
-        " flagfall run --no-ble --control 5m --config /run/flagfall.toml"
+        " flagfalld --no-ble --control 5m --config /run/flagfall.toml"
     )
     wait_for("the fault's point", lambda: any_clock.memory("right")[6] & 0x80)
     any_clock.play(key(0, "start") + key(1.5, "start"))

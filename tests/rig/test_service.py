@@ -56,7 +56,7 @@ class Service(Clock):
 def installed(machine):
     # The service has a /proc of its own, in which it must be a Pi too.
     drop_in = "/etc/systemd/system/flagfall.service.d"
-    machine.sh(f"rm -r /usr/bin/flagfall /var/lib/flagfall; mkdir -p {drop_in}; chmod 666 /dev/gpiomem")
+    machine.sh(f"rm -r /usr/bin/flagfall /usr/bin/flagfalld  /var/lib/flagfall; mkdir -p {drop_in}; chmod 666 /dev/gpiomem")
     machine.call("write", f"{drop_in}/rig.conf", "[Service]\nBindReadOnlyPaths=-/run/cpuinfo:/proc/cpuinfo\n")
     machine.sh("dpkg -i /rig/flagfall.deb")
     assert machine.sh("systemctl is-enabled flagfall && systemctl is-active flagfall") == "enabled\nactive\n"
@@ -82,6 +82,8 @@ def test_the_service_is_confined_and_everything_works_inside(clock, adapter, mac
     assert "CapBnd:\t0000000000000000" in status
     assert "Uid:\t0\t" not in status
     assert not re.search(r"VmLck:\s+0 kB", status)
+    assert machine.sh(f"readlink /proc/{clock.pid}/exe") == "/usr/bin/flagfalld\n"
+    assert machine.sh("grep -l hall.db /usr/bin/flagfall*") == "/usr/bin/flagfall\n", "all of flagfalld stays in memory"
     assert "through rppal" in machine.sh("journalctl -q -p 6..6 -u flagfall -n 9")
 
     clock.open_game()

@@ -1,6 +1,6 @@
 //! `flagfall doctor`: what is wrong with a clock's set-up, and how to mend it.
 
-mod board;
+mod hardware;
 mod radio;
 mod service;
 mod wiring;
@@ -13,8 +13,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use nix::unistd::{Uid, User, initgroups, setgid, setuid};
 
-use super::{Failure, state_dir};
+use super::Failure;
 use crate::config::{self, Config};
+use crate::state_dir;
 
 const SERVICE_USER: &str = "flagfall";
 
@@ -36,13 +37,13 @@ pub struct Arguments {
 
 /// Prints each finding as it is made, because the next check may hang on the very thing that is wrong.
 #[derive(Default)]
-struct Report {
+struct Findings {
     failures: usize,
     /// Whose permissions are being tried.
     user: String,
 }
 
-impl Report {
+impl Findings {
     #[expect(clippy::unused_self, reason = "it goes with `warn` and `fail`")]
     fn ok(&self, topic: &str, finding: impl Display) {
         writeln!(stdout(), "ok    {topic:10} {finding}").ok();
@@ -70,29 +71,29 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
 
     let user = become_user(arguments.user.as_deref())?;
-    let mut report = Report {
+    let mut findings = Findings {
         user: user.as_ref().map_or_else(|| "this user".to_owned(), |user| user.name.clone()),
-        ..Report::default()
+        ..Findings::default()
     };
-    report.ok("user", format_args!("checking what {} may do", report.user));
+    findings.ok("user", format_args!("checking what {} may do", findings.user));
     match Config::load_or_default(path) {
         Ok(config) => {
             let source = path.map_or_else(
                 || "none, so the defaults apply".to_owned(),
                 |path| format!("{} is valid", path.display()),
             );
-            report.ok("config", source);
+            findings.ok("config", source);
             let own =
-                if report.user == SERVICE_USER { state_dir::SYSTEM.into() } else { state_dir::default() };
-            let running = service::check_http(&mut report, config.listen);
+                if findings.user == SERVICE_USER { state_dir::SYSTEM.into() } else { state_dir::default() };
+            let running = service::check_http(&mut findings, config.listen);
             service::check_store(
-                &mut report,
+                &mut findings,
                 arguments.state_dir.as_ref().or(config.state_dir.as_ref()).unwrap_or(&own),
             );
             if let Some(hardware) = &config.hardware {
-                board::check(&mut report, hardware, running);
+                hardware::check(&mut findings, hardware, running);
             }
-            radio::check(&mut report, &config);
+            radio::check(&mut findings, &config);
         }
         Err(error) => {
             let is_missing = arguments.config.as_ref().is_some_and(|file| !file.exists());
@@ -101,10 +102,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             } else {
                 "correct it; config.md lists every key"
             };
-            report.fail("config", format_args!("{error:#}"), remedy);
+            findings.fail("config", format_args!("{error:#}"), remedy);
         }
     }
-    match report.failures {
+    match findings.failures {
         0 => Ok(writeln!(stdout(), "\nNo check failed.")?),
         1 => Err(anyhow!("1 thing needs mending").into()),
         count => Err(anyhow!("{count} things need mending").into()),

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use bluer::{ErrorKind, InternalErrorKind, Session};
 
-use super::Report;
-use crate::ble;
-use crate::cli::block_on;
+use super::Findings;
+use crate::bluetooth;
 use crate::config::Config;
 use crate::hardware::{Block, bluetooth_block};
+use crate::program::block_on;
 
 /// Raspberry Pi kernels on which every advertisement is reported to be refused: raspberrypi/linux#7473.
 const BAD_KERNELS: [&str; 2] = ["6.12.93", "6.18.34"];
@@ -17,15 +17,15 @@ const START_BLUETOOTHD: &str = "sudo apt install bluez && sudo systemctl enable 
 
 type Trouble = (String, &'static str);
 
-pub fn check(report: &mut Report, config: &Config) {
+pub fn check(findings: &mut Findings, config: &Config) {
     let Some(settings) = &config.bluetooth else {
-        return report.ok("bluetooth", "switched off in the config");
+        return findings.ok("bluetooth", "switched off in the config");
     };
     let release = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
     if breaks_advertising(&release) {
         let finding =
             format_args!("on a Raspberry Pi, Linux {} is known to break advertising", release.trim());
-        report.fail("kernel", finding, "install another kernel (`sudo apt full-upgrade`), and reboot");
+        findings.fail("kernel", finding, "install another kernel (`sudo apt full-upgrade`), and reboot");
     }
     let adapter = || {
         let asked = block_on(async {
@@ -47,12 +47,12 @@ pub fn check(report: &mut Report, config: &Config) {
         None => adapter(),
     };
     match finding {
-        Ok(finding) => report.ok("bluetooth", finding),
+        Ok(finding) => findings.ok("bluetooth", finding),
         // A simulated clock does without.
         Err((finding, remedy)) if config.hardware.is_none() || config.panel.radios_off => {
-            report.warn("bluetooth", finding, remedy);
+            findings.warn("bluetooth", finding, remedy);
         }
-        Err((finding, remedy)) => report.fail("bluetooth", finding, remedy),
+        Err((finding, remedy)) => findings.fail("bluetooth", finding, remedy),
     }
 }
 
@@ -76,7 +76,8 @@ async fn adapter(wanted: Option<&str>) -> Result<String, Trouble> {
         Ok(_) => {}
     }
     let plug_in = "plug one in, remove disable-bt from config.txt, or set bluetooth.enabled = false";
-    let adapter = ble::find_adapter(&session, wanted).await.map_err(|error| (error.to_string(), plug_in))?;
+    let adapter =
+        bluetooth::find_adapter(&session, wanted).await.map_err(|error| (error.to_string(), plug_in))?;
     let name = adapter.name();
     if !adapter.is_powered().await.unwrap_or(false) {
         return Ok(format!("{name} is switched off; a wired clock switches it on"));

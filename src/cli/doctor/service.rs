@@ -4,26 +4,26 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::path::Path;
 
+use flagfall_client::HttpClock;
+use flagfall_serve::http::Token;
 use nix::errno::Errno;
 use nix::sys::statvfs::statvfs;
 use nix::unistd::{AccessFlags, access};
-use serde_json::Value;
 
-use super::{Report, SERVICE_USER};
-use crate::cli::state_dir;
-use crate::client::http;
+use super::{Findings, SERVICE_USER};
+use crate::program::block_on;
+use crate::state_dir;
 use crate::store::{self, Reader};
-use crate::web::Token;
 
 const LOW_SPACE_MIB: u64 = 16;
 
 /// Returns whether a clock is running there.
-pub fn check_http(report: &mut Report, address: SocketAddr) -> bool {
+pub fn check_http(findings: &mut Findings, address: SocketAddr) -> bool {
     let Err(error) = TcpListener::bind(address) else {
-        report.ok("http", format_args!("{address} is free"));
-        if report.user == SERVICE_USER {
+        findings.ok("http", format_args!("{address} is free"));
+        if findings.user == SERVICE_USER {
             let remedy = "`sudo systemctl restart flagfall`; `journalctl -u flagfall` tells why it stopped";
-            report.warn("service", "the clock is not running", remedy);
+            findings.warn("service", "the clock is not running", remedy);
         }
         return false;
     };
@@ -33,25 +33,28 @@ pub fn check_http(report: &mut Report, address: SocketAddr) -> bool {
         _ => Ipv6Addr::LOCALHOST.into(),
     };
     let url = format!("http://{}", SocketAddr::new(ip, address.port())).parse().ok();
-    let state = url.filter(|_| error.kind() == ErrorKind::AddrInUse).and_then(|url| http::state(&url).ok());
-    let Some(state) = state.and_then(|state| serde_json::from_str::<Value>(&state).ok()) else {
+    let state = url
+        .filter(|_| error.kind() == ErrorKind::AddrInUse)
+        .and_then(|url| block_on(async { Ok(HttpClock::new(url).state().await?.state) }).ok());
+    let Some(state) = state else {
         let remedy = "stop what holds it (`ss -ltnp` tells), or change http.listen";
-        report.fail("http", format_args!("cannot listen on {address}: {error}"), remedy);
+        findings.fail("http", format_args!("cannot listen on {address}: {error}"), remedy);
         return false;
     };
-    let faults: Vec<_> = state["faults"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let faults: Vec<_> =
+        state.extras.iter().flat_map(|extras| &extras.faults).map(ToString::to_string).collect();
     if faults.is_empty() {
-        report.ok("http", format_args!("the clock is running on {address}, with no fault"));
+        findings.ok("http", format_args!("the clock is running on {address}, with no fault"));
     } else {
         let finding = format_args!("the clock is running on {address}, and shows: {}", faults.join(", "));
-        report.warn("http", finding, "see below, and `journalctl -u flagfall`");
+        findings.warn("http", finding, "see below, and `journalctl -u flagfall`");
     }
     true
 }
 
-pub fn check_store(report: &mut Report, dir: &Path) {
+pub fn check_store(findings: &mut Findings, dir: &Path) {
     if !dir.exists() && dir == state_dir::SYSTEM {
-        return report.ok("store", format_args!("systemd will make {}", dir.display()));
+        return findings.ok("store", format_args!("systemd will make {}", dir.display()));
     }
     let nearest = dir.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
     let database = dir.join(store::FILE_NAME);
@@ -62,34 +65,36 @@ pub fn check_store(report: &mut Report, dir: &Path) {
             Err(Errno::EROFS) => {
                 "the disk is read-only: look for card errors in `dmesg`, or set state_dir".to_owned()
             }
-            Err(Errno::EACCES) if dir.exists() => format!("sudo chown -R {}: {}", report.user, dir.display()),
+            Err(Errno::EACCES) if dir.exists() => {
+                format!("sudo chown -R {}: {}", findings.user, dir.display())
+            }
             _ => "set state_dir to a directory of the clock's own".to_owned(),
         };
-        return report.fail(
+        return findings.fail(
             "store",
-            format_args!("{} cannot write to {}", report.user.clone(), path.display()),
+            format_args!("{} cannot write to {}", findings.user.clone(), path.display()),
             remedy,
         );
     }
-    check_space(report, nearest);
+    check_space(findings, nearest);
     match Reader::open(dir).and_then(|store| store.verify()) {
-        Ok(()) if database.exists() => report.ok("store", format_args!("{} is sound", database.display())),
-        Ok(()) => report.ok("store", format_args!("{} can be made", database.display())),
+        Ok(()) if database.exists() => findings.ok("store", format_args!("{} is sound", database.display())),
+        Ok(()) => findings.ok("store", format_args!("{} can be made", database.display())),
         Err(error) => {
             let remedy = match error {
                 store::Error::Newer(_) => "install that version again, or move the file away",
                 _ => "export the games that still read; then stop the clock and move games.db* away",
             };
-            report.fail("store", format_args!("{}: {error}", database.display()), remedy);
+            findings.fail("store", format_args!("{}: {error}", database.display()), remedy);
         }
     }
     if dir.join("damaged-1.db").exists() {
         let finding = format_args!("a damaged store has been set aside in {}", dir.display());
-        report.warn("store", finding, "suspect the card; delete damaged-*.db* once nobody needs them");
+        findings.warn("store", finding, "suspect the card; delete damaged-*.db* once nobody needs them");
     }
     let token = dir.join(Token::FILE_NAME);
     if let Some(error) = Token::read(&token).err().filter(|_| token.exists()) {
-        report.fail(
+        findings.fail(
             "token",
             format_args!("{error:#}"),
             "delete it and restart the clock, which makes another",
@@ -97,15 +102,15 @@ pub fn check_store(report: &mut Report, dir: &Path) {
     }
 }
 
-fn check_space(report: &mut Report, dir: &Path) {
+fn check_space(findings: &mut Findings, dir: &Path) {
     #[allow(clippy::useless_conversion, reason = "these are narrower on a 32-bit board")]
     let free = statvfs(dir)
         .map(|disk| u64::from(disk.blocks_available()).saturating_mul(disk.fragment_size().into()) >> 20);
     let remedy = "free some space: `sudo journalctl --vacuum-size=16M` and `sudo apt clean` are safe";
     match free {
-        Ok(0) => report.fail("disk", "the disk is full", remedy),
-        Ok(free @ ..LOW_SPACE_MIB) => report.warn("disk", format_args!("only {free} MiB are free"), remedy),
-        Ok(free) => report.ok("disk", format_args!("{free} MiB are free")),
+        Ok(0) => findings.fail("disk", "the disk is full", remedy),
+        Ok(free @ ..LOW_SPACE_MIB) => findings.warn("disk", format_args!("only {free} MiB are free"), remedy),
+        Ok(free) => findings.ok("disk", format_args!("{free} MiB are free")),
         Err(_) => {}
     }
 }

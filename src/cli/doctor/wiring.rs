@@ -7,15 +7,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use flagfall_engine::Moment;
+use flagfall_engine::span::units_down;
+use flagfall_panel::segments::{self, Digit};
+use flagfall_panel::{Contact, Edge, Face, Window};
+use flagfall_protocol::{BySide, Side};
+use flagfall_serve::time;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::config::Hardware;
-use crate::daemon::{self, Bell, Inputs};
-use crate::engine::Moment;
-use crate::engine::span::units_down;
 use crate::hardware::{GpioInputs, Output};
-use crate::panel::segments::{self, Digit};
-use crate::panel::{BySide, Contact, Edge, Face, Side, Window};
+use crate::owner::{Inputs, Wakeup};
 
 /// A contact that has been still for this long has finished bouncing.
 const STILL: Duration = Duration::from_millis(40);
@@ -109,10 +111,10 @@ fn exercise(
     digits: usize,
     stop: &AtomicBool,
 ) -> Result<()> {
-    let (bell, began) = (Arc::new(Bell::new()?), daemon::now());
+    let (wakeup, began) = (Arc::new(Wakeup::new()?), time::now());
     let (mut shown, mut errors, mut edges) = (None, BTreeMap::new(), Vec::new());
     while !stop.load(Ordering::Relaxed) {
-        let frame = units_down(daemon::now().since(began), STEP);
+        let frame = units_down(time::now().since(began), STEP);
         if shown.replace(frame) != Some(frame) {
             for output in outputs.iter_mut() {
                 let error =
@@ -126,8 +128,8 @@ fn exercise(
                 }
             }
         }
-        inputs.wait(&bell, Some(STILL / 2));
-        let now = daemon::now();
+        inputs.wait(&wakeup, Some(STILL / 2));
+        let now = time::now();
         anyhow::ensure!(inputs.drain(&mut edges), "the lever and keys can no longer be read");
         for edge in edges.drain(..) {
             contacts.get_mut(&edge.contact).map(|watched| watched.take(edge)).transpose()?;

@@ -6,12 +6,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use flagfall_panel::Face;
+use flagfall_panel::segments::Digit;
+use flagfall_protocol::{BySide, Side};
 use i2cdev::core::I2CDevice;
 use i2cdev::linux::LinuxI2CDevice;
 
-use crate::hardware::output::Device;
-use crate::panel::segments::Digit;
-use crate::panel::{BySide, Face, Side};
+use crate::hardware::device::Device;
 
 const OSCILLATOR_ON: u8 = 0x21;
 const DISPLAY_ON: u8 = 0x81;
@@ -83,8 +84,9 @@ fn memory(digits: &[Digit]) -> [u8; 10] {
 
 #[cfg(test)]
 mod tests {
+    use flagfall_panel::segments::digits;
+
     use super::*;
-    use crate::panel::segments::digits;
 
     #[test]
     fn lays_digits_out_around_the_colon() {

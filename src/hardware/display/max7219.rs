@@ -4,14 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use embedded_hal::spi::SpiDevice;
+use flagfall_panel::Face;
+use flagfall_panel::segments::POINT;
+use flagfall_protocol::Side;
 use linux_embedded_hal::SpidevDevice;
 use linux_embedded_hal::spidev::{SpiModeFlags, SpidevOptions};
 use max7219::connectors::SpiConnector;
 use max7219::{Command, DataError, DecodeMode, MAX7219};
 
-use crate::hardware::output::Device;
-use crate::panel::segments::POINT;
-use crate::panel::{Face, Side};
+use crate::hardware::device::Device;
 
 const DIGITS: u8 = 8;
 /// A tenth of the chip's limit, for the sake of long wires and level shifters.
@@ -86,9 +87,9 @@ mod tests {
     use std::sync::mpsc;
 
     use embedded_hal::spi::{ErrorType, Operation};
+    use flagfall_panel::segments::digits;
 
     use super::*;
-    use crate::panel::segments::digits;
 
     struct Tap(mpsc::Sender<Vec<u8>>);
 

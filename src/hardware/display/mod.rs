@@ -7,11 +7,11 @@ mod tm1637;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use flagfall_protocol::BySide;
 
 pub use self::ht16k33::find_backpacks;
-use super::WiredPin;
-use super::output::Device;
-use crate::panel::BySide;
+pub use self::tm1637::TwoWire;
+use super::device::Device;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DisplayWiring {
@@ -36,12 +36,6 @@ pub enum DisplayChips {
         bus: PathBuf,
         count: usize,
     },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TwoWire {
-    pub clk: WiredPin,
-    pub dio: WiredPin,
 }
 
 impl DisplayWiring {

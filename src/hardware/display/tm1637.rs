@@ -7,12 +7,12 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use flagfall_panel::Face;
+use flagfall_panel::segments::Digit;
+use flagfall_protocol::{BySide, Side};
 
-use super::TwoWire;
-use crate::hardware::gpio::Line;
-use crate::hardware::output::Device;
-use crate::panel::segments::Digit;
-use crate::panel::{BySide, Face, Side};
+use crate::hardware::device::Device;
+use crate::hardware::gpio::{Line, WiredPin};
 
 const WRITE_WITH_AUTO_INCREMENT: u8 = 0x40;
 const FIRST_ADDRESS: u8 = 0xc0;
@@ -92,6 +92,12 @@ fn memory(digits: &[Digit], order: &[usize]) -> Vec<u8> {
     memory
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TwoWire {
+    pub clk: WiredPin,
+    pub dio: WiredPin,
+}
+
 pub struct Modules {
     lines: BySide<Lines>,
     /// A write takes milliseconds, so an unchanged side is left alone.
@@ -127,8 +133,9 @@ impl Device for Modules {
 
 #[cfg(test)]
 mod tests {
+    use flagfall_panel::segments::digits;
+
     use super::*;
-    use crate::panel::segments::digits;
 
     /// The chip's side of the bus, from its datasheet.
     #[derive(Default)]

@@ -11,7 +11,7 @@ use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 use super::line::{bias, request};
 use super::{KERNEL_QUEUE, Lines, RawEdge, WiredPin};
-use crate::daemon::{Bell, wait_readable};
+use crate::owner::{Wakeup, wait_readable};
 
 const EDGES_PER_READ: usize = 16;
 
@@ -39,8 +39,8 @@ impl Lines for Requests {
         "gpiocdev"
     }
 
-    fn wait(&mut self, bell: &Arc<Bell>, timeout: Option<Duration>) -> Result<()> {
-        wait_readable(self.0.iter().map(AsFd::as_fd).chain([bell.as_fd()]), timeout);
+    fn wait(&mut self, wakeup: &Arc<Wakeup>, timeout: Option<Duration>) -> Result<()> {
+        wait_readable(self.0.iter().map(AsFd::as_fd).chain([wakeup.as_fd()]), timeout);
         Ok(())
     }
 

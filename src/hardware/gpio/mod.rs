@@ -10,12 +10,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use flagfall_engine::Moment;
+use flagfall_panel::{Contact, Edge};
+use flagfall_serve::time;
 
 pub use self::line::{Line, holder};
 use self::stamp::Stamper;
-use crate::daemon::{self, Bell, Inputs, wait_readable};
-use crate::engine::Moment;
-use crate::panel::{Contact, Edge};
+use crate::owner::{Inputs, Wakeup, wait_readable};
 
 /// The chips behind the header of each generation of Raspberry Pi.
 pub const PI_LABELS: [&str; 3] = ["pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1"];
@@ -24,7 +25,7 @@ const KERNEL_QUEUE: usize = 1024;
 const REOPEN_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(remote = "Self", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Backend {
     /// rppal where it can be opened and no chip is named; otherwise gpiocdev.
     #[default]
@@ -34,7 +35,7 @@ pub enum Backend {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(remote = "Self", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Pull {
     Up,
     Down,
@@ -78,7 +79,7 @@ struct RawEdge {
 /// What a GPIO library must provide.
 trait Lines: Send {
     fn library(&self) -> &'static str;
-    fn wait(&mut self, bell: &Arc<Bell>, timeout: Option<Duration>) -> Result<()>;
+    fn wait(&mut self, wakeup: &Arc<Wakeup>, timeout: Option<Duration>) -> Result<()>;
     /// Adds every queued edge, in order for each pin.
     fn drain(&mut self, edges: &mut Vec<RawEdge>) -> Result<()>;
     /// Whether each pin is high now.
@@ -136,7 +137,7 @@ impl GpioInputs {
         // level is right.
         for (pin, high) in levels?.into_iter().enumerate() {
             if high != self.high[pin] && raw.iter().all(|edge| edge.pin != pin) {
-                edges.push(self.record(pin, high, daemon::now()));
+                edges.push(self.record(pin, high, time::now()));
             }
         }
         drained
@@ -149,18 +150,18 @@ impl GpioInputs {
 }
 
 impl Inputs for GpioInputs {
-    fn wait(&mut self, bell: &Arc<Bell>, timeout: Option<Duration>) {
+    fn wait(&mut self, wakeup: &Arc<Wakeup>, timeout: Option<Duration>) {
         let Some(lines) = &mut self.lines else {
-            return wait_readable([bell.as_fd()], Some(timeout.unwrap_or(REOPEN_EVERY).min(REOPEN_EVERY)));
+            return wait_readable([wakeup.as_fd()], Some(timeout.unwrap_or(REOPEN_EVERY).min(REOPEN_EVERY)));
         };
-        if lines.wait(bell, timeout).is_err() {
+        if lines.wait(wakeup, timeout).is_err() {
             self.lines = None;
         }
     }
 
     fn drain(&mut self, edges: &mut Vec<Edge>) -> bool {
-        if self.lines.is_none() && daemon::now() >= self.reopen_at {
-            self.reopen_at = daemon::now() + REOPEN_EVERY;
+        if self.lines.is_none() && time::now() >= self.reopen_at {
+            self.reopen_at = time::now() + REOPEN_EVERY;
             self.lines = open_lines(&self.wiring).ok();
         }
         self.lines =

@@ -7,13 +7,13 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use flagfall_engine::span::{MILLISECOND, units_up};
 use nix::sys::pthread::{pthread_kill, pthread_self};
 use nix::sys::signal::Signal;
 use rppal::gpio::{self, Gpio, Trigger};
 
 use super::{KERNEL_QUEUE, Lines, Pull, RawEdge, WiredPin};
-use crate::daemon::{Bell, wait_readable};
-use crate::engine::span::{MILLISECOND, units_up};
+use crate::owner::{Wakeup, wait_readable};
 
 /// rppal passes its timeout on as a C `int` of milliseconds.
 const LONGEST_WAIT: Duration = Duration::from_hours(1);
@@ -84,9 +84,9 @@ impl Lines for PiLines {
         "rppal"
     }
 
-    fn wait(&mut self, bell: &Arc<Bell>, timeout: Option<Duration>) -> Result<()> {
+    fn wait(&mut self, wakeup: &Arc<Wakeup>, timeout: Option<Duration>) -> Result<()> {
         if self.interrupter.is_none() {
-            self.interrupter = Some(Interrupter::of_this_thread(bell.clone())?);
+            self.interrupter = Some(Interrupter::of_this_thread(wakeup.clone())?);
         }
         // rppal rounds down, which would spin through the last millisecond.
         let millis = units_up(timeout.unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT), MILLISECOND);
@@ -107,24 +107,24 @@ impl Lines for PiLines {
 
 /// rppal hides the file that it waits on, so only a signal can end its wait when the bell rings.
 struct Interrupter {
-    stop: Arc<Bell>,
+    stop: Arc<Wakeup>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Interrupter {
     /// Must be dropped before this thread ends.
-    fn of_this_thread(bell: Arc<Bell>) -> Result<Self> {
+    fn of_this_thread(wakeup: Arc<Wakeup>) -> Result<Self> {
         // A signal interrupts only if it has a handler. Nothing else uses this one.
         static HANDLER: OnceLock<bool> = OnceLock::new();
         let register = || signal_hook::flag::register(Signal::SIGURG as i32, Arc::default()).is_ok();
         anyhow::ensure!(*HANDLER.get_or_init(register), "cannot handle SIGURG");
 
-        let (sleeper, stop) = (pthread_self(), Arc::new(Bell::new()?));
+        let (sleeper, stop) = (pthread_self(), Arc::new(Wakeup::new()?));
         let stopping = stop.clone();
         let thread = thread::Builder::new().name("rppal-waker".into()).spawn(move || {
             loop {
-                wait_readable([bell.as_fd(), stopping.as_fd()], None);
-                if stopping.silence() {
+                wait_readable([wakeup.as_fd(), stopping.as_fd()], None);
+                if stopping.reset() {
                     return;
                 }
                 // A signal just before the wait is lost, so it is repeated while the bell still rings.
@@ -138,7 +138,7 @@ impl Interrupter {
 
 impl Drop for Interrupter {
     fn drop(&mut self) {
-        self.stop.ring();
+        self.stop.wake();
         self.thread.take().map(JoinHandle::join);
     }
 }

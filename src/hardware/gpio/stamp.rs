@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use flagfall_engine::Moment;
+use flagfall_serve::time;
 use nix::time::ClockId;
-
-use crate::daemon;
-use crate::engine::Moment;
 
 /// Two readings further apart than this were interrupted.
 const SIMULTANEOUS: Duration = Duration::from_micros(100);
@@ -23,9 +22,9 @@ struct Pair {
 impl Pair {
     fn now() -> Self {
         let read = || {
-            let before = daemon::now();
-            let slewed = daemon::read_clock(ClockId::CLOCK_MONOTONIC);
-            let spread = daemon::now().since(before);
+            let before = time::now();
+            let slewed = time::read_clock(ClockId::CLOCK_MONOTONIC);
+            let spread = time::now().since(before);
             (spread, Self { slewed, raw: before + spread / 2 })
         };
         let mut best = read();

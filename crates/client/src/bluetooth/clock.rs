@@ -1,0 +1,141 @@
+//! One clock, over a connection.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::pin::pin;
+use std::time::Duration;
+
+use bluer::gatt::WriteOp;
+use bluer::gatt::remote::{Characteristic, CharacteristicWriteRequest};
+use bluer::{Address, Device};
+use flagfall_protocol::bluetooth::{
+    COMMAND, CONTROL, GAME, GameInfo, HISTORY, HistoryPage, REFUSAL, RefusalCode, Reply, Request, STATE,
+    Status,
+};
+use flagfall_protocol::{Code, State};
+use futures_util::StreamExt;
+use tokio::sync::mpsc;
+
+use crate::{Error, Received, Refusal, Result};
+
+/// A clock that restarts leaves the link up and its subscribers with nothing, so silence is checked.
+const CHECK_AFTER: Duration = Duration::from_secs(3);
+
+pub struct BluetoothClock {
+    pub(super) device: Device,
+    pub(super) characteristics: BTreeMap<u128, Characteristic>,
+    /// By another program, whose link must be left alone.
+    pub(super) was_connected: bool,
+}
+
+impl BluetoothClock {
+    fn characteristic(&self, uuid: u128) -> Result<&Characteristic> {
+        self.characteristics.get(&uuid).ok_or(Error::NoService)
+    }
+
+    async fn read(&self, uuid: u128) -> Result<Vec<u8>> {
+        self.characteristic(uuid)?.read().await.map_err(Error::Read)
+    }
+
+    async fn control(&self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.read(CONTROL).await?).into_owned())
+    }
+
+    pub async fn state(&self) -> Result<State> {
+        let control = self.control().await?;
+        decoded(&self.read(STATE).await?, control)
+    }
+
+    pub fn address(&self) -> Address {
+        self.device.address()
+    }
+
+    /// An empty command changes nothing, but only a paired client gets as far as being told so.
+    pub async fn takes_commands(&self) -> bool {
+        self.exchange(&Request { id: fastrand::u32(..), game: 0, text: String::new() }).await.is_ok()
+    }
+
+    pub async fn game(&self) -> Result<u16> {
+        GameInfo::decode(&self.read(GAME).await?).map(|info| info.game).ok_or(Error::UnknownLayout("game"))
+    }
+
+    /// The newest page, and then each time the one before.
+    pub async fn history_page(&self) -> Result<HistoryPage> {
+        HistoryPage::decode(&self.read(HISTORY).await?).ok_or(Error::UnknownLayout("history"))
+    }
+
+    /// Sends a command for the game that is on the clock now.
+    pub async fn command(&self, text: &str) -> Result<()> {
+        self.command_in(self.game().await?, text).await
+    }
+
+    pub async fn command_in(&self, game: u16, text: &str) -> Result<()> {
+        let request = Request { id: fastrand::u32(..), game, text: text.to_owned() };
+        // The clock applies a request once however often it comes, so a doubtful one is simply sent again.
+        let reply = match self.exchange(&request).await {
+            Ok(reply) => reply,
+            Err(_) => self.exchange(&request).await?,
+        };
+        let code = match reply.status {
+            Status::Done => return Ok(()),
+            Status::OtherGame => Some(Code::OtherGame),
+            Status::IdInUse => Some(Code::IdInUse),
+            Status::Refused | Status::Malformed => self.refusal_code(request.id).await,
+        };
+        Err(Refusal { code, reason: reply.reason }.into())
+    }
+
+    /// `None` from a clock of the first release, which lacks the characteristic.
+    async fn refusal_code(&self, id: u32) -> Option<Code> {
+        let refusal = RefusalCode::decode(&self.read(REFUSAL).await.ok()?)?;
+        (refusal.id == id).then_some(refusal.code)
+    }
+
+    async fn exchange(&self, request: &Request) -> Result<Reply> {
+        let with_response = CharacteristicWriteRequest { op_type: WriteOp::Request, ..Default::default() };
+        for write in request.writes() {
+            let written = self.characteristic(COMMAND)?.write_ext(&write, &with_response).await;
+            written.map_err(|error| Error::Write(self.address(), error))?;
+        }
+        let reply = self.read(COMMAND).await.ok().and_then(|bytes| Reply::decode(&bytes));
+        reply.filter(|reply| reply.id == request.id).ok_or(Error::NoReply)
+    }
+
+    /// Passes on each state until the connection is lost.
+    pub async fn follow(&self, states: &mpsc::Sender<Received>) -> Result<Infallible> {
+        let mut notifications = pin!(self.characteristic(STATE)?.notify().await?);
+        let mut controls = pin!(self.characteristic(CONTROL)?.notify().await?);
+        let mut state = self.state().await?;
+        loop {
+            states.send(state.clone().into()).await.or(Err(Error::NotWatched))?;
+            let sent = state.clone();
+            while (state.seq, &state.control) == (sent.seq, &sent.control) {
+                tokio::select! {
+                    bytes = notifications.next() => {
+                        let next = decoded(&bytes.ok_or(Error::Disconnected)?, state.control.clone())?;
+                        // A read may have overtaken it.
+                        if next.seq.wrapping_sub(state.seq) % 256 < 128 {
+                            state = next;
+                        }
+                    }
+                    // BlueZ reports our own reads here too, and a notification may be cut short.
+                    Some(start) = controls.next() => if start != state.control.as_bytes() {
+                        state = self.state().await?;
+                    },
+                    () = tokio::time::sleep(CHECK_AFTER) => state = self.state().await?,
+                }
+            }
+        }
+    }
+
+    /// An adapter holds only a few links, so none is left open.
+    pub async fn close(self) {
+        if !self.was_connected {
+            self.device.disconnect().await.ok();
+        }
+    }
+}
+
+fn decoded(bytes: &[u8], control: String) -> Result<State> {
+    State::decode(bytes, control).ok_or(Error::UnknownLayout("state"))
+}

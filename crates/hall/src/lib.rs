@@ -1,0 +1,244 @@
+//! A room of clocks as numbered boards. Clocks never depend on it. `docs/hall.md` is its manual.
+
+mod arena;
+mod auth;
+mod commands;
+mod competition;
+mod event;
+mod mqtt;
+mod openapi;
+mod overview;
+mod pgn_feed;
+mod phones;
+mod receiver;
+mod replies;
+mod report;
+mod request;
+mod room;
+mod roster;
+mod route;
+mod routes;
+mod store;
+mod tracker;
+mod troubles;
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::Router;
+use flagfall_serve::broadcast::DelayedFeed;
+use flagfall_serve::http::{ApiError, Token};
+use flagfall_serve::time::now;
+use flagfall_serve::{Shared, Tasks};
+use flagfall_tournament::Event;
+use flagfall_tournament::arena::Arena;
+use tokio::task::JoinSet;
+
+use self::competition::OpenCompetition;
+use self::event::EventRunner;
+pub use self::event::SwissEngine;
+pub use self::mqtt::{Address as BrokerAddress, Broker, is_topic_level, relay};
+pub use self::openapi::Api;
+pub use self::pgn_feed::PgnFiles;
+pub use self::receiver::ReceiverSettings;
+use self::request::RequestError;
+use self::room::{Room, Sighting};
+use self::roster::Roster;
+use self::route::Route;
+use self::store::Store;
+use self::troubles::Troubles;
+use crate::mqtt::{RelayEvent, Relays};
+use crate::receiver::{Receiver, ReceiverEvent};
+use crate::request::{Answer, ClockRequest};
+
+const TICK: Duration = Duration::from_millis(250);
+
+pub struct HallSettings {
+    pub state_dir: PathBuf,
+    pub receiver: ReceiverSettings,
+    pub broker: Option<Broker>,
+    pub pgn: Option<PgnFiles>,
+    pub engine: SwissEngine,
+}
+
+pub struct Hall {
+    tasks: Tasks,
+    room: Arc<Shared<Room>>,
+    /// With no delay.
+    arbiters_feed: Arc<DelayedFeed>,
+    /// For the audience.
+    feed: Arc<DelayedFeed>,
+    receiver: Receiver,
+    relays: Option<Relays>,
+    /// Held from reading the roster to replacing it, so that two changes cannot lose one another.
+    store: Arc<tokio::sync::Mutex<Store>>,
+    token: Token,
+    event: OpenCompetition<Event>,
+    runner: EventRunner,
+    arena: OpenCompetition<Arena>,
+    arena_findings: Shared<arena::ArenaFindings>,
+    pgn: Option<PgnFiles>,
+    /// The board whose clock is showing a passkey, and the sighting by which it was asked.
+    pairing: Shared<Option<(u32, Sighting)>>,
+
+    troubles: Arc<Troubles>,
+}
+
+impl Hall {
+    pub fn open(
+        HallSettings { state_dir, mut receiver, broker, pgn, engine }: HallSettings,
+        feed: Arc<DelayedFeed>,
+        tasks: &Tasks,
+    ) -> Result<Arc<Self>> {
+        let store = Store::open(&state_dir)?;
+        let mut roster = store.roster()?;
+        roster.seat_simulated(receiver.demo);
+        receiver.addresses.extend(roster.addresses.iter().filter_map(|address| address.parse().ok()));
+        let arbiters_feed =
+            if feed.delay().is_zero() { feed.clone() } else { Arc::new(DelayedFeed::new(Duration::ZERO)) };
+        let feeds = if feed.delay().is_zero() {
+            vec![feed.clone()]
+        } else {
+            vec![arbiters_feed.clone(), feed.clone()]
+        };
+        let room = Arc::new(Shared::new(Room::new(roster, feeds, pgn.is_some(), now())));
+        let troubles = Arc::new(Troubles::default());
+        let (listening, noting) = (room.clone(), troubles.clone());
+        let receiver = Receiver::start(receiver, tasks, move |event| match event {
+            ReceiverEvent::Heard(report) => listening.lock().hear(&Route::Direct, &report, true, now()),
+            ReceiverEvent::Lost(id) => {
+                listening.lock().lose(|route, lost| *route == Route::Direct && lost == id, now())
+            }
+            ReceiverEvent::Trouble(part, why) => noting.note(&part, why),
+        });
+        let (token, store) = (Token::load_or_create(&state_dir)?, Arc::new(tokio::sync::Mutex::new(store)));
+        Ok(Arc::new(Self {
+            tasks: tasks.clone(),
+            room,
+            arbiters_feed,
+            feed,
+            receiver,
+            relays: broker.map(Relays::new),
+            event: OpenCompetition::open(store.clone(), tasks.clone())?,
+            runner: EventRunner::new(engine),
+            arena: OpenCompetition::open(store.clone(), tasks.clone())?,
+            arena_findings: Shared::default(),
+            store,
+            token,
+            pgn,
+            pairing: Shared::default(),
+            troubles,
+        }))
+    }
+
+    pub fn token(&self) -> &Token {
+        &self.token
+    }
+
+    pub fn routes(self: &Arc<Self>) -> Router {
+        routes::routes().merge(event::routes()).merge(arena::routes()).with_state(self.clone())
+    }
+
+    /// Runs until dropped, unless a part panics.
+    pub async fn run(self: &Arc<Self>) -> anyhow::Error {
+        // Each is a task, so that one that waits for a file holds up no other.
+        let mut parts = JoinSet::new();
+        let hall = self.clone();
+        parts.spawn(async move { hall.tick().await });
+        let hall = self.clone();
+        parts.spawn(async move {
+            let Some(relays) = &hall.relays else { return std::future::pending().await };
+            relays.listen(|event| hall.take_relay_event(event)).await
+        });
+        parts.spawn(event::watch(self.clone()));
+        parts.spawn(arena::watch(self.clone()));
+        if let (hall, Some(files)) = (self.clone(), self.pgn.clone()) {
+            parts.spawn(async move { pgn_feed::run(&hall, &files).await });
+        }
+        anyhow::anyhow!("a part of the hall has failed: {:?}", parts.join_next().await)
+    }
+
+    fn take_relay_event(&self, event: RelayEvent) {
+        match event {
+            RelayEvent::Heard { relay, report, current } => {
+                self.room.lock().hear(&Route::Relay(relay.into()), &report, current, now());
+            }
+            RelayEvent::Relay { relay, online, trouble } => {
+                if !online {
+                    self.room
+                        .lock()
+                        .lose(|route, _| matches!(route, Route::Relay(name) if **name == *relay), now());
+                }
+                self.troubles.note(
+                    &format!("Relay {relay}"),
+                    if online { trouble } else { Some("it is offline".into()) },
+                );
+            }
+            RelayEvent::Broker(trouble) => {
+                if trouble.is_some() {
+                    self.room.lock().lose(|route, _| *route != Route::Direct, now());
+                }
+                self.troubles.note("Broker", trouble);
+            }
+        }
+    }
+
+    async fn tick(self: &Arc<Self>) -> Infallible {
+        loop {
+            let reads = self.room.lock().tick(now());
+            for read in reads {
+                let hall = self.clone();
+                self.tasks.spawn_to_end(async move {
+                    let answer = hall
+                        .send(&read.route, &read.id, ClockRequest::Read { history: hall.pgn.is_some() })
+                        .await;
+                    let trouble = answer
+                        .as_ref()
+                        .err()
+                        .filter(|&why| *why != RequestError::GameMovedOn)
+                        .map(ToString::to_string);
+                    hall.troubles.note(&format!("Reading board {}", read.board), trouble);
+                    hall.room.lock().end_read(&read, answer.ok().flatten(), now());
+                });
+            }
+            // Only when a clock turns out to be on Bluetooth too.
+            if self.room.lock().has_aliases_to_add() {
+                self.change_roster(|roster, room| {
+                    room.add_aliases(roster);
+                    Ok(())
+                })
+                .await
+                .ok();
+            }
+            tokio::time::sleep(TICK).await;
+        }
+    }
+
+    async fn send(&self, route: &Route, id: &str, request: ClockRequest) -> Answer {
+        match (route, &self.relays) {
+            (Route::Relay(name), Some(relays)) => relays.run(name, id, request).await,
+            _ => self.receiver.run(id, request).await,
+        }
+    }
+
+    /// Takes effect only once it has been stored.
+    async fn change_roster(
+        &self,
+        change: impl FnOnce(&mut Roster, &Room) -> Result<(), ApiError>,
+    ) -> Result<(), ApiError> {
+        let mut store = self.store.clone().lock_owned().await;
+        let mut roster = self.room.lock().roster().clone();
+        change(&mut roster, &self.room.lock())?;
+        let room = self.room.clone();
+        // On its own thread to the end, so that a request that is dropped cannot leave the two apart.
+        let saving = self.tasks.spawn_blocking(move || {
+            store.save_roster(&roster)?;
+            room.lock().set_roster(roster, now());
+            anyhow::Ok(())
+        });
+        Ok(saving.await.map_err(anyhow::Error::from)??)
+    }
+}

@@ -1,0 +1,114 @@
+//! What the hall's page shows besides the times: its boards' clocks, its spares and its troubles.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::HeaderMap;
+use flagfall_engine::span::{MILLISECOND, units_down};
+use flagfall_serve::broadcast::Players;
+use flagfall_serve::http::has_token;
+use flagfall_serve::time::now;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::Hall;
+use crate::commands::takes_commands;
+use crate::report::Transport;
+use crate::room::Sighting;
+use crate::route::Route;
+
+/// Without the token it has only the required fields.
+#[derive(Default, Serialize, ToSchema)]
+pub struct Overview {
+    unlocked: bool,
+    delay_ms: u64,
+    /// Whether the hall watches a PGN.
+    pgn: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    troubles: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    boards: Option<Vec<EnrolledBoard>>,
+    /// The clocks that are heard and at no board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    spares: Option<Vec<HeardClock>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    addresses: Option<BTreeSet<String>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct EnrolledBoard {
+    board: u32,
+    white: String,
+    black: String,
+    takes_commands: bool,
+    /// How its clock is being heard, best first.
+    ways: Vec<HeardClock>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct HeardClock {
+    id: String,
+    name: String,
+    by: Transport,
+    relay: Option<String>,
+    /// In dBm.
+    signal: Option<i16>,
+}
+
+fn describe(Sighting { route, report, .. }: &Sighting) -> HeardClock {
+    HeardClock {
+        id: report.id.clone(),
+        name: report.name.clone(),
+        by: Transport::of(&report.id),
+        relay: if let Route::Relay(name) = route { Some(name.to_string()) } else { None },
+        signal: report.signal,
+    }
+}
+
+/// The hall's settings, clocks and troubles
+#[utoipa::path(
+    get, path = "/api/v1/hall", security((), ("token" = [])),
+    responses((status = OK, description = "As they are now", body = Overview)),
+)]
+pub(super) async fn overview(State(hall): State<Arc<Hall>>, headers: HeaderMap) -> Json<Overview> {
+    let public = Overview {
+        unlocked: has_token(&headers, &hall.token),
+        delay_ms: units_down(hall.feed.delay(), MILLISECOND),
+        pgn: hall.pgn.is_some(),
+        ..Overview::default()
+    };
+    if !public.unlocked {
+        return Json(public);
+    }
+    let (troubles, room) = (hall.troubles.all(), hall.room.lock());
+    let roster = room.roster();
+    let board = |(&board, Players { white, black }): (&u32, &Players)| {
+        let sightings = room.sightings_of(board, now());
+        let token = |sighting: &Sighting| {
+            roster.clocks.get(&sighting.report.id).and_then(|clock| clock.token.as_ref())
+        };
+        EnrolledBoard {
+            board,
+            white: white.clone(),
+            black: black.clone(),
+            takes_commands: sightings.iter().any(|sighting| takes_commands(sighting, token(sighting))),
+            ways: sightings.iter().map(describe).collect(),
+        }
+    };
+    let is_spare = |sighting: &&Sighting| {
+        !sighting.report.also.iter().chain([&sighting.report.id]).any(|id| roster.clocks.contains_key(id))
+    };
+    Json(Overview {
+        troubles: Some(troubles),
+        boards: Some(roster.boards.iter().map(board).collect()),
+        spares: Some(room.heard(now()).into_iter().filter(is_spare).map(describe).collect()),
+        addresses: Some(roster.addresses.clone()),
+        ..public
+    })
+}

@@ -1,0 +1,209 @@
+//! Clocks on the network: found by mDNS or named by address, and followed over a WebSocket each.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::net::{IpAddr, SocketAddr};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use flagfall_client::HttpClock;
+use flagfall_protocol::{Identity, MDNS_SERVICE, State};
+use flagfall_serve::broadcast::Health;
+use flagfall_serve::{MOST_CLOCKS, Shared, Tasks};
+use http::Uri;
+use mdns_sd::{ServiceDaemon, ServiceEvent};
+use tokio::sync::{mpsc, watch};
+use tokio::task::AbortHandle;
+
+use super::commands::PendingCommands;
+use super::duplicates::{DuplicateWarning, Duplicates};
+use super::{HEARTBEAT, Listener, ReceiverEvent, move_time};
+use crate::report::{ClockReport, Heard};
+use crate::request::{Answer, ClockReading, ClockRequest, RequestError};
+
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+pub struct Network {
+    listener: Listener,
+    tasks: Tasks,
+    /// By mDNS name or address: where to try, and the task that does.
+    followers: Shared<HashMap<String, (Vec<Uri>, AbortHandle)>>,
+    /// Where each clock last answered, and a channel that closes when that connection ends.
+    urls: Shared<HashMap<String, (Uri, watch::Receiver<()>)>>,
+    duplicates: Duplicates,
+}
+
+impl Network {
+    pub fn new(listener: Listener, tasks: Tasks) -> Self {
+        Self {
+            listener,
+            tasks,
+            followers: Shared::default(),
+            urls: Shared::default(),
+            duplicates: Duplicates::default(),
+        }
+    }
+
+    /// A clock that says goodbye is still tried: it is usually only restarting.
+    pub async fn browse(self: Arc<Self>) {
+        let (_daemon, events) =
+            match ServiceDaemon::new().and_then(|daemon| Ok((daemon.browse(MDNS_SERVICE)?, daemon))) {
+                Ok((events, daemon)) => (daemon, events),
+                Err(error) => {
+                    return (self.listener)(ReceiverEvent::Trouble("mDNS".into(), Some(error.to_string())));
+                }
+            };
+        while let Ok(event) = events.recv_async().await {
+            let ServiceEvent::ServiceResolved(service) = event else { continue };
+            let addresses = service.addresses.iter().map(mdns_sd::ScopedIp::to_ip_addr);
+            // A URL cannot say which interface a link-local IPv6 address is on.
+            let mut addresses: Vec<_> =
+                addresses.filter(|ip| !matches!(ip, IpAddr::V6(ip) if ip.is_unicast_link_local())).collect();
+            addresses.sort();
+            let urls = addresses
+                .into_iter()
+                .filter_map(|ip| format!("http://{}", SocketAddr::new(ip, service.port)).parse().ok());
+            self.follow(service.fullname.clone(), urls.collect());
+        }
+    }
+
+    pub fn follow(self: &Arc<Self>, key: String, urls: Vec<Uri>) {
+        let mut followers = self.followers.lock();
+        let unchanged =
+            followers.get(&key).map_or(followers.len() >= MOST_CLOCKS, |(known, _)| *known == urls);
+        if urls.is_empty() || unchanged {
+            return;
+        }
+        let (network, tried) = (self.clone(), urls.clone());
+        let task = self.tasks.spawn(async move {
+            for url in tried.iter().cycle() {
+                network.connect(url).await.ok();
+                tokio::time::sleep(RETRY_AFTER).await;
+            }
+        });
+        if let Some((_, earlier)) = followers.insert(key, (urls, task.abort_handle())) {
+            earlier.abort();
+        }
+    }
+
+    pub fn forget(&self, key: &str) {
+        if let Some((_, task)) = self.followers.lock().remove(key) {
+            task.abort();
+        }
+    }
+
+    /// Waits while the id that answers there is connected at another address, so that two machines never share a board.
+    async fn claim(&self, url: &Uri) -> Result<(Identity, watch::Sender<()>)> {
+        loop {
+            let identity = identify(url).await?;
+            if let Some(first) = self.duplicates.first_of(&identity) {
+                let _warning = DuplicateWarning::post(&self.listener, url, &first);
+                while identify(url).await?.instance == identity.instance {
+                    tokio::time::sleep(RETRY_AFTER).await;
+                }
+                bail!("it has restarted");
+            }
+            let (other, mut earlier) = match self.urls.lock().entry(identity.id.clone()) {
+                Entry::Occupied(taken) if taken.get().1.has_changed().is_ok() => taken.get().clone(),
+                free => {
+                    let (connected, connection) = watch::channel(());
+                    free.insert_entry((url.clone(), connection));
+                    return Ok((identity, connected));
+                }
+            };
+            match identify(&other).await {
+                Ok(first) if first.id == identity.id && first.instance != identity.instance => {
+                    self.duplicates.add(identity, other);
+                    tokio::time::sleep(RETRY_AFTER).await;
+                }
+                _ => drop(earlier.changed().await),
+            }
+        }
+    }
+
+    /// Reports on a clock until it is lost.
+    async fn connect(&self, url: &Uri) -> Result<()> {
+        let (Identity { id, name, bluetooth, .. }, _connected) = self.claim(url).await?;
+        let also = bluetooth.map(|address| format!("ble:{address}"));
+        let (sender, mut messages) = mpsc::channel(16);
+        let clock = HttpClock::new(url.clone());
+        let mut following = pin!(clock.follow(&sender));
+        let mut latest: Option<((State, Health), Instant)> = None;
+        loop {
+            tokio::select! {
+                biased;
+                Some(received) = messages.recv() => latest = Some((Health::split_from(received.state), Instant::now())),
+                Err(error) = &mut following => {
+                    (self.listener)(ReceiverEvent::Lost(id));
+                    return Err(error.into());
+                }
+                () = tokio::time::sleep(HEARTBEAT) => {}
+            }
+            if let Some(((state, health), at)) = &latest {
+                (self.listener)(ReceiverEvent::Heard(Box::new(ClockReport {
+                    id: id.clone(),
+                    name: name.clone(),
+                    also: also.clone(),
+                    heard: Heard::State(state.after(at.elapsed())),
+                    health: health.clone(),
+                    signal: None,
+                    paired: false,
+                })));
+            }
+        }
+    }
+
+    pub async fn run(&self, id: &str, request: ClockRequest) -> Answer {
+        let (url, _) =
+            self.urls.lock().get(id).cloned().context("the clock has not been reached on the network")?;
+        let clock = HttpClock::new(url);
+        match PendingCommands::of(request) {
+            Ok((commands, token)) => {
+                let token = token.context("the hall has not been given this clock's token")?;
+                let texts = commands.texts()?;
+                // To the end, so that an arbiter's phone that goes to sleep cannot leave a clock half set.
+                let sending = self.tasks.spawn_to_end(async move {
+                    let mut last = None;
+                    for text in texts {
+                        last = Some(reading(clock.command(&token, &text).await?.state)?);
+                    }
+                    Ok(last)
+                });
+                sending.await.map_err(anyhow::Error::from)?
+            }
+            Err(ClockRequest::Read { history }) => read(&clock, history).await.map(Some),
+            Err(ClockRequest::CheckToken { token }) if clock.identity(&token).await?.authorized => Ok(None),
+            Err(ClockRequest::CheckToken { .. }) => Err(flagfall_client::Error::WrongToken.into()),
+            Err(_) => Err(RequestError::failed("on the network a clock takes its token, not a passkey")),
+        }
+    }
+}
+
+async fn identify(url: &Uri) -> Result<Identity> {
+    let mut identity = HttpClock::new(url.clone()).identity("").await?;
+    identity.id.insert_str(0, "net:");
+    Ok(identity)
+}
+
+fn reading(state: State) -> Result<ClockReading> {
+    Ok(ClockReading {
+        game: state.game.context("the clock names no game")?,
+        state: state.without_extras(),
+        moves: None,
+    })
+}
+
+async fn read(clock: &HttpClock, history: bool) -> Result<ClockReading, RequestError> {
+    let before = reading(clock.state().await?.state)?;
+    if !history {
+        return Ok(before);
+    }
+    let presses = clock.history().await?.presses;
+    let after = reading(clock.state().await?.state)?;
+    if after.state.seq != before.state.seq {
+        return Err(RequestError::GameMovedOn);
+    }
+    Ok(ClockReading { moves: Some(presses.iter().map(move_time).collect()), ..after })
+}

@@ -1,0 +1,121 @@
+//! What a receiver has heard of a clock.
+
+use flagfall_protocol::bluetooth::Advertisement;
+use flagfall_protocol::{ClockPhase, Color, Fault, PlayerState, State};
+use flagfall_serve::broadcast::Health;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+/// An advertisement says only that a delay is running, and is renewed every second.
+const ASSUMED_DELAY_MS: u64 = 1500;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ClockReport {
+    /// `ble:`, `net:` or `demo:`, and what tells the clock from others of that kind.
+    pub id: String,
+    pub name: String,
+    /// The same clock's id on Bluetooth.
+    pub also: Option<String>,
+    pub heard: Heard,
+    pub health: Health,
+    /// Bluetooth's signal strength, in dBm.
+    pub signal: Option<i16>,
+    /// Whether this receiver may give it commands with no token.
+    pub paired: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Heard {
+    /// Over a connection.
+    State(State),
+    Advertisement(Advertisement),
+}
+
+/// How a clock is reached. Its id begins with that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Transport {
+    Bluetooth,
+    Network,
+    /// One of `--demo`, whose games are nobody's.
+    Simulated,
+}
+
+impl Transport {
+    /// With the rest of the id.
+    pub fn split(id: &str) -> (Self, &str) {
+        match id.split_once(':') {
+            Some(("ble", address)) => (Self::Bluetooth, address),
+            Some(("demo", number)) => (Self::Simulated, number),
+            _ => (Self::Network, id),
+        }
+    }
+
+    pub fn of(id: &str) -> Self {
+        Self::split(id).0
+    }
+}
+
+impl ClockReport {
+    pub fn is_advertisement(&self) -> bool {
+        matches!(self.heard, Heard::Advertisement(_))
+    }
+
+    /// An id is used in MQTT topics and the hall's store, and anybody in range can send one.
+    pub fn is_sound(&self) -> bool {
+        let sound = |id: &String| {
+            id.len() <= 100 && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":.-_".contains(&byte))
+        };
+        !self.id.is_empty()
+            && sound(&self.id)
+            && self.also.iter().all(sound)
+            && self.name.len() <= 100
+            && !matches!(&self.heard, Heard::State(state) if state.control.len() > 1024)
+            && self.health.faults.len() <= 32
+    }
+}
+
+impl Heard {
+    pub fn phase(&self) -> ClockPhase {
+        match self {
+            Self::State(state) => state.phase,
+            Self::Advertisement(advertisement) => advertisement.phase,
+        }
+    }
+
+    /// Whether some result is proposed.
+    pub fn result_waiting(&self) -> bool {
+        match self {
+            Self::State(state) => state.proposed_result.is_some(),
+            Self::Advertisement(advertisement) => advertisement.result_waiting,
+        }
+    }
+
+    /// The state, or the nearest that an advertisement comes to one. That has no control and no proposal, and its
+    /// counts are right only modulo 128, so no result may rest on it.
+    pub fn estimate(&self) -> State {
+        let advertisement = match self {
+            Self::State(state) => return state.clone(),
+            Self::Advertisement(advertisement) => advertisement,
+        };
+        let &Advertisement { seq, phase, turn, white_side, first_flag, result, plies, .. } = advertisement;
+        let player = |color, moves: u8| {
+            let mut player = PlayerState::showing(advertisement.times_ms[color]);
+            player.delay_ms = if advertisement.in_delay && turn == color { ASSUMED_DELAY_MS } else { 0 };
+            (player.moves, player.period, player.flag) = (moves.into(), 1, advertisement.flags[color]);
+            player
+        };
+        let mut state = State::default();
+        (state.seq, state.phase, state.turn, state.white_side) = (seq.into(), phase, turn, white_side);
+        (state.first_flag, state.result) = (first_flag, result);
+        (state.white, state.black) =
+            (player(Color::White, plies.div_ceil(2)), player(Color::Black, plies / 2));
+        state
+    }
+}
+
+pub fn advertised_health(advertisement: &Advertisement) -> Health {
+    let faults = [(advertisement.low_battery, Fault::LowBattery), (advertisement.fault, Fault::Other)];
+    let faults = faults.into_iter().filter_map(|(present, fault)| present.then_some(fault));
+    Health { battery_percent: None, faults: faults.collect() }
+}

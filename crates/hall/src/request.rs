@@ -1,0 +1,92 @@
+//! What the hall can ask of a clock, and what comes back. These cross MQTT as JSON, so never change a field.
+
+use flagfall_client::Refusal;
+use flagfall_moves::MoveTime;
+use flagfall_protocol::{Code, State};
+use flagfall_serve::http::ApiError;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case")]
+pub enum ClockRequest {
+    Read {
+        history: bool,
+    },
+    /// Several over one connection. It stops at the first that is refused.
+    Commands {
+        texts: Vec<String>,
+        token: Option<String>,
+    },
+    /// Counted from when the receiver gets the request, however long the clock then takes to reach.
+    StartIn {
+        millis: u64,
+        token: Option<String>,
+    },
+    CheckToken {
+        token: String,
+    },
+    /// Is done when the clock shows its passkey, or with a reading if it is paired already.
+    Pair,
+    Passkey {
+        digits: u32,
+    },
+}
+
+/// What only a connection tells, all from one instant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClockReading {
+    #[serde(rename = "live")]
+    pub state: State,
+    pub game: u16,
+    /// `None` unless asked for.
+    pub moves: Option<Vec<MoveTime>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum RequestError {
+    #[error(transparent)]
+    Refused(Refusal),
+    /// It calls only for another try.
+    #[error("the game went on while its history was being read")]
+    GameMovedOn,
+    /// Anything else, which only a person can act on.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// With a reading, if the request came to one.
+pub type Answer = Result<Option<ClockReading>, RequestError>;
+
+impl RequestError {
+    pub fn failed(why: &str) -> Self {
+        Self::Failed(why.to_owned())
+    }
+}
+
+impl From<anyhow::Error> for RequestError {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Failed(format!("{error:#}"))
+    }
+}
+
+impl From<flagfall_client::Error> for RequestError {
+    fn from(error: flagfall_client::Error) -> Self {
+        match error {
+            flagfall_client::Error::Refused(refusal) => Self::Refused(refusal),
+            other => anyhow::Error::from(other).into(),
+        }
+    }
+}
+
+/// The hall passes a clock's refusal on as its own.
+impl From<RequestError> for ApiError {
+    fn from(error: RequestError) -> Self {
+        match error {
+            RequestError::Refused(Refusal { code, reason }) => {
+                Self::Refused(code.unwrap_or(Code::Refused), reason)
+            }
+            other => Self::refused(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,299 @@
+//! Every clock that is heard, and the boards that they make. Time comes in as an argument.
+
+mod publish;
+mod reads;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use flagfall_engine::Moment;
+use flagfall_protocol::{ClockPhase, State};
+use flagfall_serve::MOST_CLOCKS;
+use flagfall_serve::broadcast::{DelayedFeed, FeedItem, Players};
+use flagfall_tournament::ClockGame;
+
+use self::reads::PendingRead;
+use super::roster::{Enrolled, Roster};
+use super::tracker::Tracker;
+use crate::report::{ClockReport, Transport};
+use crate::request::ClockReading;
+use crate::route::Route;
+
+/// Three heartbeats, or several advertisements.
+const SILENT_AFTER: Duration = Duration::from_secs(6);
+/// A stopped clock's advertisement does not change, and an adapter may hide repeats for some ten seconds.
+const SILENT_WHEN_STOPPED_AFTER: Duration = Duration::from_secs(15);
+const FORGOTTEN_AFTER: Duration = Duration::from_mins(1);
+
+/// A clock as one receiver last heard it.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub route: Route,
+    pub report: ClockReport,
+    fresh_until: Moment,
+}
+
+impl Sighting {
+    pub fn is_simulated(&self) -> bool {
+        Transport::of(&self.report.id) == Transport::Simulated
+    }
+}
+
+/// What the round's PGN says of a board.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FromPgn {
+    pub players: Players,
+    pub trouble: String,
+}
+
+#[derive(Default)]
+struct BoardState {
+    /// Its clock's ids.
+    ids: Vec<String>,
+    tracker: Option<Tracker>,
+    stale: bool,
+    reading: Option<Arc<ClockReading>>,
+    /// When it was last read.
+    read_at: Moment,
+    being_read: bool,
+    pgn: FromPgn,
+}
+
+pub struct Room {
+    roster: Roster,
+    boards: BTreeMap<u32, BoardState>,
+    /// By clock id, one for each route.
+    sightings: HashMap<String, Vec<Sighting>>,
+    /// Receivers that are busy with a read over Bluetooth.
+    busy_radios: HashSet<Route>,
+    feeds: Vec<Arc<DelayedFeed>>,
+    wants_histories: bool,
+    /// Who the event has at each board.
+    seated: BTreeMap<u32, Players>,
+    /// While every clock is being told something, nothing else may take up the radios.
+    pub reads_are_held: bool,
+}
+
+impl Room {
+    pub fn new(roster: Roster, feeds: Vec<Arc<DelayedFeed>>, wants_histories: bool, now: Moment) -> Self {
+        let mut room = Self {
+            roster: Roster::default(),
+            boards: BTreeMap::new(),
+            sightings: HashMap::new(),
+            busy_radios: HashSet::new(),
+            feeds,
+            wants_histories,
+            seated: BTreeMap::new(),
+            reads_are_held: false,
+        };
+        room.set_roster(roster, now);
+        room
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    pub fn set_roster(&mut self, roster: Roster, now: Moment) {
+        let before = std::mem::replace(&mut self.roster, roster);
+        for &gone in before.boards.keys().filter(|number| !self.roster.boards.contains_key(number)) {
+            self.boards.remove(&gone);
+            self.publish(&FeedItem::Gone(gone), now);
+        }
+        let mut ids = BTreeMap::<u32, Vec<String>>::new();
+        for (id, clock) in &self.roster.clocks {
+            ids.entry(clock.board).or_default().push(id.clone());
+        }
+        for (number, players) in self.roster.boards.clone() {
+            let (board_state, ids) =
+                (self.boards.entry(number).or_default(), ids.remove(&number).unwrap_or_default());
+            if board_state.ids == ids && before.boards.get(&number) == Some(&players) {
+                continue;
+            }
+            if !ids.iter().any(|id| board_state.ids.contains(id)) {
+                *board_state = BoardState {
+                    pgn: std::mem::take(&mut board_state.pgn),
+                    stale: true,
+                    ..BoardState::default()
+                };
+            }
+            board_state.ids = ids;
+            self.show(number, now);
+        }
+    }
+
+    /// A report that is not `current` may be of any age.
+    pub fn hear(&mut self, route: &Route, report: &ClockReport, current: bool, now: Moment) {
+        let number = self.roster.clocks.get(&report.id).map(|clock| clock.board);
+        if number.is_none()
+            && !self.sightings.contains_key(&report.id)
+            && self.sightings.len() >= 2 * MOST_CLOCKS
+        {
+            return;
+        }
+        let lasts = if !report.is_advertisement() || report.heard.phase() == ClockPhase::Running {
+            SILENT_AFTER
+        } else {
+            SILENT_WHEN_STOPPED_AFTER
+        };
+        let sightings = self.sightings.entry(report.id.clone()).or_default();
+        sightings.retain(|sighting| sighting.route != *route);
+        sightings.push(Sighting {
+            route: route.clone(),
+            report: report.clone(),
+            fresh_until: if current { now + lasts } else { now },
+        });
+        let Some((number, board_state)) =
+            number.and_then(|number| Some((number, self.boards.get_mut(&number)?)))
+        else {
+            return;
+        };
+        let changed = match &mut board_state.tracker {
+            Some(_) if !current => false,
+            Some(tracker) if !board_state.stale => tracker.hear(route, report, now),
+            tracker => {
+                (*tracker, board_state.stale) = (Some(Tracker::new(route, report, now)), !current);
+                true
+            }
+        };
+        if self.check_silence(number, now) || changed {
+            self.show(number, now);
+        }
+    }
+
+    /// Nothing more will come by these routes of these clocks, until something does.
+    pub fn lose(&mut self, is_lost: impl Fn(&Route, &str) -> bool, now: Moment) {
+        for sighting in self
+            .sightings
+            .values_mut()
+            .flatten()
+            .filter(|sighting| is_lost(&sighting.route, &sighting.report.id))
+        {
+            sighting.fresh_until = sighting.fresh_until.min(now);
+        }
+    }
+
+    /// Marks the boards that have fallen silent, and returns the reads to begin now.
+    pub fn tick(&mut self, now: Moment) -> Vec<PendingRead> {
+        self.sightings.retain(|_, sightings| {
+            sightings.retain(|sighting| now.since(sighting.fresh_until) < FORGOTTEN_AFTER);
+            !sightings.is_empty()
+        });
+        for number in self.boards.keys().copied().collect::<Vec<_>>() {
+            if self.check_silence(number, now) {
+                self.show(number, now);
+            }
+        }
+        self.begin_reads(now)
+    }
+
+    /// How a board's clock is being heard, best first: the network, then the strongest radio.
+    pub fn sightings_of(&self, board: u32, now: Moment) -> Vec<Sighting> {
+        let mut sightings: Vec<_> = self.fresh_sightings(board, now).cloned().collect();
+        sightings.sort_by_key(|sighting| {
+            (
+                sighting.report.is_advertisement(),
+                std::cmp::Reverse(sighting.report.signal),
+                sighting.route != Route::Direct,
+            )
+        });
+        sightings
+    }
+
+    fn fresh_sightings(&self, board: u32, now: Moment) -> impl Iterator<Item = &Sighting> {
+        let ids = self.boards.get(&board).into_iter().flat_map(|board_state| &board_state.ids);
+        ids.filter_map(|id| self.sightings.get(id))
+            .flatten()
+            .filter(move |sighting| sighting.fresh_until > now)
+    }
+
+    /// The best sighting of each clock that is being heard. One that is on Bluetooth too counts as on the network.
+    pub fn heard(&self, now: Moment) -> Vec<&Sighting> {
+        let best = self.sightings.values().filter_map(|sightings| {
+            sightings
+                .iter()
+                .filter(|sighting| sighting.fresh_until > now)
+                .max_by_key(|sighting| sighting.report.signal)
+        });
+        let mut heard: Vec<_> = best.collect();
+        let aliases: HashSet<_> = heard.iter().filter_map(|sighting| sighting.report.also.clone()).collect();
+        heard.retain(|sighting| !aliases.contains(&sighting.report.id));
+        heard
+            .sort_by_key(|sighting| (sighting.report.name.len(), &sighting.report.name, &sighting.report.id));
+        heard
+    }
+
+    /// Enrolled clocks' own word for their Bluetooth addresses, where those are not enrolled yet.
+    fn new_aliases(&self) -> impl Iterator<Item = (&String, &Enrolled)> {
+        let aliases = self.sightings.values().flatten().filter_map(|sighting| {
+            Some((sighting.report.also.as_ref()?, self.roster.clocks.get(&sighting.report.id)?))
+        });
+        aliases.filter(|(alias, _)| !self.roster.clocks.contains_key(*alias))
+    }
+
+    pub fn has_aliases_to_add(&self) -> bool {
+        self.new_aliases().next().is_some()
+    }
+
+    pub fn add_aliases(&self, roster: &mut Roster) {
+        roster.clocks.extend(
+            self.new_aliases()
+                .map(|(alias, clock)| (alias.clone(), Enrolled { token: None, ..clock.clone() })),
+        );
+    }
+
+    /// For each board: its history as last read, and its count now unless it is silent.
+    pub fn histories(&self) -> BTreeMap<u32, (Arc<ClockReading>, Option<usize>)> {
+        let history = |(&number, board_state): (&u32, &BoardState)| {
+            let plies = board_state
+                .tracker
+                .as_ref()
+                .filter(|_| !board_state.stale)
+                .map(|tracker| tracker.estimate.plies());
+            Some((number, (board_state.reading.clone()?, plies)))
+        };
+        self.boards.iter().filter_map(history).collect()
+    }
+
+    /// A board's state, unless it is silent or rests on an advertisement, which anybody could have sent.
+    pub fn confirmed(&self, board: u32) -> Option<&State> {
+        self.boards.get(&board).filter(|board_state| !board_state.stale)?.tracker.as_ref()?.confirmed()
+    }
+
+    /// The same, with which game it is.
+    pub fn game_at(&self, board: u32) -> Option<(ClockGame, State)> {
+        let (state, tracker) = (self.confirmed(board)?, self.boards.get(&board)?.tracker.as_ref()?);
+        Some((ClockGame { clock: tracker.clock().to_owned(), game: state.game? }, state.clone()))
+    }
+
+    /// Whether that clock is the board's, under any of its ids.
+    pub fn is_clock_at(&self, board: u32, id: &str) -> bool {
+        self.roster.clocks.get(id).is_some_and(|clock| clock.board == board)
+    }
+
+    /// A board's confirmed state, if its clock is still on that game.
+    pub fn state_of(&self, board: u32, wanted: Option<&ClockGame>) -> Option<State> {
+        let (wanted, state) = (wanted?, self.confirmed(board)?);
+        (state.game == Some(wanted.game) && self.is_clock_at(board, &wanted.clock)).then(|| state.clone())
+    }
+
+    pub fn has_clock_at(&self, board: u32) -> bool {
+        self.boards.get(&board).is_some_and(|board_state| !board_state.ids.is_empty())
+    }
+
+    /// Returns whether the board has just fallen silent. Its times then stay where the audience last saw them.
+    fn check_silence(&mut self, number: u32, now: Moment) -> bool {
+        let is_heard = self.fresh_sightings(number, now).next().is_some();
+        let Some(board_state) =
+            self.boards.get_mut(&number).filter(|board_state| !is_heard && !board_state.stale)
+        else {
+            return false;
+        };
+        board_state.stale = true;
+        if let Some(tracker) = &mut board_state.tracker {
+            tracker.estimate = tracker.estimate.after(now.since(tracker.as_of));
+        }
+        true
+    }
+}

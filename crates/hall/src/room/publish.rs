@@ -1,0 +1,74 @@
+//! Who sits at each board, and what goes on air of it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use flagfall_engine::Moment;
+use flagfall_serve::broadcast::{Board, FeedItem, Players};
+
+use super::{BoardState, FromPgn, Room};
+
+impl Room {
+    /// Each board's players, by the event or else as typed.
+    pub fn names(&self) -> BTreeMap<u32, Players> {
+        self.roster.boards.clone().into_iter().chain(self.seated.clone()).collect()
+    }
+
+    pub fn seat(&mut self, seated: BTreeMap<u32, Players>, now: Moment) {
+        let before = std::mem::replace(&mut self.seated, seated);
+        for &number in self.boards.keys().filter(|number| before.get(number) != self.seated.get(number)) {
+            self.show(number, now);
+        }
+    }
+
+    /// Until the event next changes, the typed names show.
+    pub fn unseat(&mut self, board: u32, now: Moment) {
+        self.seated.remove(&board);
+        self.show(board, now);
+    }
+
+    pub fn set_from_pgn(&mut self, mut boards: BTreeMap<u32, FromPgn>, now: Moment) {
+        let change = |(&number, board_state): (&u32, &mut BoardState)| {
+            let pgn = boards.remove(&number).unwrap_or_default();
+            (std::mem::replace(&mut board_state.pgn, pgn) != board_state.pgn).then_some(number)
+        };
+        for number in self.boards.iter_mut().filter_map(change).collect::<Vec<_>>() {
+            self.show(number, now);
+        }
+    }
+
+    pub(super) fn show(&self, number: u32, now: Moment) {
+        let (Some(board_state), Some(typed)) =
+            (self.boards.get(&number), self.seated.get(&number).or(self.roster.boards.get(&number)))
+        else {
+            return;
+        };
+        let heard =
+            board_state.ids.iter().filter_map(|id| Some(&self.sightings.get(id)?.last()?.report.name));
+        let enrolled = board_state.ids.iter().filter_map(|id| Some(&self.roster.clocks.get(id)?.name));
+        let tracker = board_state.tracker.as_ref();
+        let board = Board {
+            number,
+            clock: heard.chain(enrolled).find(|name| !name.is_empty()).cloned().unwrap_or_default(),
+            // The PGN moves on to the next round by itself, and names typed for the last would not.
+            players: if board_state.pgn.players == Players::default() {
+                typed.clone()
+            } else {
+                board_state.pgn.players.clone()
+            },
+            state: tracker.map(|tracker| tracker.estimate.clone()),
+            result_waiting: tracker.is_some_and(|tracker| tracker.result_waiting),
+            as_of: tracker.map_or(now, |tracker| tracker.as_of),
+            stale: board_state.stale,
+            health: tracker.map(|tracker| tracker.health.clone()).unwrap_or_default(),
+            pgn_trouble: board_state.pgn.trouble.clone(),
+        };
+        self.publish(&FeedItem::Board(Arc::new(board)), now);
+    }
+
+    pub(super) fn publish(&self, item: &FeedItem, now: Moment) {
+        for feed in &self.feeds {
+            feed.publish(item.clone(), now);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Which clocks to connect to and read, and when.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use flagfall_engine::Moment;
+
+use super::{BoardState, Room, Route, Sighting};
+use crate::report::{ClockReport, Heard};
+use crate::request::ClockReading;
+
+const BETWEEN_READS: Duration = Duration::from_secs(1);
+const MOST_READS: usize = 64;
+
+/// A reading of what advertisements and states leave out.
+pub struct PendingRead {
+    pub board: u32,
+    pub route: Route,
+    pub id: String,
+    by_radio: bool,
+}
+
+impl Room {
+    pub(super) fn begin_reads(&mut self, now: Moment) -> Vec<PendingRead> {
+        let mut due: Vec<_> = self
+            .boards
+            .iter()
+            .filter(|(_, board_state)| self.needs_read(board_state, now))
+            .map(|(&number, board_state)| (board_state.read_at, number))
+            .collect();
+        due.sort_unstable();
+        let free = MOST_READS
+            .saturating_sub(self.boards.values().filter(|board_state| board_state.being_read).count());
+        due.into_iter().filter_map(|(_, number)| self.begin_read(number, now)).take(free).collect()
+    }
+
+    fn needs_read(&self, board_state: &BoardState, now: Moment) -> bool {
+        let Some(tracker) =
+            board_state.tracker.as_ref().filter(|_| !board_state.stale && !board_state.being_read)
+        else {
+            return false;
+        };
+        let outdated = board_state.reading.as_ref().is_none_or(|reading| {
+            reading.state.seq % 256 != tracker.estimate.seq % 256
+                || reading.state.plies() != tracker.estimate.plies()
+        });
+        !self.reads_are_held
+            && now.since(board_state.read_at) >= BETWEEN_READS
+            && (tracker.needs_reading() || self.wants_histories && outdated)
+    }
+
+    /// A radio makes one read at a time, so that a command never waits behind more than one.
+    fn begin_read(&mut self, board: u32, now: Moment) -> Option<PendingRead> {
+        let Sighting { route, report, .. } = self.sightings_of(board, now).into_iter().next()?;
+        if report.is_advertisement() && !self.busy_radios.insert(route.clone()) {
+            return None;
+        }
+        self.boards.get_mut(&board)?.being_read = true;
+        Some(PendingRead { board, route, by_radio: report.is_advertisement(), id: report.id })
+    }
+
+    pub fn end_read(&mut self, read: &PendingRead, reading: Option<ClockReading>, now: Moment) {
+        if read.by_radio {
+            self.busy_radios.remove(&read.route);
+        }
+        if let Some(board_state) = self.boards.get_mut(&read.board) {
+            (board_state.being_read, board_state.read_at) = (false, now);
+        }
+        if let Some(reading) = reading {
+            self.take_reading(&read.route, &read.id, reading, now);
+        }
+    }
+
+    pub fn take_reading(
+        &mut self,
+        route: &Route,
+        id: &str,
+        reading: ClockReading,
+        now: Moment,
+    ) -> Option<()> {
+        let number = self.roster.clocks.get(id)?.board;
+        let sighting = self.sightings.get(id)?.iter().find(|sighting| sighting.route == *route)?;
+        let mut state = reading.state.clone();
+        state.game = Some(reading.game);
+        let report = ClockReport { heard: Heard::State(state), ..sighting.report.clone() };
+        let board_state = self.boards.get_mut(&number).filter(|_| report.is_sound())?;
+        if reading.moves.is_some() {
+            board_state.reading = Some(Arc::new(reading));
+        }
+        // A connection that stays open has told it already, and in order.
+        let changed = sighting.report.is_advertisement()
+            && !board_state.stale
+            && board_state.tracker.as_mut()?.hear(route, &report, now);
+        changed.then(|| self.show(number, now))
+    }
+}

@@ -1,0 +1,358 @@
+//! The hall's page and its API. Every change needs the hall's token.
+
+use std::sync::Arc;
+
+use axum::extract::rejection::PathRejection;
+use axum::extract::ws::{Message, WebSocketUpgrade};
+use axum::extract::{Path, Request, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{delete, get, post, put};
+use axum::{Json, Router};
+use flagfall_client::Target;
+use flagfall_panel::Action;
+use flagfall_serve::MOST_CLOCKS;
+use flagfall_serve::broadcast::{self, Boards, Players};
+use flagfall_serve::http::{
+    ApiError, PATIENCE, PRIVATE_PAGE, READABLE_ANYWHERE, page_routes, read_json, read_text, socket,
+};
+use flagfall_serve::time::now;
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
+use utoipa::{OpenApi, ToSchema};
+
+use super::Hall;
+use super::auth::Arbiter;
+use super::roster::BOARDS;
+use crate::overview;
+use crate::replies::{Done, Reply};
+use crate::report::Transport;
+use crate::request::ClockRequest;
+
+static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
+
+#[derive(OpenApi)]
+#[openapi(paths(
+    overview::overview,
+    pgn,
+    live_feed,
+    add_address,
+    remove_address,
+    remove,
+    enrol,
+    name_players,
+    give_token,
+    pair,
+    command,
+))]
+pub struct Api;
+
+pub fn routes() -> Router<Arc<Hall>> {
+    page_routes(&PAGES, Some("hall/index.html"), PRIVATE_PAGE)
+        .route("/games.pgn", get(pgn))
+        .route("/api/v1/hall", get(overview::overview))
+        .route("/api/v1/hall/ws", get(live_feed))
+        .route("/api/v1/hall/addresses", post(add_address).delete(remove_address))
+        .route("/api/v1/boards/{board}", delete(remove))
+        .route("/api/v1/boards/{board}/clock", put(enrol))
+        .route("/api/v1/boards/{board}/players", put(name_players))
+        .route("/api/v1/boards/{board}/token", put(give_token))
+        .route("/api/v1/boards/{board}/pairing", post(pair))
+        .route("/api/v1/boards/{board}/command", post(command))
+}
+
+impl Hall {
+    fn existing(&self, board: Result<Path<u32>, PathRejection>) -> Result<u32, ApiError> {
+        let Path(board) = board?;
+        self.room.lock().roster().boards.contains_key(&board).then_some(board).ok_or_else(|| missing(board))
+    }
+}
+
+fn missing(board: u32) -> ApiError {
+    ApiError::Missing(format!("board {board}"))
+}
+
+/// The boards with no delay
+///
+/// A WebSocket. A browser cannot give one a header, so send the token as the first message.
+#[utoipa::path(
+    get, path = "/api/v1/hall/ws",
+    responses((status = 101, description = "Each message", body = Boards)),
+)]
+async fn live_feed(State(hall): State<Arc<Hall>>, upgrade: WebSocketUpgrade) -> Response {
+    socket::limited(upgrade).on_upgrade(async move |mut socket| {
+        if let Ok(Some(Ok(Message::Text(offered)))) = tokio::time::timeout(PATIENCE, socket.recv()).await
+            && hall.token.matches(&offered)
+        {
+            broadcast::stream_boards(socket, &hall.arbiters_feed, None).await;
+        }
+    })
+}
+
+/// The round's PGN with clock times
+#[utoipa::path(
+    get, path = "/games.pgn",
+    responses((status = OK, description = "In the encoding of the organiser's file", content((String = "application/x-chess-pgn")))),
+)]
+async fn pgn(State(hall): State<Arc<Hall>>) -> Result<impl IntoResponse, ApiError> {
+    let why = if hall.pgn.is_some() { "PGN on air yet" } else { "PGN: start the hall with --pgn" };
+    let games = hall.feed.pgn().borrow().clone().ok_or_else(|| ApiError::Missing(why.into()))?;
+    let is_utf8 = games.iter().all(|game| std::str::from_utf8(game).is_ok());
+    let kind = if is_utf8 {
+        "application/x-chess-pgn; charset=utf-8"
+    } else {
+        "application/x-chess-pgn; charset=iso-8859-1"
+    };
+    // Game by game, so that a slow client holds no copy.
+    let parts = (0..games.len()).map(move |index| {
+        Ok::<_, std::convert::Infallible>(axum::body::Bytes::from_owner(games[index].clone()))
+    });
+    Ok((
+        READABLE_ANYWHERE,
+        [(CONTENT_TYPE, kind)],
+        axum::body::Body::from_stream(futures_util::stream::iter(parts)),
+    ))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ClockAddress {
+    address: String,
+}
+
+async fn read_address(request: Request) -> Result<http::Uri, ApiError> {
+    Target::url(read_json::<ClockAddress>(request).await?.address.trim()).map_err(ApiError::bad_request)
+}
+
+/// Follow the clock at an address
+#[utoipa::path(
+    post, path = "/api/v1/hall/addresses", security(("token" = [])),
+    request_body = ClockAddress,
+    responses((status = OK, description = "Done", body = Done)),
+)]
+async fn add_address(Arbiter(hall): Arbiter, request: Request) -> Reply<Done> {
+    let url = read_address(request).await?;
+    hall.change_roster(|roster, _| {
+        roster.addresses.insert(url.to_string());
+        (roster.addresses.len() <= MOST_CLOCKS)
+            .then_some(())
+            .ok_or_else(|| ApiError::refused(format!("a hall follows {MOST_CLOCKS} clocks at most")))
+    })
+    .await?;
+    hall.receiver.follow(url);
+    Ok(Json(Done {}))
+}
+
+/// Stop following the clock at an address
+#[utoipa::path(
+    delete, path = "/api/v1/hall/addresses", security(("token" = [])),
+    request_body = ClockAddress,
+    responses((status = OK, description = "Done", body = Done)),
+)]
+async fn remove_address(Arbiter(hall): Arbiter, request: Request) -> Reply<Done> {
+    let url = read_address(request).await?;
+    hall.change_roster(|roster, _| {
+        roster
+            .addresses
+            .remove(&url.to_string())
+            .then_some(())
+            .ok_or_else(|| ApiError::Missing(format!("address {url}")))
+    })
+    .await?;
+    hall.receiver.stop_following(&url);
+    Ok(Json(Done {}))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Enrolment {
+    id: String,
+    /// Whether it may take the place of another clock.
+    #[serde(default)]
+    replace: bool,
+}
+
+/// Enrol a clock that is being heard
+#[utoipa::path(
+    put, path = "/api/v1/boards/{board}/clock", security(("token" = [])),
+    params(("board" = u32, Path)),
+    request_body = Enrolment,
+    responses((status = OK, description = "Done", body = Done)),
+)]
+async fn enrol(
+    Arbiter(hall): Arbiter,
+    board: Result<Path<u32>, PathRejection>,
+    request: Request,
+) -> Reply<Done> {
+    let (Path(board), Enrolment { id, replace }) = (board?, read_json(request).await?);
+    if !BOARDS.contains(&board) {
+        return Err(ApiError::bad_request(format!(
+            "boards are numbered from {} to {}",
+            BOARDS.start(),
+            BOARDS.end()
+        )));
+    }
+    hall.change_roster(|roster, room| {
+        let heard = room
+            .heard(now())
+            .into_iter()
+            .find(|sighting| sighting.report.id == id || sighting.report.also.as_ref() == Some(&id));
+        let clock = &heard.ok_or_else(|| ApiError::Missing(format!("clock {id:.100} to be heard")))?.report;
+        let is_there = roster.clocks.get(&clock.id).is_some_and(|clock| clock.board == board);
+        if let Some(other) =
+            roster.clocks.values().find(|other| other.board == board && !replace && !is_there)
+        {
+            return Err(ApiError::refused(format!("board {board} has the clock {:?}", other.name)));
+        }
+        roster.enrol(board, &clock.id, &clock.name);
+        Ok(())
+    })
+    .await?;
+    Ok(Json(Done {}))
+}
+
+/// Remove a board, and forget its clock
+#[utoipa::path(
+    delete, path = "/api/v1/boards/{board}", security(("token" = [])),
+    params(("board" = u32, Path)),
+    responses((status = OK, description = "Done", body = Done)),
+)]
+async fn remove(Arbiter(hall): Arbiter, board: Result<Path<u32>, PathRejection>) -> Reply<Done> {
+    let board = hall.existing(board)?;
+    hall.change_roster(|roster, _| {
+        roster.remove(board);
+        Ok(())
+    })
+    .await?;
+    Ok(Json(Done {}))
+}
+
+/// Name the players
+#[utoipa::path(
+    put, path = "/api/v1/boards/{board}/players", security(("token" = [])),
+    params(("board" = u32, Path)),
+    request_body = Players,
+    responses((status = OK, description = "The names as kept", body = Players)),
+)]
+async fn name_players(
+    Arbiter(hall): Arbiter,
+    board: Result<Path<u32>, PathRejection>,
+    request: Request,
+) -> Result<Json<Players>, ApiError> {
+    let board = hall.existing(board)?;
+    let players = read_json::<Players>(request).await?.checked().map_err(ApiError::bad_request)?;
+    hall.change_roster(|roster, _| {
+        roster.boards.get_mut(&board).map(|named| named.clone_from(&players)).ok_or_else(|| missing(board))
+    })
+    .await?;
+    hall.room.lock().unseat(board, now());
+    Ok(Json(players))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ClockToken {
+    token: String,
+}
+
+/// Give the hall that clock's token, which it checks
+#[utoipa::path(
+    put, path = "/api/v1/boards/{board}/token", security(("token" = [])),
+    params(("board" = u32, Path)),
+    request_body = ClockToken,
+    responses((status = OK, description = "Done", body = Done)),
+)]
+async fn give_token(
+    Arbiter(hall): Arbiter,
+    board: Result<Path<u32>, PathRejection>,
+    request: Request,
+) -> Reply<Done> {
+    let board = hall.existing(board)?;
+    let token = read_json::<ClockToken>(request).await?.token.trim().to_owned();
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(ApiError::refused("that is not this clock's token"));
+    }
+    let (sighting, _) = hall.best_sighting(
+        board,
+        |sighting, _| Transport::of(&sighting.report.id) == Transport::Network,
+        "is not on the network, so pair it instead",
+    )?;
+    hall.ask(&sighting, ClockRequest::CheckToken { token: token.clone() }).await?;
+    hall.change_roster(|roster, _| {
+        roster
+            .clocks
+            .get_mut(&sighting.report.id)
+            .map(|clock| clock.token = Some(token))
+            .ok_or_else(|| missing(board))
+    })
+    .await?;
+    Ok(Json(Done {}))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PairingStep {
+    passkey: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Paired {
+    /// False while the passkey is needed.
+    paired: bool,
+}
+
+/// Pair with that clock over Bluetooth
+///
+/// Send `{}`, which returns when the clock shows six digits. Then send those as `passkey`.
+#[utoipa::path(
+    post, path = "/api/v1/boards/{board}/pairing", security(("token" = [])),
+    params(("board" = u32, Path)),
+    request_body = PairingStep,
+    responses((status = OK, description = "Whether it is paired now", body = Paired)),
+)]
+async fn pair(
+    Arbiter(hall): Arbiter,
+    board: Result<Path<u32>, PathRejection>,
+    request: Request,
+) -> Reply<Paired> {
+    let board = hall.existing(board)?;
+    let Some(passkey) = read_json::<PairingStep>(request).await?.passkey else {
+        let (sighting, _) = hall.best_sighting(
+            board,
+            |sighting, _| sighting.report.is_advertisement(),
+            "is not on Bluetooth, so give its token instead",
+        )?;
+        let paired = hall.ask(&sighting, ClockRequest::Pair).await?.is_some();
+        *hall.pairing.lock() = (!paired).then_some((board, sighting));
+        return Ok(Json(Paired { paired }));
+    };
+    let passkey = passkey.replace(' ', "");
+    let digits = passkey
+        .parse()
+        .ok()
+        .filter(|_| passkey.len() == 6)
+        .ok_or_else(|| ApiError::bad_request("a passkey is six digits"))?;
+    // It must go to the radio that began, even if another is now stronger.
+    let begun = hall.pairing.lock().take_if(|(pairing, _)| *pairing == board);
+    let (_, sighting) = begun.ok_or_else(|| ApiError::refused("pairing has not begun"))?;
+    hall.ask(&sighting, ClockRequest::Passkey { digits }).await?;
+    Ok(Json(Paired { paired: true }))
+}
+
+/// Give that clock a command
+#[utoipa::path(
+    post, path = "/api/v1/boards/{board}/command", security(("token" = [])),
+    params(("board" = u32, Path)),
+    request_body(content = String, content_type = "text/plain", example = "pause"),
+    responses((status = OK, description = "Done", body = Done)),
+)]
+async fn command(
+    Arbiter(hall): Arbiter,
+    board: Result<Path<u32>, PathRejection>,
+    request: Request,
+) -> Reply<Done> {
+    let (board, text) = (hall.existing(board)?, read_text(request).await?);
+    text.parse::<Action>()?;
+    hall.command(board, text).await?;
+    Ok(Json(Done {}))
+}

@@ -1,0 +1,122 @@
+//! Decides which press belongs to which move.
+//!
+//! A clock cannot see the board. A press that was missed or doubled shifts all that follow, and nothing
+//! says where. So a time is placed only once the clock's count has been seen to agree with the moves.
+
+use flagfall_engine::{Color, Press};
+use serde::{Deserialize, Serialize};
+
+use super::PgnGame;
+use crate::MoveTime;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Alignment {
+    /// For each ply, the index of its press.
+    placed: Vec<Option<usize>>,
+    /// By how much the clock's count exceeds its presses. Correcting the count changes it.
+    offset: isize,
+    /// Whether the presses since the last agreement are known to have gone wrong.
+    #[serde(default)]
+    spoiled: bool,
+}
+
+impl Alignment {
+    /// The clock's count was seen to be right at `plies`, when it stood `offset` above the presses.
+    pub fn agree(&mut self, plies: usize, offset: isize) {
+        self.placed.truncate(plies);
+        let known = self.placed.len();
+        if known < plies {
+            // What lay between the last agreement and a correction is unknown.
+            let corrected =
+                (std::mem::replace(&mut self.offset, offset) != offset) | std::mem::take(&mut self.spoiled);
+            self.placed
+                .extend((known..plies).map(|ply| ply.checked_add_signed(-offset).filter(|_| !corrected)));
+        }
+    }
+
+    /// The plies up to the next agreement will get no times, however the count is mended.
+    pub fn spoil(&mut self) {
+        self.spoiled = true;
+    }
+
+    pub fn plies(&self) -> usize {
+        self.placed.len()
+    }
+
+    /// Each ply's press. They are looked up afresh, so that a corrected control corrects the times.
+    pub fn times(&self, game: &PgnGame, moves: &[MoveTime]) -> Vec<Option<MoveTime>> {
+        let first = usize::from(game.black_moves_first());
+        let by_right_side = |ply: usize, press: &MoveTime| press.by_black == ((first + ply) % 2 == 1);
+        let time = |(ply, index): (usize, &Option<usize>)| {
+            moves.get((*index)?).filter(|press| by_right_side(ply, press)).copied()
+        };
+        self.placed.iter().enumerate().map(time).collect()
+    }
+
+    /// A clock always starts White's time, so where Black moves first, White's opening press is no move.
+    pub fn idle_presses(game: &PgnGame, moves: &[MoveTime]) -> usize {
+        (game.black_moves_first() && moves.first().is_some_and(|press| !press.by_black)).into()
+    }
+}
+
+/// What can be made of a whole game's presses at once.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Placed {
+    pub times: Vec<Option<MoveTime>>,
+    /// Something that the user should know.
+    pub remark: Option<String>,
+    pub in_step: bool,
+}
+
+/// `counted` is the sum of the clock's two move counts. With `force`, presses that are out of step are placed
+/// one by one from the start.
+pub fn place_all(game: &PgnGame, presses: &[Press], counted: usize, force: bool) -> Placed {
+    let moves: Vec<MoveTime> = presses.iter().map(MoveTime::of).collect();
+    let idle = Alignment::idle_presses(game, &moves);
+    let (plies, counted) = (game.plies.len(), counted.saturating_sub(idle));
+    let (moves, presses) = (&moves[idle..], &presses[idle..]);
+    let offset = counted.cast_signed() - moves.len().cast_signed();
+
+    let mut alignment = Alignment::default();
+    let mut remark = None;
+    if offset != 0 {
+        let ply_of = |press: &Press| {
+            (press.after.moves as usize * 2).checked_sub(1 + usize::from(press.color == Color::White) + idle)
+        };
+        let fits = |&(index, press): &(usize, &Press)| ply_of(press) == index.checked_add_signed(offset);
+        let since = counted.saturating_sub(presses.iter().enumerate().rev().take_while(fits).count());
+        alignment = Alignment { placed: vec![None; since], offset, spoiled: false };
+        remark = Some(format!(
+            "the move count was corrected, so the moves before {} have no times",
+            since / 2 + 1
+        ));
+    }
+    alignment.agree(counted, offset);
+    let mut times = alignment.times(game, moves);
+    let wrong_side = times.iter().skip_while(|time| offset != 0 && time.is_none()).position(Option::is_none);
+    times.truncate(plies);
+
+    // The last move is often not pressed, and now and then a move is pressed but never written down.
+    let counts = format!("the PGN has {plies} half-moves and the clock counted {counted}");
+    if counted + 1 < plies || counted > plies + 1 && game.is_finished() {
+        let times = if force { moves.iter().copied().map(Some).collect() } else { Vec::new() };
+        return Placed {
+            times,
+            remark: Some(format!("{counts}: a press was missed or doubled, and nothing says where")),
+            in_step: false,
+        };
+    }
+    if let Some(ply) = wrong_side.filter(|&ply| ply < plies && offset == 0) {
+        times.truncate(ply);
+        let remark = format!(
+            "one side pressed twice running at move {}, so there are no times from there on",
+            ply / 2 + 1
+        );
+        return Placed { times, remark: Some(remark), in_step: false };
+    }
+    Placed {
+        times,
+        remark: remark.or((counted > plies).then(|| format!("{counts}; the rest are left out"))),
+        in_step: true,
+    }
+}

@@ -1,0 +1,48 @@
+//! Writes times into a game's text.
+
+use std::ops::Range;
+
+use super::PgnGame;
+use crate::MoveTime;
+
+/// The game's bytes with a `%clk` and an `%emt` for each ply that has a time. Values already there are
+/// replaced where they stand.
+pub fn annotate(file: &[u8], game: &PgnGame, times: &[Option<MoveTime>]) -> Vec<u8> {
+    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+    for (ply, time) in game.plies.iter().zip(times) {
+        let Some(time) = time else { continue };
+        // The time left is what the display showed, which rounds up.
+        let (clk, emt) =
+            (written(time.remaining_ms.div_ceil(1000)), written(time.used_ms.saturating_add(500) / 1000));
+        let (clk, emt) = (format!("[%clk {clk}]"), format!("[%emt {emt}]"));
+        // A line that broke inside one now breaks after it, where every reader copes.
+        let replace = |old: &Range<usize>, new: &str| {
+            let line_end =
+                file[old.clone()].iter().filter(|byte| b"\r\n".contains(byte)).map(|&byte| char::from(byte));
+            (old.clone(), new.chars().chain(line_end).collect())
+        };
+        edits.extend(
+            ply.clk.iter().map(|old| replace(old, &clk)).chain(ply.emt.iter().map(|old| replace(old, &emt))),
+        );
+        let at = |offset| offset..offset;
+        edits.extend(match (ply.clk.first(), ply.emt.first()) {
+            (None, None) => Some((at(ply.end), format!(" {{{clk} {emt}}}"))),
+            (Some(old), None) => Some((at(old.end), format!(" {emt}"))),
+            (None, Some(old)) => Some((at(old.end), format!(" {clk}"))),
+            (Some(_), Some(_)) => None,
+        });
+    }
+    edits.sort_by_key(|(place, _)| (place.start, place.end));
+    let (mut out, mut copied) = (Vec::new(), game.span.start);
+    for (place, text) in edits {
+        out.extend(&file[copied..place.start]);
+        out.extend(text.bytes());
+        copied = place.end;
+    }
+    out.extend(&file[copied..game.span.end]);
+    out
+}
+
+fn written(seconds: u64) -> String {
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}

@@ -1,0 +1,179 @@
+//! The whole vocabulary: the engine's commands, and the lever and keys by name.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use flagfall_engine::span::HOUR;
+use flagfall_engine::words::{Exact, Words};
+use flagfall_engine::{Command, CommandError, Pace};
+
+use super::{HardwareReport, Model, ReplayedGame, Side, Sound};
+
+const MOST_TAPS: u8 = 99;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    Plus,
+    Minus,
+    Ok,
+    Start,
+    Power,
+}
+
+impl Key {
+    pub const ALL: [Self; 5] = [Self::Plus, Self::Minus, Self::Ok, Self::Start, Self::Power];
+
+    /// The word used in commands and the config.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Plus => "plus",
+            Self::Minus => "minus",
+            Self::Ok => "ok",
+            Self::Start => "start",
+            Self::Power => "power",
+        }
+    }
+}
+
+/// A movement of the lever or a key, already debounced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// That end was pushed down.
+    Lever(Side),
+    Down(Key),
+    Up(Key),
+    /// Whoever held the key has gone. It comes up, but that does nothing.
+    Lost(Key),
+}
+
+/// What changes colors before the start, when the players turn out to sit the other way round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Swap {
+    Control,
+    /// Corrections, berserks and arrivals.
+    Players,
+    All,
+}
+
+impl Swap {
+    const ALL: [Self; 3] = [Self::Control, Self::Players, Self::All];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Control => "control",
+            Self::Players => "players",
+            Self::All => "all",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Command(Command),
+    Input(Input),
+    /// A key pressed and released, so many times.
+    Tap(Key, u8),
+    /// Opens the option list, changing to that model's if one is given.
+    Options(Option<Model>),
+    Sound(Sound),
+    Radios(bool),
+    /// Clears the Bluetooth bonds.
+    Forget,
+    /// Starts or resumes after that long, so that a room of clocks told one by one can start together.
+    StartIn(Duration),
+    WhiteSide(Side),
+    Swap(Swap),
+    /// The time given for an illegal move at that pace.
+    Penalty(Pace, Duration),
+    /// Takes over a game from another clock.
+    Load(Arc<ReplayedGame>),
+    Report(HardwareReport),
+}
+
+impl FromStr for Action {
+    type Err = CommandError;
+
+    fn from_str(text: &str) -> Result<Self, CommandError> {
+        let mut words = Words::new(text)?;
+        let action = match words.word().as_str() {
+            "lever" => Self::Input(Input::Lever(words.one_of("left or right", &Side::ALL, Side::word)?)),
+            "down" => Self::Input(Input::Down(key(&mut words)?)),
+            "up" => Self::Input(Input::Up(key(&mut words)?)),
+            "tap" => Self::Tap(key(&mut words)?, taps(&mut words)?),
+            "options" if words.is_empty() => Self::Options(None),
+            "options" => Self::Options(Some(words.read("dgt2000 or dgt2010", Model::named)?)),
+            "sound" => Self::Sound(words.one_of("on, off or auto", &Sound::ALL, Sound::word)?),
+            "radios" => Self::Radios(words.one_of("on or off", &[true, false], on_or_off)?),
+            "forget" => Self::Forget,
+            "start-in" => Self::StartIn(words.time_up_to(HOUR, "an hour at most")?),
+            "white-side" => Self::WhiteSide(words.one_of("left or right", &Side::ALL, Side::word)?),
+            "swap" => Self::Swap(words.one_of("control, players or all", &Swap::ALL, Swap::word)?),
+            "penalty" => Self::Penalty(
+                words.one_of("blitz, rapid or standard", &Pace::ALL, Pace::word)?,
+                words.time_or_off()?.unwrap_or_default(),
+            ),
+            _ => return text.parse().map(Self::Command),
+        };
+        words.finish(action)
+    }
+}
+
+/// The spelling that parses back to the same action, for those that have one.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Command(ref command) => command.fmt(f),
+            Self::Input(Input::Lever(side)) => write!(f, "lever {}", side.word()),
+            Self::Input(Input::Down(key)) => write!(f, "down {}", key.word()),
+            Self::Input(Input::Up(key) | Input::Lost(key)) => write!(f, "up {}", key.word()),
+            Self::Tap(key, count) => write!(f, "tap {} {count}", key.word()),
+            Self::Options(None) => f.write_str("options"),
+            Self::Options(Some(model)) => write!(f, "options {}", model.word()),
+            Self::Sound(sound) => write!(f, "sound {}", sound.word()),
+            Self::Radios(on) => write!(f, "radios {}", on_or_off(on)),
+            Self::Forget => f.write_str("forget"),
+            Self::StartIn(time) => write!(f, "start-in {}", Exact(time)),
+            Self::WhiteSide(side) => write!(f, "white-side {}", side.word()),
+            Self::Swap(what) => write!(f, "swap {}", what.word()),
+            Self::Penalty(pace, time) => write!(f, "penalty {} {}", pace.word(), Exact(time)),
+            Self::Load(_) => f.write_str("load"),
+            Self::Report(_) => f.write_str("report"),
+        }
+    }
+}
+
+fn on_or_off(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
+}
+
+fn key(words: &mut Words) -> Result<Key, CommandError> {
+    words.one_of("plus, minus, ok, start or power", &Key::ALL, Key::word)
+}
+
+fn taps(words: &mut Words) -> Result<u8, CommandError> {
+    if words.is_empty() {
+        return Ok(1);
+    }
+    words.read("a count from 1 to 99", |count| {
+        count.parse().ok().filter(|count| (1..=MOST_TAPS).contains(count))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_action_prints_as_it_is_spelled() {
+        let spellings = "control 3m+2s; start; pause; press white; set black 4m30.5s; add white 0.000000001s; \
+            add black -1m; reload; result 1/2; result none; reset; moves white 39; undo; amend 5m; illegal black; \
+            berserk white; default-time 15m; default-time off; arrive black; first-move 30s; first-move off; \
+            revoke illegal white; revoke berserk black; dismiss; turn black; lever left; down ok; up ok; tap plus 2; \
+            options; options dgt2000; sound auto; radios off; forget; white-side right; start-in 5s; swap all; penalty blitz 2m";
+        for text in spellings.split("; ") {
+            assert_eq!(text.parse::<Action>().unwrap().to_string(), text);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Scripts: a `SECONDS COMMAND` on each line.
+
+use std::time::Duration;
+
+use flagfall_engine::{CommandError, Moment, Refusal, span};
+
+use crate::record::{MOST_ENTRIES, ScriptRunner};
+use crate::{Action, ReplayedGame};
+
+/// The largest script, in KiB.
+pub const LIMIT_KIB: u64 = 16 * 1024;
+const LONGEST_LOADED: Duration = Duration::from_hours(24 * 366 * 10);
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    pub at: Moment,
+    /// `None` is `show`.
+    pub action: Option<Action>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {number}: {problem}")]
+pub struct Malformed {
+    number: usize,
+    problem: Problem,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+enum Problem {
+    #[error(
+        "a line starts with seconds, such as 12.5 (at most ten digits and nine decimals), not {0:?}. `flagfall export --format script` makes a script"
+    )]
+    Seconds(String),
+    #[error("the time is earlier than that of the line before")]
+    Backwards,
+    #[error(transparent)]
+    Command(#[from] CommandError),
+    #[error("refused: {0}")]
+    Refused(Refusal),
+    #[error("a game that is loaded may span ten years and {MOST_ENTRIES} commands at most")]
+    TooLong,
+    #[error("the script sets up no game")]
+    Empty,
+}
+
+/// The script's last game, for another clock to take over at the Unix time `wall_ms`. A refused line is an
+/// error here: the game would not be the one that was meant.
+pub fn play(script: &str, wall_ms: i64) -> Result<ReplayedGame, Malformed> {
+    let (mut runner, mut has_game, mut last) = (None, false, 1);
+    for (line, count) in lines(script).zip(1..) {
+        let Line { number, at, action } = line?;
+        let (runner, start) = runner.get_or_insert_with(|| (ScriptRunner::new(at), at));
+        if at.since(*start) > LONGEST_LOADED || count > MOST_ENTRIES {
+            return Err(Malformed { number, problem: Problem::TooLong });
+        }
+        (has_game, last) = (has_game || action.is_some(), number);
+        runner
+            .play(at, action)
+            .map_err(|refusal| Malformed { number, problem: Problem::Refused(refusal) })?;
+    }
+    let (runner, _) =
+        runner.filter(|_| has_game).ok_or(Malformed { number: last, problem: Problem::Empty })?;
+    runner.finish(wall_ms).ok_or(Malformed { number: last, problem: Problem::TooLong })
+}
+
+/// The lines that are not blank or comments.
+pub fn lines(script: &str) -> impl Iterator<Item = Result<Line, Malformed>> {
+    let mut latest = Moment::ZERO;
+    script.lines().zip(1..).filter_map(move |(line, number)| {
+        let line = line.split('#').next().unwrap_or(line).trim();
+        if line.is_empty() {
+            return None;
+        }
+        let step = read(line, latest).inspect(|&(at, _)| latest = at);
+        Some(
+            step.map(|(at, action)| Line { number, at, action })
+                .map_err(|problem| Malformed { number, problem }),
+        )
+    })
+}
+
+fn read(line: &str, latest: Moment) -> Result<(Moment, Option<Action>), Problem> {
+    let (seconds, command) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let at = span::seconds(seconds).ok_or_else(|| Problem::Seconds(seconds.chars().take(40).collect()))?;
+    let at = Moment::ZERO + at;
+    if at < latest {
+        return Err(Problem::Backwards);
+    }
+    let shows = command.trim().eq_ignore_ascii_case("show");
+    Ok((at, if shows { None } else { Some(command.parse()?) }))
+}

@@ -1,0 +1,54 @@
+use flagfall_engine::{Command, Control, Pace, Rules};
+
+use super::{Action, OptionList, Sound, Style};
+
+/// What the config decides. Commands and keys change some of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PanelSettings {
+    /// Without one, a wired clock starts in the option list and a simulated one with five minutes.
+    pub control: Option<Control>,
+    pub options: OptionList,
+    /// What each new game gets.
+    pub rules: Rules,
+    pub style: Style,
+    pub sound: Sound,
+    pub uses_bluetooth: bool,
+    pub radios_off: bool,
+    /// Whether a real lever may be pressed by command.
+    pub remote_press: bool,
+    /// The first game's id follows this. A random one keeps out commands for a game that was never stored.
+    pub game_ids_after: u16,
+    /// The battery's charge in per cent, where there is a gauge.
+    pub charge: Option<u8>,
+}
+
+impl PanelSettings {
+    /// All that can be changed on the clock, as the actions that would set it. The order is always the same.
+    pub(super) fn as_actions(&self) -> Vec<Action> {
+        let switches = [
+            Action::Options(self.options.model()),
+            Action::Sound(self.sound),
+            Action::Radios(!self.radios_off),
+        ];
+        switches.into_iter().chain(rule_actions(self.rules)).collect()
+    }
+
+    /// Keeps what `action` sets, if it is one of those.
+    pub(super) fn take(&mut self, action: &Action) {
+        match *action {
+            Action::Options(Some(model)) => self.options = self.options.with_model(model),
+            Action::Sound(sound) => self.sound = sound,
+            Action::Radios(on) => self.radios_off = !on,
+            Action::Command(Command::DefaultTime(time)) => self.rules.default_time = time,
+            Action::Command(Command::FirstMove(time)) => self.rules.first_move = time,
+            Action::Penalty(pace, time) => self.rules.penalties.set(pace, time),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn rule_actions(rules: Rules) -> impl Iterator<Item = Action> {
+    let limits = [Command::DefaultTime(rules.default_time), Command::FirstMove(rules.first_move)];
+    let penalties = Pace::ALL.map(|pace| Action::Penalty(pace, rules.penalties.at(pace)));
+    limits.map(Action::Command).into_iter().chain(penalties)
+}

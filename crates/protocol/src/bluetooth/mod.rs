@@ -1,0 +1,66 @@
+//! The UUIDs and bytes of the GATT service and the advertisement. Numbers are little-endian.
+//!
+//! | Characteristic | Value |
+//! |---|---|
+//! | [`STATE`] | [`State::decode`](crate::State::decode) |
+//! | [`CONTROL`] | The control's canonical spelling, in UTF-8 |
+//! | [`GAME`] | [`GameInfo`] |
+//! | [`COMMAND`] | Write a [`Request`], and then read its [`Reply`] |
+//! | [`HISTORY`] | [`HistoryPage`] |
+//! | [`REFUSAL`] | [`RefusalCode`] |
+//!
+//! Without connecting, a listener gets an [`Advertisement`].
+
+mod advertisement;
+mod command;
+mod game;
+mod history;
+mod state;
+mod status;
+
+pub use advertisement::Advertisement;
+pub use command::{Assembler, Garbled, RefusalCode, Reply, Request, Status};
+pub use game::GameInfo;
+pub use history::HistoryPage;
+
+use crate::PlayerState;
+
+/// Every clock's name starts with this, which is how clients find them.
+pub const NAME_PREFIX: &str = "Flagfall ";
+
+/// The service, and the key of the advertisement's service data.
+pub const SERVICE: u128 = uuid(1);
+/// The state. It can be read, and notifies.
+pub const STATE: u128 = uuid(2);
+/// The control. It can be read, and notifies.
+pub const CONTROL: u128 = uuid(3);
+/// Which game this is. It can be read, and notifies.
+pub const GAME: u128 = uuid(4);
+/// Commands, which only a paired client may write.
+pub const COMMAND: u128 = uuid(5);
+/// The presses. Each read gives the page before the last.
+pub const HISTORY: u128 = uuid(6);
+/// The code of the reader's last reply, if that was a refusal. The first release lacks it.
+pub const REFUSAL: u128 = uuid(7);
+
+/// The first byte of the State and Game characteristics.
+const VERSION: u8 = 1;
+
+const fn uuid(number: u128) -> u128 {
+    0xf1a6_0000_7c3b_4d52_9e81_5b0c_2a64_d8e7 | number << 96
+}
+
+/// A count too large for its field is sent as the field's largest.
+fn saturated(count: impl TryInto<u16>) -> [u8; 2] {
+    count.try_into().unwrap_or(u16::MAX).to_le_bytes()
+}
+
+/// Negative once counting up.
+fn signed_ms(remaining_ms: u64, over_ms: u64) -> i32 {
+    let clamped = |millis: u64| i32::try_from(millis).unwrap_or(i32::MAX);
+    clamped(remaining_ms) - clamped(over_ms)
+}
+
+fn time_of(player: &PlayerState) -> i32 {
+    signed_ms(player.remaining_ms, player.over_ms)
+}

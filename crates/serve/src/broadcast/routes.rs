@@ -1,0 +1,114 @@
+//! The overlay, its builder, and the boards as rows and as a feed.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::rejection::QueryRejection;
+use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::extract::{Query, State};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
+use tokio::time::{Instant, sleep_until};
+use utoipa::{IntoParams, OpenApi, ToSchema};
+
+use super::board::Row;
+use super::feed::Update;
+use super::{DelayedFeed, livechess};
+use crate::http::{ApiError, READABLE_ANYWHERE, page_routes, socket};
+use crate::time;
+
+/// With what every other page shares.
+static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
+/// These pages change nothing, so any site may frame them; and a designer's styles may bring fonts and pictures.
+const POLICY: &str =
+    "default-src 'self'; style-src * 'unsafe-inline'; font-src * data:; img-src * data:; base-uri 'none'";
+/// A page takes a longer silence to mean that its times are stale.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+const ROWS_IN_A_MESSAGE: usize = 10;
+
+#[derive(OpenApi)]
+#[openapi(paths(rows, board_updates, livechess::list, livechess::connect))]
+pub struct Api;
+
+pub fn routes(feed: Arc<DelayedFeed>) -> Router {
+    page_routes(&PAGES, None, POLICY)
+        .route("/api/v1/boards", get(rows))
+        .route("/api/v1/boards/ws", get(board_updates))
+        .merge(livechess::routes())
+        .with_state(feed)
+}
+
+/// Other parameters are let through: pollers add them to defeat caches.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Only {
+    /// Only this board.
+    board: Option<u32>,
+}
+
+/// The boards as flat rows
+#[utoipa::path(get, path = "/api/v1/boards", params(Only), responses((status = OK, description = "In the order of their numbers", body = [Row])))]
+async fn rows(
+    State(feed): State<Arc<DelayedFeed>>,
+    only: Result<Query<Only>, QueryRejection>,
+) -> Result<impl IntoResponse, ApiError> {
+    let boards = only?.board.map_or_else(|| feed.boards(), |number| feed.board(number).into_iter().collect());
+    let now = time::now();
+    Ok((READABLE_ANYWHERE, Json(boards.iter().map(|board| board.row(now)).collect::<Vec<_>>())))
+}
+
+/// The boards, on every change
+///
+/// A WebSocket. It sends a message at least every 2 s.
+#[utoipa::path(get, path = "/api/v1/boards/ws", params(Only), responses((status = 101, description = "Each message", body = Boards)))]
+async fn board_updates(
+    State(feed): State<Arc<DelayedFeed>>,
+    only: Result<Query<Only>, QueryRejection>,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, ApiError> {
+    let only = only?.board;
+    Ok(socket::limited(upgrade).on_upgrade(async move |socket| {
+        stream_boards(socket, &feed, only).await;
+    }))
+}
+
+/// Rows that have changed.
+#[derive(Serialize, ToSchema)]
+pub struct Boards<'a> {
+    /// When given, these are all the boards that there are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    numbers: Option<Vec<u32>>,
+    boards: &'a [Row],
+}
+
+pub async fn stream_boards(mut socket: WebSocket, feed: &Arc<DelayedFeed>, only: Option<u32>) -> Option<()> {
+    let (mut viewer, mut heartbeat) = (feed.viewer(), Instant::now() + HEARTBEAT);
+    let wanted = |number| only.is_none_or(|only| only == number);
+    loop {
+        let (mut numbers, boards) = tokio::select! {
+            update = viewer.next() => match update {
+                Update::One(board) if wanted(board.number) => (None, vec![board]),
+                Update::One(_) => continue,
+                Update::All(mut boards) => {
+                    boards.retain(|board| wanted(board.number));
+                    (Some(boards.iter().map(|board| board.number).collect()), boards)
+                }
+            },
+            () = sleep_until(heartbeat) => (None, Vec::new()),
+            // Reading answers pings and notices a close.
+            received = socket.recv() => {
+                received?.ok()?;
+                continue;
+            }
+        };
+        for boards in boards.chunks(ROWS_IN_A_MESSAGE).chain(boards.is_empty().then_some(&[][..])) {
+            let rows: Vec<_> = boards.iter().map(|board| board.row(time::now())).collect();
+            socket::send(&mut socket, &Boards { numbers: numbers.take(), boards: &rows }).await?;
+        }
+        heartbeat = Instant::now() + HEARTBEAT;
+    }
+}

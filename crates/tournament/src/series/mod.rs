@@ -1,0 +1,132 @@
+//! A season's table, from the final table of each event.
+
+mod read;
+mod write;
+
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+pub use read::read;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::name;
+
+/// A table of some fifty thousand players.
+pub const LIMIT_KIB: u64 = 16 * 1024;
+/// Two a day for a year, and more.
+pub const MOST_EVENTS: usize = 1000;
+const POINTS: [u32; 15] = [30, 24, 19, 15, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
+const BEST: usize = 24;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SeriesRules {
+    /// The points for each place. Later places get the last of them .
+    pub points: Vec<u32>,
+    /// How many of a player's events count.
+    pub best: usize,
+}
+
+impl Default for SeriesRules {
+    fn default() -> Self {
+        Self { points: POINTS.into(), best: BEST }
+    }
+}
+
+impl SeriesRules {
+    pub fn checked(self) -> Result<Self, String> {
+        if !(1..=MOST_EVENTS).contains(&self.best) {
+            Err(format!("from 1 to {MOST_EVENTS} events may count, not {}", self.best))
+        } else if !(1..=200).contains(&self.points.len())
+            || self.points.iter().any(|&points| points > 100_000)
+        {
+            Err("the points are for 1 to 200 places, and 100000 at most".into())
+        } else if !self.points.is_sorted_by_key(Reverse) {
+            Err("a place cannot earn more points than the one before it".into())
+        } else {
+            Ok(self)
+        }
+    }
+
+    fn points_for(&self, place: u32) -> u32 {
+        self.points.get(place as usize - 1).or(self.points.last()).copied().unwrap_or(0)
+    }
+}
+
+/// One event's final table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FinalTable {
+    pub title: String,
+    /// The place, from 1, and the name of each who played a game.
+    pub places: Vec<(u32, String)>,
+    /// If the table has them. No two events have the same, as two might have the same places.
+    pub performances: Vec<i64>,
+}
+
+#[derive(Debug)]
+pub struct Series {
+    pub title: String,
+    rules: SeriesRules,
+    events: Vec<String>,
+    /// In the order of rank.
+    pub rows: Vec<SeriesRow>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+pub struct SeriesRow {
+    /// Shared by those with the same points and the same places.
+    pub rank: usize,
+    /// As first spelt.
+    pub name: String,
+    pub points: u32,
+    /// In the order of the events.
+    pub results: Vec<Finish>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Finish {
+    /// From 1.
+    pub event: usize,
+    pub title: String,
+    pub place: u32,
+    pub points: u32,
+    pub dropped: bool,
+}
+
+impl Series {
+    pub fn of(title: &str, rules: SeriesRules, nights: &[FinalTable]) -> Self {
+        let mut players = HashMap::<String, SeriesRow>::new();
+        for (event, night) in (1..).zip(nights) {
+            for &(place, ref name) in &night.places {
+                let row = players
+                    .entry(name::key(name))
+                    .or_insert_with(|| SeriesRow { name: name.clone(), ..SeriesRow::default() });
+                let (title, points) = (night.title.clone(), rules.points_for(place));
+                row.results.push(Finish { event, title, place, points, dropped: false });
+            }
+        }
+        let with_merit = |(key, mut row): (String, SeriesRow)| {
+            let mut best_first: Vec<_> = row.results.iter_mut().collect();
+            best_first.sort_by_key(|finish| finish.place);
+            // Sorted places compare as the counts of firsts, seconds and so on do, if having run out is worst.
+            let places: Vec<_> = best_first.iter().map(|finish| finish.place).chain([u32::MAX]).collect();
+            for (index, finish) in best_first.into_iter().enumerate() {
+                finish.dropped = index >= rules.best;
+                row.points += if finish.dropped { 0 } else { finish.points };
+            }
+            ((Reverse(row.points), places), (name::alphabetical(&row.name), key), row)
+        };
+        let mut ranked: Vec<_> = players.into_iter().map(with_merit).collect();
+        ranked.sort_by(|one, other| (&one.0, &one.1).cmp(&(&other.0, &other.1)));
+        for index in 0..ranked.len() {
+            ranked[index].2.rank = ranked.partition_point(|other| other.0 < ranked[index].0) + 1;
+        }
+        let (events, rows) =
+            (nights.iter().map(|night| night.title.clone()), ranked.into_iter().map(|(.., row)| row));
+        Self { title: title.to_owned(), rules, events: events.collect(), rows: rows.collect() }
+    }
+}

@@ -1,0 +1,286 @@
+use serde_json::json;
+
+use super::*;
+
+/// Players are `name:points`, then rounds such as `2w1`, separated by spaces.
+fn file(headers: &str, players: &[&str]) -> String {
+    let line = |(number, player): (u32, &&str)| {
+        let mut words = player.split(' ');
+        let (name, points) = words.next().unwrap().split_once(':').unwrap();
+        let round = |cell: &str| {
+            let (opponent, rest) = cell.split_at(cell.len() - 2);
+            format!("  {opponent:>4} {} {}", &rest[..1], rest[1..].replace('_', " "))
+        };
+        format!(
+            "001 {number:4}      {name:33} {:4}{:28}{points:>4}     {}\n",
+            2000 - number,
+            "",
+            words.map(round).collect::<String>()
+        )
+    };
+    headers.to_owned() + &(1..).zip(players).map(line).collect::<String>()
+}
+
+/// Round 1 has a double forfeit and round 2 a single one; E takes a half-point bye and then leaves.
+const EVENTFUL: [&str; 6] = [
+    "A:3.0 2w1 3b+ 6w1",
+    "B:1.5 1b0 6w= 0-U",
+    "C:0.0 4w- 1w- 0-Z",
+    "D:0.0 3b- 0-Z 0-Z",
+    "E:1.5 6w1 0-H 0-Z",
+    "F:0.5 5b0 2b= 1b0",
+];
+
+fn change(event: &mut Event, change: serde_json::Value) -> Result<String, String> {
+    event.apply(serde_json::from_value(change).unwrap())
+}
+
+fn paired(players: &[&str]) -> Event {
+    trf::read(&file("XXR 5\n", players)).unwrap()
+}
+
+#[test]
+fn tie_breaks_follow_the_edition_of_the_events_date() {
+    let table = |date| {
+        let mut rows = standings(&trf::read(&file(&format!("042 {date}\n"), &EVENTFUL)).unwrap());
+        rows.sort_by_key(|row| row.number);
+        rows.iter()
+            .map(|row| format!("{} {} {}", row.points, row.buchholz, row.buchholz_cut1))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    assert_eq!(table("2026/02/28"), "3 5 4.5, 1.5 5 4.5, 0 0 0, 0 0 0, 1.5 3.5 2, 0.5 6.5 5");
+    assert_eq!(table("1. 3. 2026"), "3 2.5 2, 1.5 5 4.5, 0 0 0, 0 0 0, 1.5 3.5 2, 0.5 6.5 5");
+}
+
+#[test]
+fn a_report_reads_back_the_same_and_a_double_forfeit_is_minus_for_both() {
+    let event = trf::read(&file(
+        "012 Köln\n042 May 29, 2020\n013 Team   1 2\n222 40/5400+30:1800+30\nXXR 5\n",
+        &EVENTFUL,
+    ))
+    .unwrap();
+    assert_eq!(event.settings.control, "40/90m+30s, 30m+30s");
+    let report = trf::write(&event);
+    assert!(
+        report.is_ascii()
+            && report.contains("013 Team   1 2\r\n")
+            && report.contains("222 40/5400+30:1800+30\r\n")
+    );
+    let first_round =
+        |name: &str| report.lines().find(|line| line.get(14..16) == Some(name)).unwrap()[91..99].to_owned();
+    assert_eq!(["C ", "D "].map(first_round), ["   4 w -", "   3 b -"]);
+    let again = trf::read(&report).unwrap();
+    assert_eq!((&again.players, &again.rounds, trf::write(&again)), (&event.players, &event.rounds, report));
+    assert_eq!(standings(&event).iter().find(|row| row.name == "A").unwrap().colors, "W-W");
+    let results = swiss_manager_results(&event, None);
+    assert!(
+        [
+            "1;2;0;0;3;4;0;0;K;0:0K;0;;\r\n",
+            ";2;6;0,5;0,5;;0,5:0,5;",
+            ";3;1;0;1;K;0:1K;",
+            "3;2;0;0;2;-1;1;1;;1:1;"
+        ]
+        .iter()
+        .all(|row| results.contains(row)),
+        "{results}"
+    );
+}
+
+#[test]
+fn a_trf_is_read_in_every_form_that_programs_write() {
+    let clean = file("", &["Žáček:2.0 2w1 0-U", "B:1.0 1b0 3w+", "C:0.0 0-Z 2b-"]);
+    let read = |text: &str| standings(&trf::read(text).unwrap());
+    for variant in [
+        clean.replace("Žáček   ", "Žáček"),
+        clean.replace("0 - U", "0 - +").replace("   0 - Z", "        "),
+        clean.replace("3 w +", "3 - +").replace("2 b -", "2 - -"),
+        clean.replace(" w ", " W ").replace(" U", " u"),
+        format!("### made by hand\n{}\nDDD SSSS sTTT\n\n062 3 (3)\n{clean}", "1234567890".repeat(9)),
+        file("", &["Žáček:2.0 2w1 0-U 3w_", "B: 1b0 3w+ 0-U", "C:0,0 0-Z 2b- 1b_"]),
+    ] {
+        assert_eq!(read(&variant), read(&clean), "{variant}");
+    }
+    let person = &trf::read(&clean.replace("1      Ž", "1 f  g Ž")).unwrap().players[&1].person;
+    assert_eq!((person.sex.as_str(), person.title.as_str()), ("w", "GM"));
+}
+
+#[test]
+fn anything_inconsistent_in_a_trf_is_named_with_its_line() {
+    for (headers, players, error) in [
+        (
+            "",
+            ["A: 2w1", "B: 1b1"],
+            "line 1, round 1: player 1's result '1' does not go with player 2's '1'; see line 2",
+        ),
+        ("", ["A: 2w1", "B: 1w0"], "line 1, round 1: players 1 and 2 both have White"),
+        ("", ["A: 0-Z", "B: 1b0"], "line 2, round 1: player 2 meets player 1, who does not"),
+        ("", ["A: 7w1", "B: 0-Z"], "line 1, round 1: player 1 cannot meet player 7"),
+        ("", ["A: 2-1", "B: 1-0"], "line 1, round 1: the game of players 1 and 2 has no colors"),
+        ("", ["A: 2w1", "B:3.0 1b0"], "line 2: it gives 3 points, but its results come to 0"),
+        ("", ["A: 2w1", "B: 1bx"], "line 2: column 99 should hold a result"),
+        ("", ["A: 2w1", "B: 12345b0"], "line 2: column 96 should be blank"),
+        ("042 02/04/2026\n", ["A:", "B:"], "line 1: the date \"02/04/2026\" is not clear"),
+        ("\n062 3\n", ["A:", "B:"], "line 2: it gives 3 players"),
+        ("XXR 0\n", ["A: 2w1", "B: 1b0"], "line 1: the number of rounds"),
+    ] {
+        let found = trf::read(&file(headers, &players)).unwrap_err();
+        assert!(found.starts_with(error), "{found}");
+    }
+}
+
+#[test]
+fn a_list_of_players_is_read_as_spreadsheets_save_it() {
+    let read = |text: &str| {
+        read_players(text).map(|people| {
+            people
+                .iter()
+                .map(|person| format!("{} {}", person.name, person.rating))
+                .collect::<Vec<_>>()
+                .join("; ")
+        })
+    };
+    for text in [
+        "Name,Rating\n\"Heron, Grey\",2100\n=1+1,\n",
+        "Club open;;\n;;\nNo.;ELO;NAME\n1;2.100;Heron, Grey\n;;\n2;-;=1+1",
+        "sep=\t\nSurname\tFirst name\tFIDE rating\nHeron\tGrey\t2100.0\n=1+1\t\tunrated",
+    ] {
+        assert_eq!(read(text).as_deref(), Ok("Heron, Grey 2100; =1+1 0"), "{text}");
+    }
+    assert_eq!(read("Heron, Grey\n\nTern"), read("Name\nHeron, Grey\nTern"));
+    for (text, error) in [
+        ("Name,Rating\nHeron, Grey,2100", "line 2: it has more cells"),
+        ("Name,Rating\nA,1\n\nB,21.5", "line 4: the rating is \"21.5\""),
+        ("Name\nTern\ntern", "line 3: tern is on the list twice"),
+        ("Name\n\"Tern\nWren", "line 2: a cell runs on"),
+        ("Name\nTern\n```", "line 3: \"```\" is not a name"),
+        ("Name\nTe\0rn", "line 2: the name \"Te\\0rn\" has a control character"),
+        ("Name,Born\nTern,33238", "line 2: the date of birth is 33238, which is a spreadsheet's"),
+        ("Tern,2100", "line 1: a list with several columns needs a header"),
+    ] {
+        assert!(read(text).unwrap_err().starts_with(error), "{:?}", read(text));
+    }
+}
+
+#[test]
+fn players_of_one_rating_are_numbered_alphabetically_whatever_their_accents() {
+    let mut event = paired(&["A:0.0", "B:0.0"]);
+    event.players = (1..)
+        .zip(
+            read_players("Nowak\nŁoś\nde Vries\nČapek\nCzech")
+                .unwrap()
+                .into_iter()
+                .map(|person| EventPlayer { person, ..EventPlayer::default() }),
+        )
+        .collect();
+    event.numbered = false;
+    event.prepare_pairing().unwrap();
+    let names: Vec<_> = event.players.values().map(|player| &player.person.name).collect();
+    assert_eq!(names, ["Čapek", "Czech", "de Vries", "Łoś", "Nowak"]);
+}
+
+#[test]
+fn a_forfeit_withdraws_and_a_correction_or_reinstatement_brings_back() {
+    let mut event = paired(&["A: 2w_", "B: 1b_", "C: 4w1", "D: 3b0"]);
+    let enter = |event: &mut Event, result| {
+        change(event, json!({ "do": "result", "round": 1, "board": 1, "result": result })).unwrap()
+    };
+    assert_eq!(enter(&mut event, "-/-"), "Round 1, board 1, A – B: -/-; A is withdrawn; B is withdrawn");
+    change(&mut event, json!({ "do": "reinstate", "player": 1 })).unwrap();
+    assert_eq!((event.out(), event.cells()[&1][0].half_points()), ([2].into(), 0));
+
+    change(&mut event, json!({ "do": "bye", "player": 4, "round": 2, "bye": "half" })).unwrap();
+    event.prepare_pairing().unwrap();
+    assert!(event.clone().pair_swiss(&Pairings::read("2\n1 3\n2 0").unwrap()).is_err());
+    event.pair_swiss(&Pairings::read("1\n1 3").unwrap()).unwrap();
+    let second = event.rounds[1].clone();
+    assert_eq!(enter(&mut event, "1/2"), "Round 1, board 1, A – B: 1/2 (was -/-); B is back");
+    assert_eq!((event.round(), &event.rounds[1], event.out()), (2, &second, [].into()));
+
+    event.settings.keep_absentees = true;
+    enter(&mut event, "+/-");
+    assert!(event.out().is_empty());
+}
+
+#[test]
+fn a_claim_needs_the_default_time_and_yields_to_the_opponent_and_the_arbiter() {
+    let mut event = paired(&["A: 2w_", "B: 1b_", "C: 4w_", "D: 3b_"]);
+    event.settings.default_minutes = 15;
+    assert_eq!(event.claim(2, 0).unwrap_err(), "the round has not started");
+    event.rounds[0].started_ms = Some(0);
+    assert_eq!(event.claim(2, 899_999).unwrap_err(), "the default time has not passed");
+    event.claim(2, 900_000).unwrap();
+    assert!(event.object(2).is_err() && event.object(3).is_err());
+
+    let mut unopposed = event.clone();
+    assert_eq!(unopposed.uphold_claim(1).unwrap(), "Round 1, board 1, A – B: -/+; A is withdrawn");
+    assert!(unopposed.object(1).is_err());
+
+    event.object(1).unwrap();
+    assert!(event.uphold_claim(1).is_err() && event.claim(2, 999_000).is_err());
+}
+
+#[test]
+fn a_round_robin_forfeits_the_games_of_whoever_has_gone_until_they_are_back() {
+    let mut event = trf::read(&file("092 Round Robin\n", &["A:", "B:", "C:", "D:"])).unwrap();
+    let pair = |event: &mut Event| event.prepare_pairing().and_then(|()| event.pair_round_robin());
+    pair(&mut event).unwrap();
+    assert_eq!(pair(&mut event).unwrap_err(), "round 1 has no result at board 1");
+    for (board, result) in [(1, "+/-"), (2, "1-0")] {
+        change(&mut event, json!({ "do": "result", "round": 1, "board": board, "result": result })).unwrap();
+    }
+    pair(&mut event).unwrap();
+    assert_eq!(event.cells()[&4].iter().map(|cell| cell.code()).collect::<String>(), "--");
+    change(&mut event.clone(), json!({ "do": "unpair", "round": 2 })).unwrap();
+    let logged =
+        change(&mut event, json!({ "do": "result", "round": 1, "board": 1, "result": "0-1" })).unwrap();
+    assert!(logged.ends_with("D is back; board 1's forfeit is undone"), "{logged}");
+    assert!(event.out().is_empty() && event.rounds[1].games.iter().all(|game| game.result.is_none()));
+}
+
+#[test]
+fn unpairing_undoes_what_the_pairing_settled() {
+    let mut event = paired(&["A: 2w1 3b_", "B: 1b0 0-U", "C: 0-U 1w_"]);
+    let wrong_game = json!({ "do": "result", "round": 2, "board": 1, "result": "1-0", "players": [1, 2] });
+    assert!(change(&mut event, wrong_game).unwrap_err().contains("paired again"));
+    change(&mut event, json!({ "do": "result", "round": 1, "board": 1, "result": "-/-" })).unwrap();
+    assert!(event.out().is_empty());
+    change(&mut event, json!({ "do": "unpair", "round": 2 })).unwrap();
+    assert_eq!(event.out(), [1, 2].into());
+
+    let mut event = Event { numbered: false, ..paired(&["A:", "B:"]) };
+    event.prepare_pairing().unwrap();
+    change(
+        &mut event,
+        json!({ "do": "edit-player", "player": 2, "person": { "name": "B", "rating": 2800 } }),
+    )
+    .unwrap();
+    event.prepare_pairing().unwrap();
+    assert_eq!(event.name_of(1), "B");
+}
+
+#[test]
+fn a_report_drops_imported_words_that_the_settings_have_outdated() {
+    let mut event = trf::read(&file("092 Swiss\n122 15 min\nXXC black1\nXXR 3\n", &["A:", "B:"])).unwrap();
+    let settings = json!({ "system": "round-robin", "control": "90+30" });
+    change(&mut event, json!({ "do": "settings", "settings": settings })).unwrap();
+    let written = trf::for_engine(&event);
+    assert!(
+        ["092 Individual: Round-Robin", "122 90m+30s", "152 B"].iter().all(|line| written.contains(line)),
+        "{written}"
+    );
+}
+
+#[test]
+fn another_programs_pairings_are_taken_only_if_its_past_is_ours() {
+    let ours = paired(&["A: 2w1", "B: 1b0"]);
+    let take = |players: &[&str]| {
+        let mut event = ours.clone();
+        event.pair_from(&paired(players)).map(|_| (event.players.len(), event.rounds[1].games[0].white))
+    };
+    assert_eq!(take(&["Á: 2w1 3b_", "B: 1b0 0-U", "Late: 0-Z 1w_"]), Ok((3, 3)));
+    assert!(take(&["A: 2w= 2b_", "B: 1b= 1w_"]).unwrap_err().contains("game or result for A in round 1"));
+    assert!(take(&["A: 3w1 2b_", "B: 0-Z 1w_", "C: 1b0"]).unwrap_err().contains("game or result for A"));
+    assert!(take(&["X: 2w1 2b_", "B: 1b0 1w_"]).unwrap_err().contains("player 1 is \"A\" here"));
+    assert!(take(&["A: 2w1", "B: 1b0"]).unwrap_err().contains("no pairings for round 2"));
+}

@@ -1,0 +1,79 @@
+//! The clock's HTTP: the API of `docs/http.md`, and its page. The page's files are in `src/pages`.
+
+mod access;
+mod announce;
+mod api;
+mod games;
+mod identity;
+mod limiter;
+mod page;
+mod single_board;
+mod viewers;
+
+use std::sync::Arc;
+
+pub use announce::announce;
+use axum::Router;
+use flagfall_serve::http::{ApiError, Token};
+pub use identity::Names;
+pub use single_board::SingleBoard;
+
+use self::limiter::BlockingLimiter;
+use crate::owner::{Handle, Rejection};
+use crate::store::Archive;
+
+#[derive(Clone)]
+struct App {
+    clock: Handle,
+    token: Token,
+    names: Arc<Names>,
+    archive: Arc<Archive>,
+    latest_text: Arc<viewers::LatestText>,
+    /// Apart, so that the game on the clock can be fetched however the disk has stalled.
+    from_memory: BlockingLimiter,
+    from_disk: BlockingLimiter,
+    loading: BlockingLimiter,
+}
+
+pub fn routes(clock: Handle, token: Token, names: Names, archive: Archive) -> Router {
+    let app = App {
+        clock,
+        token,
+        names: Arc::new(names),
+        archive: Arc::new(archive),
+        latest_text: Arc::default(),
+        from_memory: BlockingLimiter::new(2),
+        from_disk: BlockingLimiter::new(2),
+        loading: BlockingLimiter::new(1),
+    };
+    Router::new().merge(api::routes()).merge(games::routes()).merge(page::routes()).with_state(app)
+}
+
+/// The clock's own part of the OpenAPI document.
+#[cfg(feature = "lab")]
+#[derive(utoipa::OpenApi)]
+#[openapi(paths(
+    identity::introduce,
+    api::state,
+    viewers::subscribe,
+    api::history,
+    api::explain,
+    api::command,
+    games::list,
+    games::export,
+    games::load,
+    single_board::name_players,
+))]
+pub struct Api;
+
+impl From<Rejection> for ApiError {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::TooFast => Self::TooFast(rejection.to_string()),
+            Rejection::Stopped => Self::Stopping,
+            Rejection::Refused(_) | Rejection::RealLever => {
+                Self::Refused(rejection.code(), rejection.to_string())
+            }
+        }
+    }
+}

@@ -1,0 +1,202 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
+
+use flagfall_engine::Refusal;
+use flagfall_panel::{Action, Faults, HardwareReport, Input, Panel, Sender};
+use flagfall_protocol::{Code, Fault};
+use flagfall_serve::Shared;
+use flagfall_serve::time::now;
+use tokio::sync::{broadcast, mpsc, oneshot, watch};
+
+use super::sequencer::Request;
+use super::throttle::{COMMANDS_PER_SECOND, Throttle};
+use super::{Checkpoint, Snapshot, Wakeup};
+
+/// What other threads leave for the owner without waiting.
+#[derive(Debug)]
+pub(super) struct OwnerSignals {
+    pub wakeup: Arc<Wakeup>,
+    pub faults: AtomicU16,
+    pub stop: AtomicBool,
+}
+
+impl OwnerSignals {
+    /// Returns whether this is news.
+    pub fn report(&self, fault: Fault, present: bool) -> bool {
+        let bit = Faults::only(fault).0;
+        let before = if present {
+            self.faults.fetch_or(bit, Ordering::Relaxed)
+        } else {
+            self.faults.fetch_and(!bit, Ordering::Relaxed)
+        };
+        (before & bit != 0) != present
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("this clock has a real lever and keys, which a command cannot move or hold")]
+    RealLever,
+    #[error("too many commands: the limit is {COMMANDS_PER_SECOND} a second")]
+    TooFast,
+    #[error("the clock is shutting down")]
+    Stopped,
+}
+
+impl Rejection {
+    pub fn code(&self) -> Code {
+        match *self {
+            Self::Refused(refusal) => refusal.into(),
+            Self::RealLever => Code::RealLever,
+            Self::TooFast => Code::TooFast,
+            Self::Stopped => Code::Stopping,
+        }
+    }
+}
+
+/// Reads the clock and sends it commands.
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub(super) signals: Arc<OwnerSignals>,
+    pub(super) requests: mpsc::Sender<Request>,
+    pub(super) frames: watch::Receiver<Arc<Snapshot>>,
+    pub(super) changes: broadcast::WeakSender<Arc<Snapshot>>,
+    pub(super) checkpoints: watch::Receiver<Arc<Checkpoint>>,
+    pub(super) throttle: Arc<Shared<Throttle>>,
+}
+
+impl Handle {
+    /// Acts at this instant, unless `game` is given and is no longer the one on the clock. Returns the state
+    /// just after.
+    pub async fn act(
+        &self,
+        sender: Sender,
+        game: Option<u16>,
+        action: Action,
+    ) -> Result<Arc<Snapshot>, Rejection> {
+        let at = now();
+        // A key held from afar would stay down if the network failed.
+        if matches!(action, Action::Input(_)) && !self.is_simulated() {
+            return Err(Rejection::RealLever);
+        }
+        // Letting go of a key is always allowed, or it would turn into a hold.
+        let admitted = self.throttle.lock().admits(&sender.name, at);
+        let action = match action {
+            _ if admitted => action,
+            Action::Input(Input::Up(key) | Input::Lost(key)) => Action::Input(Input::Lost(key)),
+            _ => return Err(Rejection::TooFast),
+        };
+        let (reply, result) = oneshot::channel();
+        self.requests
+            .send(Request { at, game, action, sender, reply })
+            .await
+            .map_err(|_| Rejection::Stopped)?;
+        self.signals.wakeup.wake();
+        Ok(result.await.map_err(|_| Rejection::Stopped)??)
+    }
+
+    /// Passes a report on without waiting. If the owner's queue is full it is dropped.
+    pub fn tell(&self, report: HardwareReport) {
+        let request = Request {
+            at: now(),
+            game: None,
+            action: Action::Report(report),
+            sender: Sender::clock(),
+            reply: oneshot::channel().0,
+        };
+        self.requests.try_send(request).ok();
+        self.signals.wakeup.wake();
+    }
+
+    /// The state at this instant. Reading never involves the owner.
+    pub fn current(&self) -> Panel {
+        let latest = self.frames.borrow().clone();
+        latest.counted_to(now())
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.frames.borrow().panel.lever().is_simulated()
+    }
+
+    /// The latest snapshot, renewed whenever the state or the face changes. Clone it out of the
+    /// borrow at once: the owner needs the same lock.
+    pub fn frames(&self) -> watch::Receiver<Arc<Snapshot>> {
+        let mut frames = self.frames.clone();
+        frames.mark_changed();
+        frames
+    }
+
+    /// Renewed on every change, every second of a running game, and once more when the clock stops.
+    pub fn checkpoints(&self) -> watch::Receiver<Arc<Checkpoint>> {
+        self.checkpoints.clone()
+    }
+
+    /// The state now and after every change.
+    pub fn changes(&self) -> Changes {
+        let receiver =
+            self.changes.upgrade().map_or_else(|| broadcast::channel(1).1, |sender| sender.subscribe());
+        Changes { handle: self.clone(), receiver, delivered: None }
+    }
+
+    /// Shows or clears a fault. Returns whether this is news, so that it can be logged once.
+    pub fn report(&self, fault: Fault, present: bool) -> bool {
+        let is_new = self.signals.report(fault, present);
+        if is_new {
+            self.signals.wakeup.wake();
+        }
+        is_new
+    }
+
+    /// Completes when the owner has ended.
+    pub async fn stopped(&self) {
+        self.requests.closed().await;
+    }
+}
+
+pub struct Changes {
+    handle: Handle,
+    receiver: broadcast::Receiver<Arc<Snapshot>>,
+    delivered: Option<u64>,
+}
+
+/// A state that has yet to be counted on to the present.
+pub struct StateChange {
+    snapshot: Arc<Snapshot>,
+    /// Counting on a state that has been overtaken would charge the wrong player.
+    is_latest: bool,
+}
+
+impl StateChange {
+    pub fn revision(&self) -> u64 {
+        self.snapshot.panel.revision()
+    }
+
+    pub fn panel(&self) -> Panel {
+        if self.is_latest { self.snapshot.counted_to(now()) } else { self.snapshot.panel.clone() }
+    }
+}
+
+impl Changes {
+    /// The next state, or `None` when the owner has ended. A subscriber that has fallen behind gets
+    /// the current one. Cancel safe.
+    pub async fn next(&mut self) -> Option<Panel> {
+        Some(self.next_change().await?.panel())
+    }
+
+    /// The same, for a caller that may have no need to look at it.
+    pub async fn next_change(&mut self) -> Option<StateChange> {
+        let snapshot = loop {
+            let Some(delivered) = self.delivered else { break self.handle.frames.borrow().clone() };
+            match self.receiver.recv().await {
+                Ok(snapshot) if snapshot.panel.revision() <= delivered => {}
+                Ok(snapshot) => break snapshot,
+                Err(broadcast::error::RecvError::Lagged(_)) => self.delivered = None,
+                Err(broadcast::error::RecvError::Closed) => return None,
+            }
+        };
+        let revision = *self.delivered.insert(snapshot.panel.revision());
+        Some(StateChange { snapshot, is_latest: revision >= self.handle.frames.borrow().panel.revision() })
+    }
+}

@@ -1,0 +1,88 @@
+// Says in words where the game stands and what is wrong.
+
+/** @import { Frame, Refusal } from "./link.js" */
+import { capitalised, find, write } from "./dom.js";
+
+const NOTICE_MS = 6000;
+
+/** @type {Record<string, string>} */
+const FAULTS = {
+  input: "Lever and keys unreadable",
+  lever: "Lever stuck",
+  signals: "Lamps or buzzer failed",
+  "low-battery": "Battery low",
+  gauge: "Battery level unreadable",
+  display: "Display not answering",
+  bluetooth: "No Bluetooth",
+  network: "No network",
+  radios: "Radios could not be blocked",
+  disk: "Games are not being stored",
+  token: "No token",
+};
+
+/** @type {Record<string, string>} */
+const GROUNDS = {
+  "illegal": "A second illegal move. ",
+  "default-time": "The default time has passed. ",
+  "first-move": "A first move was not made in time. ",
+};
+
+/** @param {Frame["state"]} state */
+function absence({ away_ms, away_cause }) {
+  if (typeof away_ms !== "number") return "";
+  const seconds = Math.round(away_ms / 1000);
+  const time = seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  switch (away_cause) {
+    case "reboot": return `The clock lost power or was rebooted, and was away for at least ${time}, charged to nobody. `;
+    case "lever": return `The lever moved while the clock was away for ${time}, charged to nobody. `;
+    case "record": return "The clock restarted with an incomplete record: check the times. ";
+    default: return `The clock was away for ${time}, charged to nobody. `;
+  }
+}
+
+/** @param { Frame, Refusal } frame */
+function describe({ state, face: { windows }, prompt }) {
+  if (prompt) return `${prompt}. Plus changes it and ok accepts.`;
+  if (typeof state.starts_in_ms === "number") return `The clock starts in ${Math.ceil(state.starts_in_ms / 1000)} s.`;
+  const mover = capitalised(state.turn);
+  const flag = state.first_flag ? `${capitalised(state.first_flag)}’s flag has fallen. ` : "";
+  const grounds = GROUNDS[state.proposed_for ?? ""] ?? "";
+  const proposal = state.proposed_result ? `${grounds}Proposed result: ${state.proposed_result}. ` : "";
+  const lever = windows.left.marks.mismatch || windows.right.marks.mismatch ? " The lever is the wrong way round." : "";
+  switch (state.phase) {
+    case "setup": return "An option is being chosen on the clock.";
+    case "ready": return `${state.control} is set. The raised end is White’s. Press start.`;
+    case "running": return `${flag}${proposal}${mover} to move.${lever}`;
+    case "paused": return `${flag}${proposal}Paused, with ${mover} to move.${lever}`;
+    case "frozen": return `${flag}${proposal}`.trim();
+    default: return `The game is over: ${state.result}. Power leads to the next.`;
+  }
+}
+
+/**
+ * @param {Frame | null} frame
+ * @returns {[text: string, alarm: boolean][]}
+ */
+function badges(frame) {
+  if (!frame) return [["Offline", true]];
+  /** @type {[string, boolean][]} */
+  const faults = frame.state.faults.map((fault) => [FAULTS[fault] ?? fault, !(frame.simulated && fault === "bluetooth")]);
+  return [[frame.simulated ? "Simulated" : "Live", false], ...faults];
+}
+
+/** @param {Frame | null} frame */
+export function showStatus(frame) {
+  const lost = "The clock is not answering, so these times are stale. Reconnecting…";
+  write(find("#status", HTMLElement), frame ? absence(frame.state) + describe(frame) : lost);
+  find("#badges", HTMLElement).replaceChildren(...badges(frame).map(([text, alarm]) =>
+    Object.assign(document.createElement("li"), { textContent: text, className: alarm ? "alarm" : "" })));
+}
+
+let noticeTimer = 0;
+
+/** @param {Refusal} refusal */
+export function showRefusal(refusal) {
+  write(find("#notice", HTMLElement), refusal ? `${capitalised(refusal.error)}.` : "");
+  clearTimeout(noticeTimer);
+  if (refusal) noticeTimer = setTimeout(() => showRefusal(null), NOTICE_MS);
+}

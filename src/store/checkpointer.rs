@@ -1,0 +1,180 @@
+//! The threads that follow the owner's checkpoints. Whatever a disk does, only its own thread waits for it.
+
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use flagfall_engine::Phase;
+use flagfall_panel::HardwareReport;
+use flagfall_panel::record::{Gap, Saved};
+use flagfall_protocol::Fault;
+use tokio::sync::{oneshot, watch};
+use tokio::time::timeout;
+
+use super::recovering::RecoveringStore;
+use super::{Error, Result};
+use crate::owner::{Checkpoint, Handle};
+
+/// After this the clock starts without its last game, which stays in the store.
+const WAIT_AT_START: Duration = Duration::from_secs(10);
+/// A write that takes longer is a stall.
+const SLOW: Duration = Duration::from_secs(2);
+const RETRY_EVERY: Duration = Duration::from_secs(1);
+const MIRROR_MIB: u32 = 1;
+
+pub struct Checkpointer {
+    card: Worker,
+    /// A second store, in memory that outlasts the process. It has the game when the card has fallen behind.
+    mirror: Option<Worker>,
+    /// Whether the card may hold a game that the clock has not been given.
+    unread: bool,
+}
+
+struct Worker {
+    assignment: oneshot::Sender<Assignment>,
+    activity: watch::Receiver<Activity>,
+}
+
+struct Assignment {
+    clock: Handle,
+    shows_faults: bool,
+    unread: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Activity {
+    Busy,
+    Stored,
+    Failed,
+}
+
+impl Checkpointer {
+    /// Returns what the last run left. Fails only if another clock has the directory.
+    pub async fn open(
+        dir: PathBuf,
+        limit_mib: u32,
+        mirror: Option<PathBuf>,
+    ) -> anyhow::Result<(Self, Option<Saved>)> {
+        let (card, from_card) = Worker::start("store", RecoveringStore::new(dir, limit_mib))?;
+        let (mirror, from_mirror) = mirror
+            .map(|dir| Worker::start("mirror", RecoveringStore::new(dir, MIRROR_MIB)))
+            .transpose()?
+            .unzip();
+        let mirrored = match from_mirror {
+            Some(saved) => saved.await?.unwrap_or_default(),
+            None => None,
+        };
+        let (stored, unread) =
+            match timeout(if mirrored.is_some() { RETRY_EVERY } else { WAIT_AT_START }, from_card).await {
+                Ok(Ok(Ok(stored))) => (stored, None),
+                Ok(Ok(Err(in_use @ Error::InUse(_)))) => return Err(in_use.into()),
+                Ok(Ok(Err(error))) => (None, Some(error.to_string())),
+                _ => (None, Some("the disk does not answer".to_owned())),
+            };
+        let checkpoint = |saved: &Saved| {
+            if let Gap::SameBoot { checkpoint, .. } = saved.gap { Some(checkpoint) } else { None }
+        };
+        let saved = mirrored.into_iter().chain(stored).max_by_key(checkpoint);
+        let unread = unread
+            .filter(|_| saved.is_none())
+            .inspect(|why| tracing::error!("starting without the last game: {why}"));
+        Ok((Self { card, mirror, unread: unread.is_some() }, saved))
+    }
+
+    /// Stores the clock's checkpoints and watches for stalls. Ends with whether the last one was stored.
+    pub async fn follow(self, clock: Handle) -> bool {
+        let Self { card: Worker { assignment, mut activity }, mirror, unread } = self;
+        assignment.send(Assignment { clock: clock.clone(), shows_faults: true, unread }).ok();
+        let mirror = mirror.map(|Worker { assignment, activity }| {
+            assignment.send(Assignment { clock: clock.clone(), shows_faults: false, unread: false }).ok();
+            activity
+        });
+        loop {
+            let now = *activity.borrow_and_update();
+            if now == Activity::Busy
+                && timeout(SLOW, activity.clone().changed()).await.is_err()
+                && clock.report(Fault::Disk, true)
+            {
+                tracing::error!(
+                    "the disk has stalled; the game goes on, and will be stored when it recovers"
+                );
+            }
+            if activity.changed().await.is_err() {
+                if let Some(mut mirror) = mirror {
+                    while mirror.changed().await.is_ok() {}
+                }
+                return now == Activity::Stored;
+            }
+        }
+    }
+}
+
+impl Worker {
+    fn start(
+        name: &str,
+        mut store: RecoveringStore,
+    ) -> std::io::Result<(Self, oneshot::Receiver<Result<Option<Saved>>>)> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+        let ((give_saved, saved), (assignment, get_assignment)) = (oneshot::channel(), oneshot::channel());
+        let (tell, activity) = watch::channel(Activity::Busy);
+        thread::Builder::new().name(name.into()).spawn(move || {
+            let found = match store.recover() {
+                // Such as a lock that another program holds for a moment.
+                Err(Error::Sqlite(_)) => store.recover(),
+                Err(Error::Io(_)) if !store.path().exists() => Ok(None),
+                found => found,
+            };
+            give_saved.send(found).ok();
+            if let Ok(assignment) = get_assignment.blocking_recv() {
+                runtime.block_on(keep(store, &assignment, &tell));
+            }
+        })?;
+        Ok((Self { assignment, activity }, saved))
+    }
+}
+
+async fn keep(mut store: RecoveringStore, assignment: &Assignment, activity: &watch::Sender<Activity>) {
+    let (mut checkpoints, mut troubled) = (assignment.clock.checkpoints(), true);
+    loop {
+        let checkpoint = checkpoints.borrow_and_update().clone();
+        if assignment.unread && is_untouched(&checkpoint) {
+            // Until there is something to lose, another restart can still bring the stored game back.
+            assignment.clock.report(Fault::Disk, true);
+            activity.send_replace(Activity::Stored);
+        } else if troubled || store.needs(&checkpoint) {
+            activity.send_replace(Activity::Busy);
+            let began = Instant::now();
+            let outcome = store.write(&checkpoint);
+            troubled = outcome.is_err() || began.elapsed() >= SLOW;
+            activity.send_replace(if outcome.is_ok() { Activity::Stored } else { Activity::Failed });
+            if assignment.shows_faults {
+                report(&mut store, &assignment.clock, outcome, troubled);
+            }
+        }
+        if checkpoint.last {
+            return store.finish();
+        }
+        if let Ok(Err(_)) =
+            timeout(if troubled { RETRY_EVERY } else { Duration::MAX }, checkpoints.changed()).await
+        {
+            return;
+        }
+    }
+}
+
+fn is_untouched(Checkpoint { panel, .. }: &Checkpoint) -> bool {
+    panel.game().phase() == Phase::Ready && panel.earlier_records().is_empty()
+}
+
+fn report(store: &mut RecoveringStore, clock: &Handle, outcome: Result<()>, troubled: bool) {
+    if store.was_replaced() {
+        clock.tell(HardwareReport::Note("the store was damaged, and has been set aside"));
+    }
+    match (clock.report(Fault::Disk, troubled), outcome) {
+        (true, Err(error)) => {
+            tracing::error!("games are not being stored in {}: {error}", store.path().display());
+        }
+        (true, Ok(())) if !troubled => tracing::info!("games are being stored again"),
+        _ => {}
+    }
+}

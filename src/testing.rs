@@ -1,8 +1,0 @@
-//! Shared by the unit tests.
-
-use proptest::test_runner::{Config, RngSeed};
-
-/// The same cases on every run. `PROPTEST_CASES` asks for more of them.
-pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(2010), failure_persistence: None, ..Config::default() }
-}
