@@ -1,1267 +1,3870 @@
+# Made from the source by `UPDATE_OPENAPI=1 cargo test --test program openapi`.
 openapi: 3.1.0
 info:
   title: Flagfall
-  version: "1"
-  description: >-
-    The HTTP API of a clock and of a hall; each operation's tags say which have it. Later versions may add fields,
-    so let unknown ones pass. A reply has all of its schema's fields, unless the schema lists fewer as required.
-  license: { name: MIT OR Apache-2.0, identifier: MIT OR Apache-2.0 }
+  description: The HTTP API of a clock and of a hall. Each operation's tags say which have it. Later versions may add fields and codes, so let unknown ones pass. A field that may be null is in every reply.
+  license:
+    name: MIT OR Apache-2.0
+    identifier: MIT OR Apache-2.0
+  version: '1'
 servers:
-  - { url: "http://127.0.0.1:8064", description: A clock }
-  - { url: "http://127.0.0.1:8065", description: A hall }
+- url: http://127.0.0.1:8064
+  description: A clock
+- url: http://127.0.0.1:8065
+  description: A hall
 paths:
-  /api/v1/clock:
-    get:
-      tags: [clock]
-      summary: Who the clock is
-      security: [{}, { token: [] }]
-      responses:
-        "200":
-          description: Its id and name
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Identity" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/state:
-    get:
-      tags: [clock]
-      summary: The state
-      responses:
-        "200":
-          description: The state at this instant
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/State" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/ws:
-    get:
-      tags: [clock]
-      summary: The state, on every change
-      responses:
-        "101":
-          description: A WebSocket whose messages are each a State
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/history:
-    get:
-      tags: [clock]
-      summary: The game's presses
-      responses:
-        "200":
-          description: Oldest first
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/History" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/control:
-    get:
-      tags: [clock]
-      summary: Explain a time control
-      parameters:
-        - { name: spec, in: query, required: true, schema: { type: string }, description: The control }
-      responses:
-        "200":
-          description: How it was read
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Explanation" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/command:
-    post:
-      tags: [clock]
-      summary: Give a command
-      security: [{ token: [] }]
-      parameters:
-        - { name: game, in: query, schema: { type: integer }, description: Refuse it unless this game is on the clock }
-      requestBody:
-        required: true
-        content:
-          text/plain:
-            schema: { type: string }
-            example: add white 2m
-      responses:
-        "200":
-          description: The state after it
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/State" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/games:
-    get:
-      tags: [clock]
-      summary: The stored games
-      parameters:
-        - { name: before, in: query, schema: { type: integer }, description: Only lower numbers }
-        - { name: limit, in: query, schema: { type: integer, default: 100, maximum: 1000 }, description: How many }
-      responses:
-        "200":
-          description: Newest first
-          content:
-            application/json:
-              schema: { type: object, properties: { games: { type: array, items: { $ref: "#/components/schemas/Listed" } } } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/games/{game}:
-    get:
-      tags: [clock]
-      summary: A game's record
-      parameters:
-        - { name: game, in: path, required: true, schema: { type: string }, description: Its number or `current` }
-        - { name: format, in: query, schema: { enum: [json, table, csv, script], default: json }, description: What to make of it }
-      responses:
-        "200":
-          description: In the format asked for
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Export" }
-            text/csv: { schema: { type: string } }
-            text/plain: { schema: { type: string } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/load:
-    post:
-      tags: [clock]
-      summary: Take over another clock's game
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          text/plain:
-            schema: { type: string }
-            example: 0 control 3+2
-      responses:
-        "200":
-          description: The state with that game
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/State" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards:
-    get:
-      tags: [clock, hall]
-      summary: The boards as flat rows
-      parameters:
-        - { name: board, in: query, schema: { type: integer }, description: Only this board }
-      responses:
-        "200":
-          description: In the order of their numbers
-          content:
-            application/json:
-              schema: { type: array, items: { $ref: "#/components/schemas/Row" } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards/ws:
-    get:
-      tags: [clock, hall]
-      summary: The boards, on every change
-      parameters:
-        - { name: board, in: query, schema: { type: integer }, description: Only this board }
-      responses:
-        "101":
-          description: A WebSocket whose messages are each a Boards, at least every 2 s
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards/{board}/players:
-    parameters: [{ $ref: "#/components/parameters/Board" }]
-    put:
-      tags: [clock, hall]
-      summary: Name the players
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { $ref: "#/components/schemas/Players" }
-      responses:
-        "200":
-          description: The names as kept
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Players" }
-        default: { $ref: "#/components/responses/Failure" }
   /api/v1.0:
     get:
-      tags: [clock, hall]
+      tags:
+      - clock
+      - hall
       summary: The LiveChess API
+      description: A WebSocket that takes the calls `eboards`, `subscribe` and `unsubscribe`.
       responses:
-        "101":
-          description: A WebSocket that takes the calls eboards, subscribe and unsubscribe, and sends LiveChessMessage
-        default: { $ref: "#/components/responses/Failure" }
+        '101':
+          description: Each message
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LiveChessMessage'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1.0/eboards:
     get:
-      tags: [clock, hall]
+      tags:
+      - clock
+      - hall
       summary: LiveChess's list of boards
       responses:
-        "200":
+        '200':
           description: In the order of their numbers
           content:
             application/json:
-              schema: { type: array, items: { $ref: "#/components/schemas/Eboard" } }
-        default: { $ref: "#/components/responses/Failure" }
-  /games.pgn:
-    get:
-      tags: [hall]
-      summary: The round's PGN with clock times
-      responses:
-        "200":
-          description: In the encoding of the organiser's file
-          content:
-            application/x-chess-pgn: { schema: { type: string } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/hall:
-    get:
-      tags: [hall]
-      summary: The hall's settings, clocks and troubles
-      security: [{}, { token: [] }]
-      responses:
-        "200":
-          description: Only the required fields without the token
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Eboard'
+        default:
+          description: Why it was not done. http.md lists the statuses
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/Hall" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/hall/ws:
-    get:
-      tags: [hall]
-      summary: The boards with no delay
-      responses:
-        "101":
-          description: A WebSocket. Send the token as the first message, and it sends Boards
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/hall/addresses:
-    post:
-      tags: [hall]
-      summary: Follow the clock at an address
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { $ref: "#/components/schemas/Address" }
-      responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
-    delete:
-      tags: [hall]
-      summary: Stop following it
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { $ref: "#/components/schemas/Address" }
-      responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards/{board}:
-    parameters: [{ $ref: "#/components/parameters/Board" }]
-    delete:
-      tags: [hall]
-      summary: Remove a board, and forget its clock
-      security: [{ token: [] }]
-      responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards/{board}/clock:
-    parameters: [{ $ref: "#/components/parameters/Board" }]
-    put:
-      tags: [hall]
-      summary: Enrol a clock that is being heard
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { $ref: "#/components/schemas/Enrolment" }
-      responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards/{board}/token:
-    parameters: [{ $ref: "#/components/parameters/Board" }]
-    put:
-      tags: [hall]
-      summary: Give the hall that clock's token, which it checks
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { type: object, required: [token], properties: { token: { type: string } } }
-      responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards/{board}/pairing:
-    parameters: [{ $ref: "#/components/parameters/Board" }]
-    post:
-      tags: [hall]
-      summary: Pair with that clock over Bluetooth
-      description: Send `{}`, which is done when the clock shows six digits, and then those as `passkey`.
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { type: object, required: [], properties: { passkey: { type: string } } }
-      responses:
-        "200":
-          description: Whether it is paired now, or needs the passkey
-          content:
-            application/json:
-              schema: { type: object, properties: { paired: { type: boolean } } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/boards/{board}/command:
-    parameters: [{ $ref: "#/components/parameters/Board" }]
-    post:
-      tags: [hall]
-      summary: Give that clock a command
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          text/plain:
-            schema: { type: string }
-            example: pause
-      responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/events:
-    get:
-      tags: [hall]
-      summary: Every event that the hall has had
-      security: [{ token: [] }]
-      responses:
-        "200":
-          description: Newest first
-          content:
-            application/json:
-              schema: { type: object, properties: { events: { type: array, items: { type: object, properties: { id: { type: integer }, name: { type: string } } } } } }
-        default: { $ref: "#/components/responses/Failure" }
-    post:
-      tags: [hall]
-      summary: Create an event from a list of players or a TRF
-      security: [{ token: [] }]
-      parameters:
-        - { name: settings, in: query, explode: true, schema: { $ref: "#/components/schemas/Settings" }, description: A TRF's own stand }
-      requestBody:
-        required: true
-        content:
-          text/plain:
-            schema: { type: string }
-            example: "Name,Rating"
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/events/{id}/open:
-    post:
-      tags: [hall]
-      summary: Make an earlier event the present one
-      security: [{ token: [] }]
-      parameters:
-        - { name: id, in: path, required: true, schema: { type: integer } }
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event:
-    get:
-      tags: [hall]
-      summary: The present event
-      description: It needs the token if there is a broadcast delay.
-      security: [{}, { token: [] }]
-      responses:
-        "200":
-          description: With its standings
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Event" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/version:
-    get:
-      tags: [hall]
-      summary: Whether the event has changed
-      description: It needs the token if there is a broadcast delay.
-      security: [{}, { token: [] }]
-      responses:
-        "200":
-          description: Its version or null, and the hall's Unix time
-          content:
-            application/json:
-              schema: { type: object, properties: { version: { type: [integer, "null"] }, now_ms: { type: integer } } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/changes:
-    get:
-      tags: [hall]
-      summary: The event's log
-      security: [{ token: [] }]
-      responses:
-        "200":
-          description: Oldest first
-          content:
-            application/json:
-              schema: { type: object, properties: { changes: { type: array, items: { $ref: "#/components/schemas/LogLine" } } } }
-        default: { $ref: "#/components/responses/Failure" }
-    post:
-      tags: [hall]
-      summary: Change the event
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { $ref: "#/components/schemas/Change" }
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/players/{number}:
-    get:
-      tags: [hall]
-      summary: A player's particulars
-      security: [{ token: [] }]
-      parameters:
-        - { name: number, in: path, required: true, schema: { type: integer } }
-      responses:
-        "200":
-          description: As in the TRF
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Person" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/pairings:
-    post:
-      tags: [hall]
-      summary: Pair the next round, by the event's system or from a TRF in the body
-      security: [{ token: [] }]
-      requestBody:
-        required: false
-        content:
-          text/plain:
-            schema: { type: string }
-            example: ""
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/clocks:
-    post:
-      tags: [hall]
-      summary: Set, start or pause the round's clocks
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { type: object, properties: { do: { enum: [set, start, pause] } } }
-      responses:
-        "200":
-          description: Which did not do as they were told
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Told" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/trf:
-    get:
-      tags: [hall]
-      summary: The report
-      security: [{ token: [] }]
-      parameters:
-        - { name: for_pairing, in: query, schema: { type: boolean }, description: With who sits out the next round }
-      responses:
-        "200":
-          description: A TRF
-          content:
-            text/plain: { schema: { type: string } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/swiss-manager:
-    get:
-      tags: [hall]
-      summary: Swiss-Manager's results file
-      security: [{ token: [] }]
-      parameters:
-        - { name: round, in: query, schema: { type: integer }, description: Only this round }
-      responses:
-        "200":
-          description: Separated by semicolons
-          content:
-            text/plain: { schema: { type: string } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/event/cards:
-    get:
-      tags: [hall]
-      summary: A QR code for each board
-      security: [{ token: [] }]
-      parameters:
-        - { name: base, in: query, required: true, schema: { type: string }, description: The hall's URL as phones reach it }
-      responses:
-        "200":
-          description: Each row of a code is a string of 1 for dark and 0 for light
-          content:
-            application/json:
-              schema: { type: object, properties: { cards: { type: array, items: { $ref: "#/components/schemas/Card" } } } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/play/board:
-    get:
-      tags: [hall]
-      summary: Who sits at a card's board
-      parameters:
-        - { name: code, in: query, required: true, schema: { type: string }, description: The end of the card's URL }
-      responses:
-        "200":
-          description: In the present round
-          content:
-            application/json:
-              schema: { type: object, properties: { board: { type: integer }, white: { type: string }, black: { type: string } } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/play/sign-in:
-    post:
-      tags: [hall]
-      summary: Sign a phone in as one of them
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { type: object, properties: { code: { type: string }, color: { enum: [white, black] } } }
-      responses:
-        "200":
-          description: That player's key
-          content:
-            application/json:
-              schema: { type: object, properties: { key: { type: string } } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/play:
-    get:
-      tags: [hall]
-      summary: A player's own game
-      security: [{ key: [] }]
-      responses:
-        "200":
-          description: In the present round
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/OwnRound" }
-        default: { $ref: "#/components/responses/Failure" }
-    post:
-      tags: [hall]
-      summary: Act on it
-      security: [{ key: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { type: object, properties: { do: { enum: [claim, object, check-in] } } }
-      responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/arenas:
-    get:
-      tags: [hall]
-      summary: Every Arena that the hall has had
-      security: [{ token: [] }]
-      responses:
-        "200":
-          description: Newest first
-          content:
-            application/json:
-              schema: { type: object, properties: { events: { type: array, items: { type: object, properties: { id: { type: integer }, name: { type: string } } } } } }
-        default: { $ref: "#/components/responses/Failure" }
-    post:
-      tags: [hall]
-      summary: Create an Arena
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { $ref: "#/components/schemas/ArenaSettings" }
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/arenas/{id}/open:
-    post:
-      tags: [hall]
-      summary: Make an earlier Arena the present one
-      security: [{ token: [] }]
-      parameters:
-        - { name: id, in: path, required: true, schema: { type: integer } }
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1/arena:
     get:
-      tags: [hall]
+      tags:
+      - hall
       summary: The present Arena
       description: It needs the token if there is a broadcast delay.
-      security: [{}, { token: [] }]
       responses:
-        "200":
+        '200':
           description: With its standings
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/Arena" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/arena/version:
-    get:
-      tags: [hall]
-      summary: Whether the Arena has changed
-      description: It needs the token if there is a broadcast delay.
-      security: [{}, { token: [] }]
-      responses:
-        "200":
-          description: Its version or null, and the hall's Unix time
+              schema:
+                $ref: '#/components/schemas/ArenaView'
+        default:
+          description: Why it was not done. http.md lists the statuses
           content:
             application/json:
-              schema: { type: object, properties: { version: { type: [integer, "null"] }, now_ms: { type: integer } } }
-        default: { $ref: "#/components/responses/Failure" }
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
+  /api/v1/arena/card:
+    get:
+      tags:
+      - hall
+      summary: The QR code for joining
+      parameters:
+      - name: base
+        in: query
+        description: The hall's address as phones reach it.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: With no board
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Card'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/arena/changes:
     get:
-      tags: [hall]
+      tags:
+      - hall
       summary: The Arena's log
-      security: [{ token: [] }]
       responses:
-        "200":
+        '200':
           description: Oldest first
           content:
             application/json:
-              schema: { type: object, properties: { changes: { type: array, items: { $ref: "#/components/schemas/LogLine" } } } }
-        default: { $ref: "#/components/responses/Failure" }
-    post:
-      tags: [hall]
-      summary: Change the Arena
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: { $ref: "#/components/schemas/ArenaChange" }
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/arena/players:
-    post:
-      tags: [hall]
-      summary: Add a list of players
-      security: [{ token: [] }]
-      requestBody:
-        required: true
-        content:
-          text/plain: { schema: { type: string } }
-      responses:
-        "200": { $ref: "#/components/responses/Logged" }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/arena/troubles:
-    get:
-      tags: [hall]
-      summary: The boards whose clocks cannot be used or set
-      security: [{ token: [] }]
-      responses:
-        "200":
-          description: By board
+              schema:
+                $ref: '#/components/schemas/Log'
+        default:
+          description: Why it was not done. http.md lists the statuses
           content:
             application/json:
-              schema: { type: object, properties: { problems: { type: array, items: { $ref: "#/components/schemas/Problem" } } } }
-        default: { $ref: "#/components/responses/Failure" }
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+    post:
+      tags:
+      - hall
+      summary: Change the Arena
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ArenaChange'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/arena/games:
     get:
-      tags: [hall]
+      tags:
+      - hall
       summary: The games that count
-      security: [{ token: [] }]
       responses:
-        "200":
+        '200':
           description: CSV for `flagfall arena standings`
           content:
-            text/plain: { schema: { type: string } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/arena/standings:
-    get:
-      tags: [hall]
-      summary: The standings as a file
-      security: [{ token: [] }]
-      responses:
-        "200":
-          description: CSV for `flagfall series`
-          content:
-            text/plain: { schema: { type: string } }
-        default: { $ref: "#/components/responses/Failure" }
-  /api/v1/arena/card:
-    get:
-      tags: [hall]
-      summary: The QR code for joining
-      security: [{ token: [] }]
-      parameters:
-        - { name: base, in: query, required: true, schema: { type: string }, description: The hall's URL as phones reach it }
-      responses:
-        "200":
-          description: As a board's card
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
           content:
             application/json:
-              schema: { type: object, properties: { url: { type: string }, rows: { type: array, items: { type: string } } } }
-        default: { $ref: "#/components/responses/Failure" }
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/arena/join:
     post:
-      tags: [hall]
+      tags:
+      - hall
       summary: Join, or sign in as a listed player who has no phone
       requestBody:
-        required: true
         content:
           application/json:
-            schema: { type: object, required: [code, name], properties: { code: { type: string }, name: { type: string }, rating: { type: integer } } }
+            schema:
+              $ref: '#/components/schemas/Joining'
+        required: true
       responses:
-        "200":
+        '200':
           description: That player's key
           content:
             application/json:
-              schema: { type: object, properties: { key: { type: string } } }
-        default: { $ref: "#/components/responses/Failure" }
+              schema:
+                $ref: '#/components/schemas/PhoneKey'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1/arena/me:
     get:
-      tags: [hall]
+      tags:
+      - hall
       summary: A player's own place
-      security: [{ key: [] }]
       responses:
-        "200":
+        '200':
           description: With their latest game
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/OwnPlace" }
-        default: { $ref: "#/components/responses/Failure" }
+              schema:
+                $ref: '#/components/schemas/OwnPlace'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - key: []
     post:
-      tags: [hall]
+      tags:
+      - hall
       summary: Pause, or be back
-      security: [{ key: [] }]
       requestBody:
-        required: true
         content:
           application/json:
-            schema: { type: object, properties: { do: { enum: [pause, back] } } }
+            schema:
+              $ref: '#/components/schemas/ArenaAction'
+        required: true
       responses:
-        "200": { $ref: "#/components/responses/Done" }
-        default: { $ref: "#/components/responses/Failure" }
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - key: []
+  /api/v1/arena/players:
+    post:
+      tags:
+      - hall
+      summary: Add a list of players
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/arena/standings:
+    get:
+      tags:
+      - hall
+      summary: The standings as a file
+      responses:
+        '200':
+          description: CSV for `flagfall series`
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/arena/troubles:
+    get:
+      tags:
+      - hall
+      summary: The boards whose clocks cannot be used or set
+      responses:
+        '200':
+          description: By board
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BoardProblems'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/arena/version:
+    get:
+      tags:
+      - hall
+      summary: Whether the Arena has changed
+      description: It needs the token if there is a broadcast delay.
+      responses:
+        '200':
+          description: Its version
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
+  /api/v1/arenas:
+    get:
+      tags:
+      - hall
+      summary: Every Arena that the hall has had
+      responses:
+        '200':
+          description: Newest first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventList'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+    post:
+      tags:
+      - hall
+      summary: Create an Arena
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ArenaSettings'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/arenas/{id}/open:
+    post:
+      tags:
+      - hall
+      summary: Make an earlier Arena the present one
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/boards:
+    get:
+      tags:
+      - clock
+      - hall
+      summary: The boards as flat rows
+      parameters:
+      - name: board
+        in: query
+        description: Only this board.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: In the order of their numbers
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Row'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/boards/ws:
+    get:
+      tags:
+      - clock
+      - hall
+      summary: The boards, on every change
+      description: A WebSocket. It sends a message at least every 2 s.
+      parameters:
+      - name: board
+        in: query
+        description: Only this board.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '101':
+          description: Each message
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Boards'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/boards/{board}:
+    delete:
+      tags:
+      - hall
+      summary: Remove a board, and forget its clock
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/boards/{board}/clock:
+    put:
+      tags:
+      - hall
+      summary: Enrol a clock that is being heard
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Enrolment'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/boards/{board}/command:
+    post:
+      tags:
+      - hall
+      summary: Give that clock a command
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+            example: pause
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/boards/{board}/pairing:
+    post:
+      tags:
+      - hall
+      summary: Pair with that clock over Bluetooth
+      description: Send `{}`, which returns when the clock shows six digits. Then send those as `passkey`.
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PairingStep'
+        required: true
+      responses:
+        '200':
+          description: Whether it is paired now
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Paired'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/boards/{board}/players:
+    put:
+      tags:
+      - clock
+      - hall
+      summary: Name the players
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Players'
+        required: true
+      responses:
+        '200':
+          description: The names as kept
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Players'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/boards/{board}/token:
+    put:
+      tags:
+      - hall
+      summary: Give the hall that clock's token, which it checks
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClockToken'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/clock:
+    get:
+      tags:
+      - clock
+      summary: Who the clock is
+      responses:
+        '200':
+          description: Its id and name
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Identity'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
+  /api/v1/command:
+    post:
+      tags:
+      - clock
+      summary: Give a command
+      parameters:
+      - name: game
+        in: query
+        description: Refuse the command unless this game is on the clock.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+            example: add white 2m
+        required: true
+      responses:
+        '200':
+          description: The state after it
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/control:
+    get:
+      tags:
+      - clock
+      summary: Explain a time control
+      parameters:
+      - name: spec
+        in: query
+        description: The control.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: How it was read
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Explanation'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/event:
+    get:
+      tags:
+      - hall
+      summary: The present event
+      description: It needs the token if there is a broadcast delay.
+      responses:
+        '200':
+          description: With its standings
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventView'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
+  /api/v1/event/cards:
+    get:
+      tags:
+      - hall
+      summary: A QR code for each board
+      parameters:
+      - name: base
+        in: query
+        description: The hall's address as phones reach it.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: From board 1
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cards'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/changes:
+    get:
+      tags:
+      - hall
+      summary: The event's log
+      responses:
+        '200':
+          description: Oldest first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Log'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+    post:
+      tags:
+      - hall
+      summary: Change the event
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EventChange'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/clocks:
+    post:
+      tags:
+      - hall
+      summary: Set, start or pause the round's clocks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoundCommand'
+        required: true
+      responses:
+        '200':
+          description: Which did not do as they were told
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoundReport'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/pairings:
+    post:
+      tags:
+      - hall
+      summary: Pair the next round, from the TRF in the body or, with none, by the event's system
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type:
+              - string
+              - 'null'
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/players/{number}:
+    get:
+      tags:
+      - hall
+      summary: A player's particulars
+      parameters:
+      - name: number
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: As in the TRF
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Person'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/swiss-manager:
+    get:
+      tags:
+      - hall
+      summary: Swiss-Manager's results file
+      parameters:
+      - name: round
+        in: query
+        description: Only this round.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: Separated by semicolons
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/trf:
+    get:
+      tags:
+      - hall
+      summary: The report
+      parameters:
+      - name: for_pairing
+        in: query
+        description: With who sits out the next round.
+        required: false
+        schema:
+          type: boolean
+      responses:
+        '200':
+          description: A TRF
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/version:
+    get:
+      tags:
+      - hall
+      summary: Whether the event has changed
+      description: It needs the token if there is a broadcast delay.
+      responses:
+        '200':
+          description: Its version
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
+  /api/v1/events:
+    get:
+      tags:
+      - hall
+      summary: Every event that the hall has had
+      responses:
+        '200':
+          description: Newest first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventList'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+    post:
+      tags:
+      - hall
+      summary: Create an event from a list of players or a TRF
+      description: A TRF's own settings stand, and those of the query add what it lacks.
+      parameters:
+      - name: settings
+        in: query
+        required: true
+        schema:
+          $ref: '#/components/schemas/EventSettings'
+        explode: true
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+            example: Name,Rating
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/events/{id}/open:
+    post:
+      tags:
+      - hall
+      summary: Make an earlier event the present one
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/games:
+    get:
+      tags:
+      - clock
+      summary: The stored games
+      parameters:
+      - name: before
+        in: query
+        description: Only games with lower numbers.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: limit
+        in: query
+        description: How many.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 100
+          maximum: 1000
+          minimum: 0
+      responses:
+        '200':
+          description: Newest first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GameList'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/games/{game}:
+    get:
+      tags:
+      - clock
+      summary: A game's record
+      parameters:
+      - name: game
+        in: path
+        description: Its number, or `current`
+        required: true
+        schema:
+          type: string
+      - name: format
+        in: query
+        required: false
+        schema:
+          type: string
+          description: What to make of a game's record.
+          enum:
+          - table
+          - csv
+          - json
+          - script
+      responses:
+        '200':
+          description: In the format asked for
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportedGame'
+            text/csv:
+              schema:
+                type: string
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/hall:
+    get:
+      tags:
+      - hall
+      summary: The hall's settings, clocks and troubles
+      responses:
+        '200':
+          description: As they are now
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Overview'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
+  /api/v1/hall/addresses:
+    post:
+      tags:
+      - hall
+      summary: Follow the clock at an address
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClockAddress'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+    delete:
+      tags:
+      - hall
+      summary: Stop following the clock at an address
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClockAddress'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/hall/ws:
+    get:
+      tags:
+      - hall
+      summary: The boards with no delay
+      description: A WebSocket. A browser cannot give one a header, so send the token as the first message.
+      responses:
+        '101':
+          description: Each message
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Boards'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/history:
+    get:
+      tags:
+      - clock
+      summary: The game's presses
+      responses:
+        '200':
+          description: Oldest first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/History'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/load:
+    post:
+      tags:
+      - clock
+      summary: Take over another clock's game
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+            example: 0 control 3+2
+        required: true
+      responses:
+        '200':
+          description: The state with that game
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/play:
+    get:
+      tags:
+      - hall
+      summary: A player's own game
+      responses:
+        '200':
+          description: In the present round
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnRound'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - key: []
+    post:
+      tags:
+      - hall
+      summary: Claim, object or check in
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlayerAction'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - key: []
+  /api/v1/play/board:
+    get:
+      tags:
+      - hall
+      summary: Who sits at a card's board
+      parameters:
+      - name: code
+        in: query
+        description: The end of the card's URL.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: In the present round
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Seated'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/play/sign-in:
+    post:
+      tags:
+      - hall
+      summary: Sign a phone in as one of the two at a board
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignIn'
+        required: true
+      responses:
+        '200':
+          description: That player's key
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PhoneKey'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1/series:
     get:
-      tags: [hall]
+      tags:
+      - hall
       summary: A series of the hall's Arenas
       parameters:
-        - { name: name, in: query, schema: { type: string }, description: By default the present Arena's }
-        - { name: format, in: query, schema: { enum: [json, csv, html] } }
+      - name: name
+        in: query
+        description: By default, the series of the Arena that is open.
+        required: false
+        schema:
+          type: string
+      - name: format
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - csv
+          - html
       responses:
-        "200":
+        '200':
           description: Of those that have ended
           content:
             application/json:
-              schema: { type: object, properties: { name: { type: string }, standings: { type: array, items: { $ref: "#/components/schemas/SeriesRow" } } } }
-            text/plain: { schema: { type: string } }
-            text/html: { schema: { type: string } }
-        default: { $ref: "#/components/responses/Failure" }
+              schema:
+                $ref: '#/components/schemas/SeriesTable'
+            text/plain:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/state:
+    get:
+      tags:
+      - clock
+      summary: The state
+      responses:
+        '200':
+          description: At this instant
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/ws:
+    get:
+      tags:
+      - clock
+      summary: The state, on every change
+      description: A WebSocket.
+      responses:
+        '101':
+          description: Each message
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /games.pgn:
+    get:
+      tags:
+      - hall
+      summary: The round's PGN with clock times
+      responses:
+        '200':
+          description: In the encoding of the organiser's file
+          content:
+            application/x-chess-pgn:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
 components:
-  securitySchemes:
-    key: { type: http, scheme: bearer, description: What a player's phone gets on signing in }
-    token: { type: http, scheme: bearer, description: The file `token` in that program's state directory }
-  parameters:
-    Board: { name: board, in: path, required: true, schema: { type: integer, minimum: 1, maximum: 9999 } }
-  responses:
-    Done:
-      description: It has been done
-      content:
-        application/json:
-          schema: { type: object, properties: {} }
-    Logged:
-      description: What the log says of it
-      content:
-        application/json:
-          schema: { type: object, properties: { logged: { type: string } } }
-    Failure:
-      description: Why it has not. http.md lists the statuses
-      content:
-        application/json:
-          schema: { type: object, properties: { error: { type: string } } }
   schemas:
-    Identity:
+    ArenaAction:
+      oneOf:
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - pause
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - back
+    ArenaChange:
+      oneOf:
+      - type: object
+        required:
+        - settings
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - settings
+          settings:
+            $ref: '#/components/schemas/ArenaSettings'
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - start
+          in_seconds:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: Before the start it calls that off.
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - end
+      - type: object
+        required:
+        - name
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - add-player
+          name:
+            type: string
+          rating:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - name
+        - rating
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - edit-player
+          name:
+            type: string
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+          rating:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - remove-player
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - pause
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - back
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - release-phone
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: What is left out stays as it was.
+        required:
+        - game
+        - result
+        - do
+        properties:
+          black_berserk:
+            type:
+            - boolean
+            - 'null'
+          do:
+            type: string
+            enum:
+            - result
+          game:
+            type: integer
+            minimum: 0
+          late:
+            type:
+            - boolean
+            - 'null'
+          plies:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            minimum: 0
+          result:
+            $ref: '#/components/schemas/Score'
+          white_berserk:
+            type:
+            - boolean
+            - 'null'
+      - type: object
+        required:
+        - game
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - cancel
+          game:
+            type: integer
+            minimum: 0
+      - type: object
+        required:
+        - game
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - reopen
+          game:
+            type: integer
+            minimum: 0
+      - type: object
+        required:
+        - board
+        - open
+        - do
+        properties:
+          board:
+            type: integer
+            format: int32
+            minimum: 0
+          do:
+            type: string
+            enum:
+            - board
+          open:
+            type: boolean
+      description: A change to an Arena. What a result leaves out comes from the clock, or stays as it was.
+    ArenaGameView:
       type: object
+      description: One that has ended with no result is cancelled. A forfeit is a missed first move.
+      required:
+      - number
+      - board
+      - white
+      - black
+      - paired_ms
+      - on_clock
+      - plies
+      - white_berserk
+      - black_berserk
+      - late
       properties:
-        id: { type: string }
-        instance: { type: integer }
-        name: { type: string }
-        bluetooth: { type: [string, "null"] }
-        authorized: { type: boolean }
-    State:
+        black:
+          type: integer
+          format: int32
+          minimum: 0
+        black_berserk:
+          type: boolean
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        ended_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        late:
+          type: boolean
+        move_by_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        number:
+          type: integer
+          format: int32
+          minimum: 0
+        on_clock:
+          type: boolean
+        paired_ms:
+          type: integer
+          format: int64
+        plies:
+          type: integer
+          format: int32
+          minimum: 0
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+        white:
+          type: integer
+          format: int32
+          minimum: 0
+        white_berserk:
+          type: boolean
+    ArenaPlayerView:
       type: object
-      description: http.md explains each field.
+      required:
+      - number
+      - name
+      - rating
+      - status
+      - since_ms
+      - pausing
+      - has_phone
       properties:
-        seq: { type: integer }
-        game: { type: integer }
-        played_ms: { type: integer }
-        phase: { enum: [setup, ready, running, paused, frozen, over] }
-        turn: { enum: [white, black] }
-        white_side: { enum: [left, right] }
-        control: { type: string }
-        pace: { enum: [blitz, rapid, standard] }
-        counting: { enum: [down, hourglass, upcount] }
-        first_flag: { type: [string, "null"] }
-        result: { type: [string, "null"] }
-        proposed_result: { type: [string, "null"] }
-        proposed_for: { type: [string, "null"] }
-        away_cause: { type: [string, "null"] }
-        option: { type: [integer, "null"] }
-        starts_in_ms: { type: [integer, "null"] }
-        away_ms: { type: [integer, "null"] }
-        default_time_ms: { type: [integer, "null"] }
-        first_move_ms: { type: [integer, "null"] }
-        battery_percent: { type: [integer, "null"] }
-        sound: { type: boolean }
-        radios: { type: boolean }
-        white: { $ref: "#/components/schemas/Player" }
-        black: { $ref: "#/components/schemas/Player" }
-        display: { type: object, properties: { left: { type: string }, right: { type: string } } }
-        faults: { type: array, items: { type: string } }
-    Player:
-      type: object
-      properties:
-        remaining_ms: { type: integer }
-        delay_ms: { type: integer }
-        over_ms: { type: integer }
-        moves: { type: integer }
-        period: { type: integer }
-        illegal_moves: { type: integer }
-        overtime: { type: boolean }
-        berserk: { type: boolean }
-        present: { type: boolean }
-        flag: { type: boolean }
-        flag_at_ms: { type: [integer, "null"] }
-    Press:
-      type: object
-      properties:
-        color: { enum: [white, black] }
-        used_ms: { type: integer }
-        remaining_ms: { type: integer }
-        over_ms: { type: integer }
-    History:
-      type: object
-      properties:
-        game: { type: integer }
-        presses: { type: array, items: { $ref: "#/components/schemas/Press" } }
-    Explanation:
-      type: object
-      properties:
-        control: { type: string }
-        pace: { type: string }
-        explanation: { type: array, items: { type: string } }
-    Listed:
-      type: object
-      properties:
-        number: { type: integer }
-        started_ms: { type: integer }
-        moves: { type: integer }
-        white_ms: { type: integer }
-        black_ms: { type: integer }
-        control: { type: string }
-        phase: { type: string }
-        result: { type: [string, "null"] }
-    Entry:
-      type: object
-      properties:
-        at_ms: { type: integer }
-        move: { type: integer }
-        white_ms: { type: integer }
-        black_ms: { type: integer }
-        time: { type: string }
-        kind: { type: string }
-        text: { type: string }
-        sender: { type: string }
-    Export:
-      type: object
-      description: record.md explains each field.
-      properties:
-        version: { type: integer }
-        number: { type: [integer, "null"] }
-        started_ms: { type: integer }
-        moves: { type: integer }
-        white_ms: { type: integer }
-        black_ms: { type: integer }
-        control: { type: string }
-        phase: { type: string }
-        result: { type: [string, "null"] }
-        state: { $ref: "#/components/schemas/State" }
-        presses: { type: array, items: { $ref: "#/components/schemas/Press" } }
-        entries: { type: array, items: { $ref: "#/components/schemas/Entry" } }
-    Row:
-      type: object
-      description: broadcast.md explains each field.
-      properties:
-        board: { type: integer }
-        move: { type: integer }
-        white_ms: { type: integer }
-        black_ms: { type: integer }
-        delay_ms: { type: integer }
-        white: { type: string }
-        black: { type: string }
-        white_time: { type: string }
-        black_time: { type: string }
-        status: { type: string }
-        result: { type: string }
-        running: { type: string }
-        control: { type: string }
-        clock: { type: string }
-        phase: { type: string }
-        turn: { type: string }
-        white_side: { type: string }
-        counting: { type: string }
-        proposed_result: { type: string }
-        battery: { type: string }
-        faults: { type: string }
-        pgn_trouble: { type: string }
-        white_flag: { type: boolean }
-        black_flag: { type: boolean }
-        stale: { type: boolean }
-        low_battery: { type: boolean }
-    Boards:
-      type: object
-      description: Rows that have changed. When `numbers` is given, those are all the boards that there are.
-      required: [boards]
-      properties:
-        numbers: { type: array, items: { type: integer } }
-        boards: { type: array, items: { $ref: "#/components/schemas/Row" } }
-    Players:
-      type: object
-      required: []
-      properties:
-        white: { type: string, maxLength: 100 }
-        black: { type: string, maxLength: 100 }
-    Eboard:
-      type: object
-      properties:
-        serialnr: { type: string }
-        source: { type: string }
-        state: { enum: [ACTIVE, NOTRESPONDING] }
-        battery: { type: [string, "null"] }
-        comment: { type: [string, "null"] }
-        board: { type: [string, "null"] }
-        flipped: { type: boolean }
-        clock: { oneOf: [{ type: "null" }, { $ref: "#/components/schemas/EboardClock" }] }
-    EboardClock:
-      type: object
-      properties:
-        white: { type: integer }
-        black: { type: integer }
-        time: { type: integer }
-        run: { type: [boolean, "null"] }
-    LiveChessMessage:
-      type: object
-      properties:
-        response: { enum: [call, feed, error] }
-        id: {}
-        time: { type: integer }
-        param: {}
-    Way:
-      type: object
-      properties:
-        id: { type: string }
-        name: { type: string }
-        by: { enum: [bluetooth, network, simulated] }
-        relay: { type: [string, "null"] }
-        signal: { type: [integer, "null"] }
-    Seat:
-      type: object
-      properties:
-        board: { type: integer }
-        white: { type: string }
-        black: { type: string }
-        takes_commands: { type: boolean }
-        ways: { type: array, items: { $ref: "#/components/schemas/Way" } }
-    Hall:
-      type: object
-      required: [unlocked, pgn, delay_ms]
-      properties:
-        unlocked: { type: boolean }
-        pgn: { type: boolean }
-        delay_ms: { type: integer }
-        troubles: { type: object, additionalProperties: { type: string } }
-        boards: { type: array, items: { $ref: "#/components/schemas/Seat" } }
-        spares: { type: array, items: { $ref: "#/components/schemas/Way" } }
-        addresses: { type: array, items: { type: string } }
-    Address:
-      type: object
-      required: [address]
-      properties:
-        address: { type: string }
-    Enrolment:
-      type: object
-      required: [id]
-      properties:
-        id: { type: string }
-        replace: { type: boolean, description: Whether it may take the place of another clock }
-    LogLine:
-      type: object
-      properties:
-        wall_ms: { type: integer }
-        who: { type: string }
-        what: { type: string }
-    Settings:
-      type: object
-      required: []
-      properties:
-        name: { type: string }
-        city: { type: string }
-        federation: { type: string }
-        arbiter: { type: string }
-        control: { type: string }
-        start: { type: [string, "null"], format: date }
-        end: { type: [string, "null"], format: date }
-        system: { enum: [swiss, round-robin] }
-        rounds: { type: integer }
-        default_minutes: { type: integer }
-        check_in: { type: boolean }
-        keep_absentees: { type: boolean }
-        cut1_first: { type: boolean }
-    Person:
-      type: object
-      required: [name]
-      properties:
-        name: { type: string }
-        sex: { type: string }
-        title: { type: string }
-        federation: { type: string }
-        fide_id: { type: string }
-        birth: { type: string }
-        rating: { type: integer }
-    Change:
-      type: object
-      description: Each kind takes the fields that it needs to say what and to whom. A null bye or result takes one back.
-      required: [do]
-      properties:
-        do: { enum: [settings, add-player, edit-player, remove-player, withdraw, reinstate, bye, result, unpair, release-phone] }
-        settings: { $ref: "#/components/schemas/Settings" }
-        person: { $ref: "#/components/schemas/Person" }
-        player: { type: integer }
-        round: { type: integer }
-        board: { type: integer }
-        players: { type: array, items: { type: integer }, description: "For a result: White's and Black's numbers, as a check" }
-        bye: { enum: [zero, half, full, null] }
-        result: { enum: [1-0, 0-1, 1/2, +/-, -/+, -/-, null] }
-    Event:
-      type: object
-      properties:
-        id: { type: integer }
-        version: { type: integer }
-        rounds_planned: { type: integer }
-        rounds_counted: { type: integer }
-        settings: { $ref: "#/components/schemas/Settings" }
-        players: { type: array, items: { $ref: "#/components/schemas/Entrant" } }
-        rounds: { type: array, items: { $ref: "#/components/schemas/Round" } }
-        standings: { type: array, items: { $ref: "#/components/schemas/Standing" } }
-    Entrant:
-      type: object
-      properties:
-        number: { type: integer }
-        rating: { type: integer }
-        name: { type: string }
-        title: { type: string }
-        federation: { type: string }
-        out: { type: boolean }
-        has_phone: { type: boolean }
-        requested_byes: { type: object, additionalProperties: { enum: [zero, half, full, pairing] } }
-    Round:
-      type: object
-      properties:
-        started_ms: { type: [integer, "null"] }
-        paused: { type: boolean }
-        byes: { type: object, additionalProperties: { enum: [zero, half, full, pairing] } }
-        games: { type: array, items: { $ref: "#/components/schemas/Pairing" } }
-    Pairing:
-      type: object
-      properties:
-        board: { type: integer }
-        white: { type: integer }
-        black: { type: integer }
-        result: { type: [string, "null"] }
-        decided_by: { type: [string, "null"] }
-        claimed_by: { type: [integer, "null"] }
-        disputed: { type: boolean }
-        on_clock: { type: boolean }
-    Standing:
-      type: object
-      properties:
-        rank: { type: integer }
-        number: { type: integer }
-        rating: { type: integer }
-        name: { type: string }
-        title: { type: string }
-        federation: { type: string }
-        colors: { type: string }
-        points: { type: number }
-        buchholz: { type: number }
-        buchholz_cut1: { type: number }
-        sonneborn_berger: { type: number }
-        rounds: { type: array, items: { type: string } }
-    Told:
-      type: object
-      properties:
-        done: { type: integer }
-        without_clock: { type: integer }
-        problems: { type: array, items: { $ref: "#/components/schemas/Problem" } }
-        starts_ms: { type: [integer, "null"] }
-    Card:
-      type: object
-      properties:
-        board: { type: integer }
-        url: { type: string }
-        rows: { type: array, items: { type: string } }
-    OwnRound:
-      type: object
-      properties:
-        event: { type: string }
-        name: { type: string }
-        round: { type: integer }
-        game: { oneOf: [{ type: "null" }, { $ref: "#/components/schemas/OwnGame" }] }
-    OwnGame:
-      type: object
-      properties:
-        board: { type: integer }
-        color: { type: string }
-        opponent: { type: string }
-        result: { type: [string, "null"] }
-        claim: { enum: [yours, against-you, disputed, null] }
-        claim_stands_in_ms: { type: [integer, "null"] }
-        may_claim_in_ms: { type: [integer, "null"] }
-        may_check_in: { type: boolean }
-    Problem:
-      type: object
-      properties:
-        board: { type: integer }
-        problem: { type: string }
+        has_phone:
+          type: boolean
+        name:
+          type: string
+        number:
+          type: integer
+          format: int32
+          minimum: 0
+        pausing:
+          type: boolean
+        rating:
+          type: integer
+          format: int32
+          minimum: 0
+        since_ms:
+          type: integer
+          format: int64
+        status:
+          $ref: '#/components/schemas/PlayerStatus'
     ArenaSettings:
       type: object
       description: What is left out takes its default.
-      required: []
       properties:
-        name: { type: string }
-        control: { type: string }
-        minutes: { type: integer }
-        boards: { type: integer }
-        first_move_seconds: { type: integer }
-        gather_seconds: { type: integer }
-        back_by_itself: { type: boolean }
-        scoring: { $ref: "#/components/schemas/Scoring" }
-        series: { type: string }
-        series_rules: { $ref: "#/components/schemas/SeriesRules" }
-    Scoring:
+        back_by_itself:
+          type: boolean
+          description: Whether players wait again after a game without saying "back".
+          default: false
+        boards:
+          type: integer
+          format: int32
+          description: Numbered from 1.
+          default: 10
+          minimum: 0
+        control:
+          type: string
+          description: In the canonical notation.
+          default: 3m+2s
+        first_move_seconds:
+          type: integer
+          format: int32
+          description: 0 turns the countdown off.
+          default: 60
+          minimum: 0
+        gather_seconds:
+          type: integer
+          format: int32
+          default: 10
+          minimum: 0
+        minutes:
+          type: integer
+          format: int32
+          default: 70
+          minimum: 0
+        name:
+          type: string
+          default: ''
+        scoring:
+          $ref: '#/components/schemas/Scoring'
+          default:
+            fire: until-draw
+            no_berserk: false
+            no_draw_streaks: false
+        series:
+          type: string
+          description: The name of the series that it counts for, or empty for none.
+          default: Season
+        series_rules:
+          $ref: '#/components/schemas/SeriesRules'
+          default:
+            best: 24
+            points:
+            - 30
+            - 24
+            - 19
+            - 15
+            - 12
+            - 10
+            - 9
+            - 8
+            - 7
+            - 6
+            - 5
+            - 4
+            - 3
+            - 2
+            - 1
+      additionalProperties: false
+    ArenaStanding:
       type: object
-      required: []
+      required:
+      - rank
+      - name
+      - rating
+      - score
+      - on_fire
+      - sheet
+      - games
       properties:
-        fire: { enum: [until-draw, until-loss, "off"] }
-        no_draw_streaks: { type: boolean }
-        no_berserk: { type: boolean }
-    SeriesRules:
-      type: object
-      required: []
-      properties:
-        points: { type: array, items: { type: integer } }
-        best: { type: integer }
-    ArenaChange:
-      type: object
-      description: Each kind takes the fields that it needs. What a result leaves out comes from the clock, or stays as it was.
-      required: [do]
-      properties:
-        do: { enum: [settings, start, end, add-player, edit-player, remove-player, pause, back, release-phone, result, cancel, reopen, board] }
-        settings: { $ref: "#/components/schemas/ArenaSettings" }
-        in_seconds: { type: integer }
-        player: { type: integer }
-        name: { type: string }
-        rating: { type: integer }
-        game: { type: integer }
-        result: { enum: [1-0, 0-1, 1/2, +/-, -/+, -/-] }
-        plies: { type: [integer, "null"] }
-        white_berserk: { type: boolean }
-        black_berserk: { type: boolean }
-        late: { type: boolean }
-        board: { type: integer }
-        open: { type: boolean }
-    Arena:
-      type: object
-      properties:
-        id: { type: integer }
-        version: { type: integer }
-        settings: { $ref: "#/components/schemas/ArenaSettings" }
-        times: { $ref: "#/components/schemas/ArenaTimes" }
-        closed_boards: { type: array, items: { type: integer } }
-        players: { type: array, items: { $ref: "#/components/schemas/ArenaPlayer" } }
-        games: { type: array, items: { $ref: "#/components/schemas/ArenaGame" } }
-        standings: { type: array, items: { $ref: "#/components/schemas/ArenaStanding" } }
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/SheetEntry'
+        name:
+          type: string
+        on_fire:
+          type: boolean
+        performance:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: '`None` before the first game.'
+        rank:
+          type: integer
+          description: Shared by those with the same score and performance.
+          minimum: 0
+        rating:
+          type: integer
+          format: int32
+          minimum: 0
+        score:
+          type: integer
+          format: int32
+          minimum: 0
+        sheet:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: Oldest first.
     ArenaTimes:
       type: object
       description: In Unix time, like every other time of an Arena.
       properties:
-        starts_ms: { type: [integer, "null"] }
-        closes_ms: { type: [integer, "null"] }
-        ends_ms: { type: [integer, "null"] }
-    ArenaPlayer:
+        closes_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        ends_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        starts_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+    ArenaView:
+      type: object
+      required:
+      - id
+      - version
+      - settings
+      - times
+      - closed_boards
+      - players
+      - games
+      - standings
+      properties:
+        closed_boards:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/ArenaGameView'
+        id:
+          type: integer
+          format: int32
+          minimum: 0
+        players:
+          type: array
+          items:
+            $ref: '#/components/schemas/ArenaPlayerView'
+        settings:
+          $ref: '#/components/schemas/ArenaSettings'
+        standings:
+          type: array
+          items:
+            $ref: '#/components/schemas/ArenaStanding'
+        times:
+          $ref: '#/components/schemas/ArenaTimes'
+        version:
+          type: integer
+          format: int32
+          minimum: 0
+    AwayCause:
+      type: string
+      description: Why a game did not play on after a restart.
+      enum:
+      - long
+      - lever
+      - reboot
+      - record
+    BoardProblem:
+      type: object
+      required:
+      - board
+      - problem
+      properties:
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        problem:
+          type: string
+    BoardProblems:
+      type: object
+      required:
+      - problems
+      properties:
+        problems:
+          type: array
+          items:
+            $ref: '#/components/schemas/BoardProblem'
+    Boards:
+      type: object
+      description: Rows that have changed.
+      required:
+      - boards
+      properties:
+        boards:
+          type: array
+          items:
+            $ref: '#/components/schemas/Row'
+        numbers:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: When given, these are all the boards that there are.
+    Bye:
+      type: string
+      enum:
+      - zero
+      - half
+      - full
+      - pairing
+    Card:
+      type: object
+      required:
+      - url
+      - rows
+      properties:
+        board:
+          type: integer
+          format: int32
+          description: The board that it is for. An Arena's card has none.
+          minimum: 0
+        rows:
+          type: array
+          items:
+            type: string
+          description: The rows of its QR code, with 1 for dark and 0 for light.
+        url:
+          type: string
+    Cards:
+      type: object
+      required:
+      - cards
+      properties:
+        cards:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+    ClaimStatus:
+      type: string
+      enum:
+      - yours
+      - against-you
+      - disputed
+    ClockAddress:
+      type: object
+      required:
+      - address
+      properties:
+        address:
+          type: string
+      additionalProperties: false
+    ClockPhase:
+      type: string
+      description: The game's phase, unless the clock is in its menu.
+      enum:
+      - setup
+      - ready
+      - running
+      - paused
+      - frozen
+      - over
+    ClockToken:
+      type: object
+      required:
+      - token
+      properties:
+        token:
+          type: string
+      additionalProperties: false
+    Code:
+      type: string
+      description: |-
+        Why a request was not carried out, for a program to decide on. The sentence that comes with it is for
+        people, and may change. A code never does.
+      enum:
+      - unfinished
+      - running
+      - already-running
+      - not-running
+      - frozen
+      - over
+      - no-result
+      - out-of-turn
+      - gong
+      - not-enough-time
+      - too-much-time
+      - flagged
+      - nothing-to-reload
+      - too-many-moves
+      - not-started
+      - started
+      - no-press
+      - nothing-to-revoke
+      - no-proposal
+      - period-spent
+      - no-berserk
+      - berserk-too-late
+      - amend-gong
+      - history-full
+      - in-menu
+      - other-game
+      - remote-press
+      - no-bluetooth
+      - real-lever
+      - too-fast
+      - stopping
+      - id-in-use
+      - malformed
+      - too-long
+      - too-slow
+      - unauthorized
+      - not-found
+      - wrong-method
+      - busy
+      - internal
+      - refused
+    Color:
+      type: string
+      description: One of the two players.
+      enum:
+      - white
+      - black
+    Counting:
+      type: string
+      description: What a client must do with the times between two messages. [`State::after`] does it.
+      enum:
+      - down
+      - hourglass
+      - upcount
+    Decider:
+      type: string
+      enum:
+      - arbiter
+      - clock
+      - claim
+      - withdrawal
+    Done:
+      type: object
+      description: It has been done.
+    Eboard:
+      type: object
+      required:
+      - serialnr
+      - source
+      - state
+      - flipped
+      properties:
+        battery:
+          type:
+          - string
+          - 'null'
+        board:
+          type:
+          - string
+          - 'null'
+          description: Always null, as a clock cannot see the pieces.
+        clock:
+          oneOf:
+          - $ref: '#/components/schemas/EboardClock'
+          - type: 'null'
+        comment:
+          type:
+          - string
+          - 'null'
+        flipped:
+          type: boolean
+        serialnr:
+          type: string
+        source:
+          type: string
+        state:
+          type: string
+          enum:
+          - ACTIVE
+          - NOTRESPONDING
+    EboardClock:
+      type: object
+      required:
+      - white
+      - black
+      - time
+      properties:
+        black:
+          type: integer
+          format: int64
+          minimum: 0
+        run:
+          type:
+          - boolean
+          - 'null'
+          description: True while White's time runs, and false while Black's does.
+        time:
+          type: integer
+          format: int64
+        white:
+          type: integer
+          format: int64
+          description: In seconds.
+          minimum: 0
+    EnrolledBoard:
+      type: object
+      required:
+      - board
+      - white
+      - black
+      - takes_commands
+      - ways
+      properties:
+        black:
+          type: string
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        takes_commands:
+          type: boolean
+        ways:
+          type: array
+          items:
+            $ref: '#/components/schemas/HeardClock'
+          description: How its clock is being heard, best first.
+        white:
+          type: string
+    Enrolment:
+      type: object
+      required:
+      - id
+      properties:
+        id:
+          type: string
+        replace:
+          type: boolean
+          description: Whether it may take the place of another clock.
+      additionalProperties: false
+    ErrorReply:
+      type: object
+      description: The body of every HTTP reply that is not a success.
+      required:
+      - error
+      properties:
+        code:
+          oneOf:
+          - $ref: '#/components/schemas/Code'
+            description: The reason, for programs. The first release sends none.
+          - type: 'null'
+        error:
+          type: string
+          description: The reason, for people.
+    EventChange:
+      oneOf:
+      - type: object
+        required:
+        - settings
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - settings
+          settings:
+            $ref: '#/components/schemas/EventSettings'
+      - type: object
+        required:
+        - person
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - add-player
+          person:
+            $ref: '#/components/schemas/Person'
+      - type: object
+        required:
+        - player
+        - person
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - edit-player
+          person:
+            $ref: '#/components/schemas/Person'
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - remove-player
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - withdraw
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - reinstate
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: '`None` takes the request back.'
+        required:
+        - player
+        - round
+        - do
+        properties:
+          bye:
+            oneOf:
+            - $ref: '#/components/schemas/Bye'
+            - type: 'null'
+          do:
+            type: string
+            enum:
+            - bye
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: '`None` takes the result back.'
+        required:
+        - round
+        - board
+        - do
+        properties:
+          board:
+            type: integer
+            format: int32
+            minimum: 0
+          do:
+            type: string
+            enum:
+            - result
+          players:
+            type:
+            - array
+            - 'null'
+            items:
+              type: integer
+              format: int32
+              minimum: 0
+            description: White's and Black's numbers, in case the round has been paired again since the arbiter looked.
+          result:
+            oneOf:
+            - $ref: '#/components/schemas/Score'
+            - type: 'null'
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: Takes that round's pairings back, if it is the last and has no results.
+        required:
+        - round
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - unpair
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: Lets another phone speak for that player.
+        required:
+        - player
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - release-phone
+          player:
+            type: integer
+            format: int32
+            minimum: 0
+      description: An arbiter's change to an event.
+    EventGameView:
+      type: object
+      required:
+      - board
+      - white
+      - black
+      - disputed
+      - on_clock
+      properties:
+        black:
+          type: integer
+          format: int32
+          minimum: 0
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        claimed_by:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
+        decided_by:
+          oneOf:
+          - $ref: '#/components/schemas/Decider'
+          - type: 'null'
+        disputed:
+          type: boolean
+        on_clock:
+          type: boolean
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+        white:
+          type: integer
+          format: int32
+          minimum: 0
+    EventList:
+      type: object
+      required:
+      - events
+      properties:
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/ListedEvent'
+          description: Newest first.
+    EventPlayerView:
+      type: object
+      required:
+      - number
+      - name
+      - title
+      - rating
+      - federation
+      - out
+      - requested_byes
+      - has_phone
+      properties:
+        federation:
+          type: string
+        has_phone:
+          type: boolean
+        name:
+          type: string
+        number:
+          type: integer
+          format: int32
+          minimum: 0
+        out:
+          type: boolean
+          description: Whether the player is not to be paired again.
+        rating:
+          type: integer
+          format: int32
+          minimum: 0
+        requested_byes:
+          type: object
+          description: By round.
+          additionalProperties:
+            $ref: '#/components/schemas/Bye'
+          propertyNames:
+            type: string
+        title:
+          type: string
+    EventSettings:
       type: object
       properties:
-        number: { type: integer }
-        name: { type: string }
-        rating: { type: integer }
-        status: { enum: [waiting, playing, resting, paused] }
-        since_ms: { type: integer }
-        pausing: { type: boolean }
-        has_phone: { type: boolean }
-    ArenaGame:
+        arbiter:
+          type: string
+          default: ''
+        check_in:
+          type: boolean
+          description: Whether players check in, so that a clock can tell who is absent.
+          default: false
+        city:
+          type: string
+          default: ''
+        control:
+          type: string
+          description: In the canonical notation, or empty.
+          default: ''
+        cut1_first:
+          type: boolean
+          description: Whether Buchholz cut-1 comes before Buchholz.
+          default: false
+        default_minutes:
+          type: integer
+          format: int32
+          default: 0
+          minimum: 0
+        end:
+          type:
+          - string
+          - 'null'
+          format: date
+          default: null
+        federation:
+          type: string
+          default: ''
+        keep_absentees:
+          type: boolean
+          description: Whether a player who loses by forfeit is still paired.
+          default: false
+        name:
+          type: string
+          default: ''
+        rounds:
+          type: integer
+          format: int32
+          default: 0
+          minimum: 0
+        start:
+          type:
+          - string
+          - 'null'
+          format: date
+          default: null
+        system:
+          $ref: '#/components/schemas/System'
+          default: swiss
+      additionalProperties: false
+    EventView:
       type: object
-      description: One that has ended with no result is cancelled. A forfeit is a missed first move.
+      required:
+      - id
+      - version
+      - settings
+      - rounds_planned
+      - rounds_counted
+      - players
+      - rounds
+      - standings
       properties:
-        number: { type: integer }
-        board: { type: integer }
-        white: { type: integer }
-        black: { type: integer }
-        paired_ms: { type: integer }
-        on_clock: { type: boolean }
-        move_by_ms: { type: [integer, "null"] }
-        ended_ms: { type: [integer, "null"] }
-        result: { type: [string, "null"] }
-        plies: { type: integer }
-        white_berserk: { type: boolean }
-        black_berserk: { type: boolean }
-        late: { type: boolean }
-    ArenaStanding:
+        id:
+          type: integer
+          format: int32
+          minimum: 0
+        players:
+          type: array
+          items:
+            $ref: '#/components/schemas/EventPlayerView'
+        rounds:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoundView'
+        rounds_counted:
+          type: integer
+          minimum: 0
+        rounds_planned:
+          type: integer
+          format: int32
+          minimum: 0
+        settings:
+          $ref: '#/components/schemas/EventSettings'
+        standings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Standing'
+        version:
+          type: integer
+          format: int32
+          minimum: 0
+    Explanation:
       type: object
+      required:
+      - control
+      - pace
+      - explanation
       properties:
-        rank: { type: integer }
-        name: { type: string }
-        rating: { type: integer }
-        score: { type: integer }
-        performance: { type: [integer, "null"] }
-        on_fire: { type: boolean }
-        sheet: { type: array, items: { type: integer } }
-        games: { type: array, items: { $ref: "#/components/schemas/SheetEntry" } }
-    SheetEntry:
+        control:
+          type: string
+          description: Its canonical spelling.
+        explanation:
+          type: array
+          items:
+            type: string
+          description: A sentence each.
+        pace:
+          $ref: '#/components/schemas/Pace'
+    ExportedEntry:
       type: object
+      required:
+      - at_ms
+      - time
+      - move
+      - kind
+      - text
+      - sender
+      - white_ms
+      - black_ms
       properties:
-        result: { enum: [win, draw, loss] }
-        berserk: { type: boolean }
-        fire: { type: boolean }
-        points: { type: integer }
-    OwnPlace:
+        at_ms:
+          type: integer
+          format: int64
+          minimum: 0
+        black_ms:
+          type: integer
+          format: int64
+        kind:
+          type: string
+        move:
+          type: integer
+          format: int32
+          minimum: 0
+        sender:
+          type: string
+        text:
+          type: string
+        time:
+          type: string
+        white_ms:
+          type: integer
+          format: int64
+    ExportedGame:
+      allOf:
+      - $ref: '#/components/schemas/GameSummary'
+      - type: object
+        required:
+        - version
+        - started_ms
+        - state
+        - presses
+        - entries
+        properties:
+          entries:
+            type: array
+            items:
+              $ref: '#/components/schemas/ExportedEntry'
+          number:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            minimum: 0
+          presses:
+            type: array
+            items:
+              $ref: '#/components/schemas/PressTime'
+          started_ms:
+            type: integer
+            format: int64
+          state:
+            $ref: '#/components/schemas/State'
+          version:
+            type: integer
+            format: int32
+            minimum: 0
+      description: record.md explains each field.
+    Finish:
       type: object
+      required:
+      - event
+      - title
+      - place
+      - points
+      - dropped
       properties:
-        arena: { type: string }
-        now_ms: { type: integer }
-        times: { $ref: "#/components/schemas/ArenaTimes" }
-        players: { type: integer }
-        standing: { $ref: "#/components/schemas/ArenaStanding" }
-        status: { enum: [waiting, playing, resting, paused] }
-        pausing: { type: boolean }
-        game: { oneOf: [{ type: "null" }, { $ref: "#/components/schemas/OwnArenaGame" }] }
+        dropped:
+          type: boolean
+        event:
+          type: integer
+          description: From 1.
+          minimum: 0
+        place:
+          type: integer
+          format: int32
+          minimum: 0
+        points:
+          type: integer
+          format: int32
+          minimum: 0
+        title:
+          type: string
+    Fire:
+      type: string
+      enum:
+      - until-draw
+      - until-loss
+      - 'off'
+    GameList:
+      type: object
+      description: The reply to `GET /api/v1/games`.
+      required:
+      - games
+      properties:
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredGame'
+          description: Newest first.
+    GameResult:
+      type: string
+      enum:
+      - win
+      - draw
+      - loss
+    GameStatus:
+      type: string
+      description: A recorded game's phase.
+      enum:
+      - ready
+      - running
+      - paused
+      - frozen
+      - over
+      - abandoned
+    GameSummary:
+      type: object
+      description: Where a recorded game stands.
+      required:
+      - control
+      - phase
+      - moves
+      - white_ms
+      - black_ms
+      properties:
+        black_ms:
+          type: integer
+          format: int64
+          description: Black's time left. Negative when counting up.
+        control:
+          type: string
+          description: The control's canonical spelling.
+        moves:
+          type: integer
+          format: int32
+          description: White's count of moves.
+          minimum: 0
+        phase:
+          $ref: '#/components/schemas/GameStatus'
+          description: How far the game has got.
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/Outcome'
+            description: The result that a person entered.
+          - type: 'null'
+        white_ms:
+          type: integer
+          format: int64
+          description: White's time left. Negative when counting up.
+    Grounds:
+      type: string
+      description: Why a result is proposed.
+      enum:
+      - flag
+      - illegal
+      - default-time
+      - first-move
+    HeardClock:
+      type: object
+      required:
+      - id
+      - name
+      - by
+      properties:
+        by:
+          $ref: '#/components/schemas/Transport'
+        id:
+          type: string
+        name:
+          type: string
+        relay:
+          type:
+          - string
+          - 'null'
+        signal:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: In dBm.
+    History:
+      type: object
+      description: 'The presses of the game on the clock: the reply to `GET /api/v1/history`.'
+      required:
+      - game
+      - presses
+      properties:
+        game:
+          type: integer
+          format: int32
+          description: The game's id, as in the state.
+          minimum: 0
+        presses:
+          type: array
+          items:
+            $ref: '#/components/schemas/PressTime'
+          description: Oldest first.
+    Identity:
+      type: object
+      description: 'How a clock introduces itself: the reply to `GET /api/v1/clock`.'
+      required:
+      - id
+      - name
+      - authorized
+      properties:
+        authorized:
+          type: boolean
+          description: Whether the request carried its token.
+        bluetooth:
+          type:
+          - string
+          - 'null'
+          description: Its adapter's address, once it has been on Bluetooth.
+        id:
+          type: string
+          description: Stays the same from one start to the next.
+        instance:
+          type: integer
+          format: int32
+          description: Drawn at each start. It tells one clock at two addresses from two clocks with one id.
+          minimum: 0
+        name:
+          type: string
+          description: What people call it.
+    Joining:
+      type: object
+      required:
+      - code
+      - name
+      properties:
+        code:
+          type: string
+        name:
+          type: string
+        rating:
+          type: integer
+          format: int32
+          minimum: 0
+      additionalProperties: false
+    ListedEvent:
+      type: object
+      required:
+      - id
+      - name
+      properties:
+        id:
+          type: integer
+          format: int32
+          minimum: 0
+        name:
+          type: string
+    LiveChessMessage:
+      type: object
+      required:
+      - response
+      - id
+      - time
+      - param
+      properties:
+        id: {}
+        param: {}
+        response:
+          type: string
+          enum:
+          - call
+          - feed
+          - error
+        time:
+          type: integer
+          format: int64
+    Log:
+      type: object
+      required:
+      - changes
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/LogLine'
+          description: Oldest first.
+    LogLine:
+      type: object
+      required:
+      - wall_ms
+      - who
+      - what
+      properties:
+        wall_ms:
+          type: integer
+          format: int64
+        what:
+          type: string
+        who:
+          type: string
+    Logged:
+      type: object
+      required:
+      - logged
+      properties:
+        logged:
+          type: string
+          description: What the log says of the change.
+    Outcome:
+      type: string
+      enum:
+      - 1-0
+      - 0-1
+      - 1/2
+      - +/-
+      - -/+
+      - -/-
+    Overview:
+      type: object
+      description: Without the token it has only the required fields.
+      required:
+      - unlocked
+      - delay_ms
+      - pgn
+      properties:
+        addresses:
+          type: array
+          items:
+            type: string
+          uniqueItems: true
+        boards:
+          type: array
+          items:
+            $ref: '#/components/schemas/EnrolledBoard'
+        delay_ms:
+          type: integer
+          format: int64
+          minimum: 0
+        pgn:
+          type: boolean
+          description: Whether the hall watches a PGN.
+        spares:
+          type: array
+          items:
+            $ref: '#/components/schemas/HeardClock'
+          description: The clocks that are heard and at no board.
+        troubles:
+          type: object
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
+        unlocked:
+          type: boolean
     OwnArenaGame:
       type: object
+      required:
+      - board
+      - color
+      - opponent
+      - late
       properties:
-        board: { type: integer }
-        color: { type: string }
-        opponent: { type: string }
-        move_by_ms: { type: [integer, "null"] }
-        result: { type: [string, "null"] }
-        late: { type: boolean }
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        color:
+          $ref: '#/components/schemas/Color'
+        late:
+          type: boolean
+        move_by_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        opponent:
+          type: string
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+    OwnGame:
+      type: object
+      required:
+      - board
+      - color
+      - opponent
+      - may_check_in
+      properties:
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        claim:
+          oneOf:
+          - $ref: '#/components/schemas/ClaimStatus'
+          - type: 'null'
+        claim_stands_in_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          minimum: 0
+        color:
+          $ref: '#/components/schemas/Color'
+        may_check_in:
+          type: boolean
+        may_claim_in_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        opponent:
+          type: string
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+    OwnPlace:
+      type: object
+      required:
+      - arena
+      - now_ms
+      - times
+      - players
+      - status
+      - pausing
+      properties:
+        arena:
+          type: string
+        game:
+          oneOf:
+          - $ref: '#/components/schemas/OwnArenaGame'
+            description: The latest.
+          - type: 'null'
+        now_ms:
+          type: integer
+          format: int64
+        pausing:
+          type: boolean
+        players:
+          type: integer
+          description: How many there are.
+          minimum: 0
+        standing:
+          oneOf:
+          - $ref: '#/components/schemas/ArenaStanding'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/PlayerStatus'
+        times:
+          $ref: '#/components/schemas/ArenaTimes'
+    OwnRound:
+      type: object
+      required:
+      - event
+      - name
+      - round
+      properties:
+        event:
+          type: string
+        game:
+          oneOf:
+          - $ref: '#/components/schemas/OwnGame'
+          - type: 'null'
+        name:
+          type: string
+        round:
+          type: integer
+          format: int32
+          minimum: 0
+    Pace:
+      type: string
+      description: FIDE's classes of control, by the time that a player has for 60 moves.
+      enum:
+      - blitz
+      - rapid
+      - standard
+    Paired:
+      type: object
+      required:
+      - paired
+      properties:
+        paired:
+          type: boolean
+          description: False while the passkey is needed.
+    PairingStep:
+      type: object
+      properties:
+        passkey:
+          type:
+          - string
+          - 'null'
+      additionalProperties: false
+    Person:
+      type: object
+      properties:
+        birth:
+          type: string
+          default: ''
+        federation:
+          type: string
+          default: ''
+        fide_id:
+          type: string
+          default: ''
+        name:
+          type: string
+          default: ''
+        rating:
+          type: integer
+          format: int32
+          description: 0 is unrated.
+          default: 0
+          minimum: 0
+        sex:
+          type: string
+          description: '`m`, `w` or empty.'
+          default: ''
+        title:
+          type: string
+          default: ''
+      additionalProperties: false
+    PhoneKey:
+      type: object
+      required:
+      - key
+      properties:
+        key:
+          type: string
+          description: It speaks for that player, as a bearer token.
+    PlayerAction:
+      oneOf:
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - claim
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - object
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - check-in
+    PlayerExtras:
+      type: object
+      description: The part of a player's state that Bluetooth leaves out.
+      required:
+      - overtime
+      - present
+      - illegal_moves
+      properties:
+        flag_at_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The playing time at which the flag fell.
+          minimum: 0
+        illegal_moves:
+          type: integer
+          format: int32
+          description: How many illegal moves have been recorded.
+          minimum: 0
+        overtime:
+          type: boolean
+          description: Whether the player is in byo-yomi, a Canadian block or counting up.
+        present:
+          type: boolean
+          description: Whether the player has arrived or moved.
+    PlayerState:
+      allOf:
+      - $ref: '#/components/schemas/PlayerExtras'
+        description: What only HTTP has room for.
+      - type: object
+        required:
+        - remaining_ms
+        - delay_ms
+        - over_ms
+        - moves
+        - period
+        - flag
+        - berserk
+        properties:
+          berserk:
+            type: boolean
+            description: Whether the player has given up the increment and half the time.
+          delay_ms:
+            type: integer
+            format: int64
+            description: What is left of a simple delay.
+            minimum: 0
+          flag:
+            type: boolean
+            description: Whether the flag has fallen.
+          moves:
+            type: integer
+            format: int32
+            description: The presses made.
+            minimum: 0
+          over_ms:
+            type: integer
+            format: int64
+            description: The time counted up past zero.
+            minimum: 0
+          period:
+            type: integer
+            description: The current period, from 1.
+            minimum: 0
+          remaining_ms:
+            type: integer
+            format: int64
+            description: The time left, without a simple delay. It is rounded up, so zero means that the time is really gone.
+            minimum: 0
+      description: One player's clock.
+    PlayerStatus:
+      type: string
+      enum:
+      - waiting
+      - playing
+      - resting
+      - paused
+    Players:
+      type: object
+      properties:
+        black:
+          type: string
+          default: ''
+          maxLength: 100
+        white:
+          type: string
+          default: ''
+          maxLength: 100
+      additionalProperties: false
+    PressTime:
+      type: object
+      description: One press, in milliseconds.
+      required:
+      - color
+      - used_ms
+      - remaining_ms
+      - over_ms
+      properties:
+        color:
+          $ref: '#/components/schemas/Color'
+          description: Who made it.
+        over_ms:
+          type: integer
+          format: int64
+          description: That player's time counted up past zero.
+          minimum: 0
+        remaining_ms:
+          type: integer
+          format: int64
+          description: That player's time left just after it, rounded up.
+          minimum: 0
+        used_ms:
+          type: integer
+          format: int64
+          description: How long that player's clock ran for it.
+          minimum: 0
+    RoundCommand:
+      oneOf:
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - set
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - start
+      - type: object
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - pause
+    RoundReport:
+      type: object
+      required:
+      - done
+      - problems
+      - without_clock
+      properties:
+        done:
+          type: integer
+          description: How many clocks did as they were told, or had no need to.
+          minimum: 0
+        problems:
+          type: array
+          items:
+            $ref: '#/components/schemas/BoardProblem'
+        starts_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: In Unix time.
+        without_clock:
+          type: integer
+          description: How many games are on boards with no clock in the hall.
+          minimum: 0
+    RoundView:
+      type: object
+      required:
+      - paused
+      - byes
+      - games
+      properties:
+        byes:
+          type: object
+          description: By player.
+          additionalProperties:
+            $ref: '#/components/schemas/Bye'
+          propertyNames:
+            type: string
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/EventGameView'
+        paused:
+          type: boolean
+        started_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+    Row:
+      type: object
+      description: A board as one flat row with no nulls, as vMix needs. broadcast.md explains each field.
+      required:
+      - board
+      - white
+      - black
+      - white_time
+      - black_time
+      - status
+      - result
+      - running
+      - move
+      - control
+      - clock
+      - phase
+      - turn
+      - white_side
+      - counting
+      - white_ms
+      - black_ms
+      - delay_ms
+      - white_flag
+      - black_flag
+      - proposed_result
+      - stale
+      - low_battery
+      - battery
+      - faults
+      - pgn_trouble
+      properties:
+        battery:
+          type: string
+        black:
+          type: string
+        black_flag:
+          type: boolean
+        black_ms:
+          type: integer
+          format: int64
+        black_time:
+          type: string
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        clock:
+          type: string
+        control:
+          type: string
+        counting:
+          $ref: '#/components/schemas/Counting'
+        delay_ms:
+          type: integer
+          format: int64
+          minimum: 0
+        faults:
+          type: string
+        low_battery:
+          type: boolean
+        move:
+          type: integer
+          format: int32
+          minimum: 0
+        pgn_trouble:
+          type: string
+        phase:
+          type: string
+        proposed_result:
+          type: string
+        result:
+          type: string
+        running:
+          type: string
+        stale:
+          type: boolean
+        status:
+          type: string
+        turn:
+          type: string
+        white:
+          type: string
+        white_flag:
+          type: boolean
+        white_ms:
+          type: integer
+          format: int64
+        white_side:
+          type: string
+        white_time:
+          type: string
+    Score:
+      $ref: '#/components/schemas/Outcome'
+      description: An outcome. It is read as a command would read it, so `1/2-1/2` will do.
+    Scoring:
+      type: object
+      properties:
+        fire:
+          $ref: '#/components/schemas/Fire'
+          description: What ends the fire.
+          default: until-draw
+        no_berserk:
+          type: boolean
+          description: Berserk earns no point.
+          default: false
+        no_draw_streaks:
+          type: boolean
+          description: A draw after a draw scores like any other.
+          default: false
+      additionalProperties: false
+    Seated:
+      type: object
+      required:
+      - board
+      - white
+      - black
+      properties:
+        black:
+          type: string
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        white:
+          type: string
     SeriesRow:
       type: object
+      required:
+      - rank
+      - name
+      - points
+      - results
       properties:
-        rank: { type: integer }
-        name: { type: string }
-        points: { type: integer }
-        results: { type: array, items: { $ref: "#/components/schemas/SeriesResult" } }
-    SeriesResult:
+        name:
+          type: string
+          description: As first spelt.
+        points:
+          type: integer
+          format: int32
+          minimum: 0
+        rank:
+          type: integer
+          description: Shared by those with the same points and the same places.
+          minimum: 0
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Finish'
+          description: In the order of the events.
+    SeriesRules:
       type: object
       properties:
-        event: { type: integer }
-        title: { type: string }
-        place: { type: integer }
-        points: { type: integer }
-        dropped: { type: boolean }
+        best:
+          type: integer
+          description: How many of a player's events count.
+          default: 24
+          minimum: 0
+        points:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: The points for each place. Later places get the last of them .
+          default:
+          - 30
+          - 24
+          - 19
+          - 15
+          - 12
+          - 10
+          - 9
+          - 8
+          - 7
+          - 6
+          - 5
+          - 4
+          - 3
+          - 2
+          - 1
+      additionalProperties: false
+    SeriesTable:
+      type: object
+      required:
+      - name
+      - standings
+      properties:
+        name:
+          type: string
+        standings:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeriesRow'
+    SheetEntry:
+      type: object
+      required:
+      - result
+      - berserk
+      - fire
+      - points
+      properties:
+        berserk:
+          type: boolean
+        fire:
+          type: boolean
+          description: Whether the player was on fire as it began.
+        points:
+          type: integer
+          format: int32
+          minimum: 0
+        result:
+          $ref: '#/components/schemas/GameResult'
+    Side:
+      type: string
+      description: One half of the clock, as seen from the front.
+      enum:
+      - left
+      - right
+    SignIn:
+      type: object
+      required:
+      - code
+      - color
+      properties:
+        code:
+          type: string
+        color:
+          $ref: '#/components/schemas/Color'
+      additionalProperties: false
+    Standing:
+      type: object
+      required:
+      - rank
+      - number
+      - name
+      - title
+      - rating
+      - federation
+      - points
+      - buchholz
+      - buchholz_cut1
+      - sonneborn_berger
+      - colors
+      - rounds
+      properties:
+        buchholz:
+          type: number
+          format: double
+        buchholz_cut1:
+          type: number
+          format: double
+        colors:
+          type: string
+          description: '`W`, `B`, or `-` for a round with no game played.'
+        federation:
+          type: string
+        name:
+          type: string
+        number:
+          type: integer
+          format: int32
+          minimum: 0
+        points:
+          type: number
+          format: double
+        rank:
+          type: integer
+          description: Shared by those whom no tie-break parts.
+          minimum: 0
+        rating:
+          type: integer
+          format: int32
+          minimum: 0
+        rounds:
+          type: array
+          items:
+            type: string
+          description: Such as `12w1`, `7b=`, `3-+` for a forfeit win, or `H`.
+        sonneborn_berger:
+          type: number
+          format: double
+        title:
+          type: string
+    State:
+      allOf:
+      - $ref: '#/components/schemas/StateExtras'
+        description: What only HTTP has room for.
+      - type: object
+        required:
+        - seq
+        - game
+        - phase
+        - turn
+        - white_side
+        - control
+        - counting
+        - white
+        - black
+        properties:
+          black:
+            $ref: '#/components/schemas/PlayerState'
+            description: Black's clock.
+          control:
+            type: string
+            description: The control's canonical spelling.
+          counting:
+            $ref: '#/components/schemas/Counting'
+            description: How the times run until the next message.
+          first_flag:
+            oneOf:
+            - $ref: '#/components/schemas/Color'
+              description: Whose flag fell first.
+            - type: 'null'
+          game:
+            type: integer
+            format: int32
+            description: An id that changes with each new game. Over Bluetooth it is in another characteristic.
+            minimum: 0
+          phase:
+            $ref: '#/components/schemas/ClockPhase'
+            description: Where the game stands.
+          proposed_result:
+            oneOf:
+            - $ref: '#/components/schemas/Outcome'
+              description: The result that the rules suggest.
+            - type: 'null'
+          result:
+            oneOf:
+            - $ref: '#/components/schemas/Outcome'
+              description: The result that a person entered.
+            - type: 'null'
+          seq:
+            type: integer
+            format: int64
+            description: Rises with every change, from 0 when the clock starts. Bluetooth carries only its lowest byte.
+            minimum: 0
+          turn:
+            $ref: '#/components/schemas/Color'
+            description: The side to move.
+          white:
+            $ref: '#/components/schemas/PlayerState'
+            description: White's clock.
+          white_side:
+            $ref: '#/components/schemas/Side'
+            description: The half of the clock that is White's.
+      description: A clock at one instant, as it tells a client that is connected by HTTP or Bluetooth.
+    StateExtras:
+      type: object
+      description: The part of the state that Bluetooth leaves out.
+      required:
+      - pace
+      - played_ms
+      - sound
+      - radios
+      - display
+      - faults
+      properties:
+        away_cause:
+          oneOf:
+          - $ref: '#/components/schemas/AwayCause'
+            description: Why that restart left it paused.
+          - type: 'null'
+        away_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: How long the clock was away, if a restart has left the game paused.
+          minimum: 0
+        battery_percent:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The battery's charge, if there is a gauge.
+          minimum: 0
+        default_time_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: How long an absent player is waited for.
+          minimum: 0
+        display:
+          allOf:
+          - type: object
+            description: A value for each half of the clock.
+            required:
+            - left
+            - right
+            properties:
+              left:
+                type: string
+              right:
+                type: string
+          - type: object
+            description: The text of a four-digit display, without marks.
+        faults:
+          type: array
+          items:
+            type: string
+          description: What needs attention. Later versions may add words.
+        first_move_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: How long a first move may take.
+          minimum: 0
+        option:
+          type:
+          - integer
+          - 'null'
+          description: The number of the option being chosen or played.
+          minimum: 0
+        pace:
+          $ref: '#/components/schemas/Pace'
+          description: The control's class.
+        played_ms:
+          type: integer
+          format: int64
+          description: How long the clock has run, without pauses.
+          minimum: 0
+        proposed_for:
+          oneOf:
+          - $ref: '#/components/schemas/Grounds'
+            description: Why a result is proposed.
+          - type: 'null'
+        radios:
+          type: boolean
+          description: Whether the radios are on.
+        sound:
+          type: boolean
+          description: Whether the buzzer is in use.
+        starts_in_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: How long until the clock starts by itself.
+          minimum: 0
+    StoredGame:
+      allOf:
+      - $ref: '#/components/schemas/GameSummary'
+        description: Where the game stood at its end.
+      - type: object
+        required:
+        - number
+        - started_ms
+        properties:
+          number:
+            type: integer
+            format: int32
+            description: Counts the games in this store. It is not the state's `game`.
+            minimum: 0
+          started_ms:
+            type: integer
+            format: int64
+            description: When play began, in Unix time.
+      description: A line of the list of games.
+    System:
+      type: string
+      enum:
+      - swiss
+      - round-robin
+    Transport:
+      type: string
+      description: How a clock is reached. Its id begins with that.
+      enum:
+      - bluetooth
+      - network
+      - simulated
+    Version:
+      type: object
+      required:
+      - now_ms
+      properties:
+        now_ms:
+          type: integer
+          format: int64
+          description: The hall's Unix time.
+        version:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Differs after every change. Null if none is open.
+          minimum: 0
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: What a player's phone gets on signing in
+    token:
+      type: http
+      scheme: bearer
+      description: The file `token` in that program's state directory

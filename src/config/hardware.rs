@@ -1,4 +1,4 @@
-//! The sections that describe what is wired to the board.
+//! The sections that describe what is wired to the computer.
 
 use std::path::Path;
 use std::time::Duration;

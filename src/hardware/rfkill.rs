@@ -1,4 +1,4 @@
-//! Blocks every radio on the board, Wi-Fi included, while the radios are set to off.
+//! Blocks every radio of the computer, Wi-Fi included, while the radios are set to off.
 
 use std::fs::OpenOptions;
 use std::io::{self, Write};

@@ -116,7 +116,7 @@ impl Sequencer {
         Ok(self.announce().unwrap_or_else(|| Arc::new(Snapshot::of(&self.panel))))
     }
 
-    /// Adds the state to the news if it has changed.
+    /// Adds the state to the changes if it has changed.
     fn announce(&mut self) -> Option<Arc<Snapshot>> {
         if std::mem::replace(&mut self.announced, self.panel.revision()) == self.panel.revision() {
             return None;

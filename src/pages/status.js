@@ -40,7 +40,7 @@ function absence({ away_ms, away_cause }) {
   }
 }
 
-/** @param { Frame, Refusal } frame */
+/** @param {Frame} frame */
 function describe({ state, face: { windows }, prompt }) {
   if (prompt) return `${prompt}. Plus changes it and ok accepts.`;
   if (typeof state.starts_in_ms === "number") return `The clock starts in ${Math.ceil(state.starts_in_ms / 1000)} s.`;

@@ -35,5 +35,5 @@ export function startTablet(onFrame) {
       write(find("#status", HTMLElement), `No clock was chosen: ${error instanceof Error ? error.message : error}`);
     }
   });
-  return { command: async (command) => (link ? link.command(command) : "find a clock first") };
+  return { command: async (command) => (link ? link.command(command) : { error: "find a clock first" }) };
 }

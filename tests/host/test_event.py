@@ -1,8 +1,11 @@
 """Events through the hall's API, with FIDE's checker `gacrux` as the pairing engine and as the judge."""
 
+import contextlib
 import http.client
 import json
 import random
+import socket
+import socketserver
 import subprocess
 import sys
 import threading
@@ -243,6 +246,46 @@ def test_clocks_are_set_read_back_and_started_together_and_the_odd_ones_listed(h
     for commands in ("start; press white; result 1-0", "reset; options"):
         play(clocks[2], commands)
         assert tell("pause")[1].keys() == {4, 5}, "a clock that has stopped needs no pause"
+
+
+@contextlib.contextmanager
+def without_codes(clock):
+    """An address at which that clock refuses as the first release did, with no `code`."""
+
+    def copy(source, sink):
+        with contextlib.suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data.replace(b'"code":', b'"junk":'))
+            sink.shutdown(socket.SHUT_WR)
+
+    class Proxy(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(clock.address.split(":")) as upstream:
+                threading.Thread(target=copy, args=(self.request, upstream), daemon=True).start()
+                copy(upstream, self.request)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Proxy) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"127.0.0.1:{server.server_address[1]}"
+        server.shutdown()
+
+
+def test_pausing_copes_with_a_clock_that_sends_no_code(start, tmp_path):
+    clock = start(tmp_path / "clock", "--name", "Old")
+    with without_codes(clock) as address:
+        hall = start(tmp_path / "hall", "--clock", address, kind=Hall)
+        hall.enrol(1, "Old")
+        hall.ask("boards/1/token", {"token": clock.token}, "PUT")
+        hall.ask("events?system=round-robin", "Heron\nTern")
+        hall.ask("event/pairings", method="POST")
+        status, _, reply = hall.request("POST", "api/v1/boards/1/command", "pause")
+        assert (status, json.loads(reply)) == (409, {"error": "the clock is not running", "code": "refused"})
+        for commands, phase in [("start", "paused"), ("result 1-0", "over"), ("reset; options", "setup")]:
+            play(clock, commands)
+            for _ in range(2):
+                assert hall.ask("event/clocks", {"do": "pause"})["problems"] == []
+                assert clock.ask("state")["phase"] == phase
 
 
 def until_game(hall, board, **wanted):

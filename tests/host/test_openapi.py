@@ -18,28 +18,52 @@ OPERATIONS = {
 }
 
 
-def closed(schema):
+def fields(schema):
+    """The properties of an object, and those that it requires, with the parts of an `allOf` put together."""
+    if "$ref" in schema:
+        return fields(DOCUMENT["components"]["schemas"][schema["$ref"].split("/")[-1]])
+    properties, required = schema.get("properties", {}), schema.get("required", [])
+    for more, more_required in map(fields, schema.get("allOf", [])):
+        properties, required = properties | more, required + more_required
+    return properties, required
+
+
+def is_always_sent(field):
+    return "default" in field or "null" in field.get("type", "") or {"type": "null"} in field.get("oneOf", [])
+
+
+def closed(schema, is_reply):
     """Clients must let new fields pass, but the document must list them all."""
     if isinstance(schema, list):
-        return [closed(each) for each in schema]
+        return [closed(each, is_reply) for each in schema]
     if not isinstance(schema, dict):
         return schema
-    strict = {key: closed(value) for key, value in schema.items()}
-    return (
-        {"additionalProperties": False, "required": list(schema["properties"])} | strict
-        if "properties" in schema
-        else strict
-    )
+    if "properties" not in schema and "allOf" not in schema:
+        return {key: closed(value, is_reply) for key, value in schema.items()}
+    properties, required = fields(schema)
+    return {
+        "type": "object",
+        "properties": {name: closed(field, is_reply) for name, field in properties.items()},
+        "required": [
+            name for name, field in properties.items() if name in required or is_reply and is_always_sent(field)
+        ],
+        "additionalProperties": False,
+    }
 
 
-def check(value, schema):
-    Draft202012Validator(closed(schema) | {"components": closed(DOCUMENT["components"])}).validate(value)
+def check(value, schema, is_reply=True):
+    components = closed(DOCUMENT["components"], is_reply)
+    Draft202012Validator(closed(schema, is_reply) | {"components": components}).validate(value)
 
 
 def test_the_document_is_valid_and_names_every_route_in_the_source():
     validate(DOCUMENT)
-    source = "".join(file.read_text() for file in (ROOT / "src").rglob("*.rs"))
+    source = "".join(file.read_text() for folder in ("src", "crates") for file in (ROOT / folder).rglob("*.rs"))
     assert set(re.findall(r'\.route\(\s*"(/api[^"]*|/games.pgn)"', source)) == set(DOCUMENT["paths"])
+    # YAML 1.1, which this reader follows, takes a bare `off` for false.
+    assert all(
+        isinstance(word, str) for each in DOCUMENT["components"]["schemas"].values() for word in each.get("enum", [])
+    )
 
 
 def test_every_operation_answers_as_documented(start, tmp_path):
@@ -59,13 +83,10 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         else:
             assert method == "GET" or path in ("/api/v1/play/sign-in", "/api/v1/arena/join")
         if isinstance(body, dict):
-            check(body, operation["requestBody"]["content"]["application/json"]["schema"])
+            check(body, operation["requestBody"]["content"]["application/json"]["schema"], is_reply=False)
         found, kind, reply = server.request(method, url, body, token=key)
         assert found == status, reply
-        response = operation["responses"].get(str(status), DOCUMENT["components"]["responses"]["Failure"])
-        response = (
-            DOCUMENT["components"]["responses"][response["$ref"].split("/")[-1]] if "$ref" in response else response
-        )
+        response = operation["responses"]["200" if status == 200 else "default"]
         check(json.loads(reply) if kind == "application/json" else reply.decode(), response["content"][kind]["schema"])
         tried.add((method, path))
         return json.loads(reply) if kind == "application/json" else reply

@@ -3,6 +3,8 @@
 
 mod arena;
 mod cases;
+mod codes;
+mod daemon;
 mod files;
 mod http;
 mod limits;

@@ -4,8 +4,9 @@
 fn the_document_is_what_the_routes_say() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/openapi.yaml");
     let remedy = "UPDATE_OPENAPI=1 cargo test --test program openapi";
-    let made =
-        format!("# Made from the source by `{remedy}`.\n{}", flagfall::lab::openapi().to_yaml().unwrap());
+    // Readers of YAML 1.1 would take a bare `off` for false.
+    let yaml = flagfall::lab::openapi().to_yaml().unwrap().replace("- off\n", "- 'off'\n");
+    let made = format!("# Made from the source by `{remedy}`.\n{yaml}");
     if std::env::var_os("UPDATE_OPENAPI").is_some() {
         std::fs::write(path, &made).unwrap();
     }

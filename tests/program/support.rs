@@ -12,8 +12,14 @@ use tungstenite::WebSocket;
 
 pub fn flagfall() -> Command {
     // `FLAGFALL` names another build to test, such as one for arm64 behind an emulator.
-    let mut command =
-        Command::new(std::env::var_os("FLAGFALL").unwrap_or(env!("CARGO_BIN_EXE_flagfall").into()));
+    isolated(Command::new(std::env::var_os("FLAGFALL").unwrap_or(env!("CARGO_BIN_EXE_flagfall").into())))
+}
+
+pub fn flagfalld() -> Command {
+    isolated(Command::new(env!("CARGO_BIN_EXE_flagfalld")))
+}
+
+fn isolated(mut command: Command) -> Command {
     command.env("TZ", "UTC").env_remove("RUNTIME_DIRECTORY");
     // No test may reach this machine's real Bluetooth.
     command.env("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent");
@@ -66,23 +72,22 @@ impl Clock {
     }
 
     pub fn start_in(dir: TempDir, options: &[&str]) -> Self {
-        Self::serve(&["run"], dir, options)
+        Self::serve(flagfall().arg("run"), dir, options)
+    }
+
+    pub fn start_flagfalld(dir: TempDir, options: &[&str]) -> Self {
+        Self::serve(&mut flagfalld(), dir, options)
     }
 
     /// A hall is reached and ended as a clock is. It follows only the clocks that it is given.
     pub fn start_hall(options: &[&str]) -> Self {
-        Self::serve(&["hall", "--no-ble", "--no-mdns"], TempDir::new().unwrap(), options)
+        Self::serve(flagfall().args(["hall", "--no-ble", "--no-mdns"]), TempDir::new().unwrap(), options)
     }
 
-    fn serve(task: &[&str], dir: TempDir, options: &[&str]) -> Self {
-        let mut command = flagfall();
+    fn serve(command: &mut Command, dir: TempDir, options: &[&str]) -> Self {
         // As under systemd, if the test has made that directory.
         command.envs(Some(("RUNTIME_DIRECTORY", dir.path().join("run"))).filter(|(_, path)| path.exists()));
-        command
-            .args(task)
-            .args(["--listen", "127.0.0.1:0", "--state-dir"])
-            .arg(dir.path().join("state"))
-            .args(options);
+        command.args(["--listen", "127.0.0.1:0", "--state-dir"]).arg(dir.path().join("state")).args(options);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { child, url: line.rsplit(' ').next().unwrap().to_owned(), dir }

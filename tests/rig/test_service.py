@@ -56,7 +56,8 @@ class Service(Clock):
 def installed(machine):
     # The service has a /proc of its own, in which it must be a Pi too.
     drop_in = "/etc/systemd/system/flagfall.service.d"
-    machine.sh(f"rm -r /usr/bin/flagfall /usr/bin/flagfalld  /var/lib/flagfall; mkdir -p {drop_in}; chmod 666 /dev/gpiomem")
+    machine.sh("rm -r /usr/bin/flagfall /usr/bin/flagfalld /var/lib/flagfall")
+    machine.sh(f"mkdir -p {drop_in}; chmod 666 /dev/gpiomem")
     machine.call("write", f"{drop_in}/rig.conf", "[Service]\nBindReadOnlyPaths=-/run/cpuinfo:/proc/cpuinfo\n")
     machine.sh("dpkg -i /rig/flagfall.deb")
     assert machine.sh("systemctl is-enabled flagfall && systemctl is-active flagfall") == "enabled\nactive\n"

@@ -83,7 +83,6 @@ pub struct Hall {
     pgn: Option<PgnFiles>,
     /// The board whose clock is showing a passkey, and the sighting by which it was asked.
     pairing: Shared<Option<(u32, Sighting)>>,
-
     troubles: Arc<Troubles>,
 }
 
@@ -110,7 +109,7 @@ impl Hall {
         let receiver = Receiver::start(receiver, tasks, move |event| match event {
             ReceiverEvent::Heard(report) => listening.lock().hear(&Route::Direct, &report, true, now()),
             ReceiverEvent::Lost(id) => {
-                listening.lock().lose(|route, lost| *route == Route::Direct && lost == id, now())
+                listening.lock().lose(|route, lost| *route == Route::Direct && lost == id, now());
             }
             ReceiverEvent::Trouble(part, why) => noting.note(&part, why),
         });

@@ -25,6 +25,7 @@ pub struct ClockReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a hall keeps only a few for each clock")]
 pub enum Heard {
     /// Over a connection.
     State(State),

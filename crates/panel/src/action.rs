@@ -1,4 +1,4 @@
-//! The whole vocabulary: the engine's commands, and the lever and keys by name.
+//! All that a clock can be told: the engine's commands, and the lever and keys by name.
 
 use std::fmt;
 use std::str::FromStr;

@@ -5,9 +5,8 @@
 
 mod action;
 mod commands;
-mod debounce;
-
 mod control_pages;
+mod debounce;
 mod face;
 mod faults;
 mod field;
@@ -24,9 +23,8 @@ mod screen;
 pub mod script;
 pub mod segments;
 mod settings;
-mod text;
-
 mod sound;
+mod text;
 
 #[cfg(test)]
 mod tests;

@@ -92,7 +92,7 @@ impl Hall {
                     queues.entry(queue).or_default().push(Recipient { board, game, sighting, token });
                 }
                 Err(clock) => {
-                    report.problems.push(BoardProblem { board, problem: format!("its clock {}", clock.why) })
+                    report.problems.push(BoardProblem { board, problem: format!("its clock {}", clock.why) });
                 }
             }
         }
@@ -206,12 +206,11 @@ impl Hall {
     /// Whether a clock refused a pause only because no time is running on it. One of the first release gives no
     /// code, and is asked for its state.
     async fn stands_still(&self, sighting: &Sighting, code: Option<Code>) -> bool {
-        match code {
-            Some(code) => matches!(code, Code::NotRunning | Code::Over | Code::InMenu),
-            None => {
-                matches!(self.ask_and_track(sighting, ClockRequest::Read { history: false }).await, Ok(Some(read)) if !read.state.is_running())
-            }
+        if let Some(code) = code {
+            return matches!(code, Code::NotRunning | Code::Over | Code::InMenu);
         }
+        let read = self.ask_and_track(sighting, ClockRequest::Read { history: false }).await;
+        matches!(read, Ok(Some(read)) if !read.state.is_running())
     }
 
     fn note(

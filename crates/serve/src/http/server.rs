@@ -79,3 +79,32 @@ fn tune(stream: &TcpStream) -> nix::Result<()> {
     setsockopt(stream, sockopt::TcpKeepInterval, &5)?;
     setsockopt(stream, sockopt::KeepAlive, &true)
 }
+
+#[cfg(test)]
+mod tests {
+    use axum::routing::get;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_request_under_way_is_answered_before_the_server_ends() {
+        let (listener, stopping) =
+            (TcpListener::bind("127.0.0.1:0").await.unwrap(), CancellationToken::new());
+        let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        client.write_all(b"GET / HTTP/1.1\r\n\r\n").await.unwrap();
+        let stop = stopping.clone();
+        let handler = async move || {
+            stop.cancel();
+            // Lets the server see that it is to stop while this is unanswered.
+            for _ in 0..10 {
+                tokio::task::yield_now().await;
+            }
+            "done"
+        };
+        serve(listener, Router::new().route("/", get(handler)), stopping).await;
+        let mut reply = String::new();
+        client.read_to_string(&mut reply).await.unwrap();
+        assert!(reply.contains("connection: close") && reply.ends_with("done"), "{reply}");
+    }
+}
