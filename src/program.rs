@@ -3,8 +3,21 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use tokio::runtime::{Builder, LocalOptions, LocalRuntime};
+
+/// The clock makes all its runtimes here. One call of `Builder::build` would link the scheduler for many threads,
+/// and the C maths library with it: a megabyte that a wired clock would lock into memory.
+fn runtime(enable: fn(&mut Builder) -> &mut Builder) -> io::Result<LocalRuntime> {
+    enable(&mut Builder::new_current_thread()).build_local(LocalOptions::default())
+}
+
+/// For a thread whose work waits only for channels and timers.
+pub fn block_on_without_io<T>(work: impl Future<Output = T>) -> T {
+    runtime(Builder::enable_time).expect("only the I/O driver can fail to start").block_on(work)
+}
+
 pub fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = runtime(Builder::enable_all)?;
     let outcome = runtime.block_on(work);
     // A stalled disk, or a question that nobody answers, must not keep the process alive.
     runtime.shutdown_background();

@@ -130,7 +130,7 @@ pub fn plain(text: &str) -> String {
     text.replace(char::is_control, "?")
 }
 
-fn picture(state: &State, stale: bool) -> String {
+fn picture(state: &State, is_stale: bool) -> String {
     let mut sides = Color::ALL.map(|color| {
         let player = state.player(color);
         let marker = if state.is_running() && state.turn == color { "▶ " } else { "" };
@@ -150,7 +150,7 @@ fn picture(state: &State, stale: bool) -> String {
         Some(state.phase.to_string()),
         state.result.map(|result| result.to_string()),
         state.proposed_result.as_ref().map(|result| format!("proposed: {result}")),
-        stale.then(|| "STALE: the clock is not answering".to_owned()),
+        is_stale.then(|| "STALE: the clock is not answering".to_owned()),
     ];
     let notes = plain(&notes.into_iter().flatten().collect::<Vec<_>>().join(" · "));
     format!("\n{}\n\n {notes}\n", rows.collect::<Vec<_>>().join("\n"))

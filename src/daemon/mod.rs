@@ -13,6 +13,7 @@ use flagfall_panel::{Debouncer, Face, Lever, LeverKind, Panel, PanelSettings};
 use flagfall_protocol::Fault;
 use flagfall_serve::{Tasks, stop_signal, time};
 use nix::sys::mman::{MlockAllFlags, mlockall};
+use nix::sys::prctl::set_thp_disable;
 
 pub use self::arguments::Arguments;
 use self::http_thread::HttpThread;
@@ -53,6 +54,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 pub fn run_with(arguments: Arguments, open: impl FnOnce(&Config) -> Result<Wired>) -> Result<(), Failure> {
     let control_is_asked_for = arguments.control.is_some();
     let config = arguments.into_config().map_err(Failure::BadInput)?;
+    // The kernel may otherwise give a thread's stack a page of 2 MB.
+    set_thp_disable(true).ok();
     if config.hardware.is_some() {
         // Code that has yet to run would otherwise be fetched from a card that may have stalled.
         mlockall(MlockAllFlags::MCL_CURRENT).ok();

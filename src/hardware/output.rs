@@ -12,6 +12,7 @@ use super::device::Device;
 use super::display::DisplayWiring;
 use super::signals::{SignalWiring, Signals};
 use crate::owner::Handle;
+use crate::program::block_on_without_io;
 
 /// A display that lost power for an instant stays dark until it is set up again, and cannot say so.
 const SET_UP_EVERY: Duration = Duration::from_secs(2);
@@ -51,10 +52,9 @@ impl Output {
 
     /// Follows the clock until it stops, and then blanks the device.
     pub fn follow(mut self, clock: Handle, tasks: &Tasks) -> Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
         let running = tasks.guard();
         thread::Builder::new().name(self.name.into()).spawn(move || {
-            runtime.block_on(self.refresh(&clock));
+            block_on_without_io(self.refresh(&clock));
             // The chips would keep their last digits, which look like a live game.
             self.show(&Face::default(), false).ok();
             drop(running);

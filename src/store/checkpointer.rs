@@ -14,6 +14,7 @@ use tokio::time::timeout;
 use super::recovering::RecoveringStore;
 use super::{Error, Result};
 use crate::owner::{Checkpoint, Handle};
+use crate::program::block_on_without_io;
 
 /// After this the clock starts without its last game, which stays in the store.
 const WAIT_AT_START: Duration = Duration::from_secs(10);
@@ -114,7 +115,6 @@ impl Worker {
         name: &str,
         mut store: RecoveringStore,
     ) -> std::io::Result<(Self, oneshot::Receiver<Result<Option<Saved>>>)> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
         let ((give_saved, saved), (assignment, get_assignment)) = (oneshot::channel(), oneshot::channel());
         let (tell, activity) = watch::channel(Activity::Busy);
         thread::Builder::new().name(name.into()).spawn(move || {
@@ -126,7 +126,7 @@ impl Worker {
             };
             give_saved.send(found).ok();
             if let Ok(assignment) = get_assignment.blocking_recv() {
-                runtime.block_on(keep(store, &assignment, &tell));
+                block_on_without_io(keep(store, &assignment, &tell));
             }
         })?;
         Ok((Self { assignment, activity }, saved))

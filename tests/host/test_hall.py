@@ -44,7 +44,8 @@ def test_enrolment_outlives_a_kill_and_a_spare_takes_the_board_over(room, start,
     hall.ask("boards/1/command", "start")
     assert clock.ask("state")["phase"] == "running"
     assert json.loads(hall.request("POST", "api/v1/boards/1/command", "start")[2]) == {
-        "error": "the clock is already running"
+        "error": "the clock is already running",
+        "code": "already-running",
     }
 
     hall.until_board(running="white")

@@ -89,6 +89,7 @@ test("an Arena on simulated clocks, from joining to the podium", async (t) => {
 
   // The arbiter speaks for Tern, who has no phone, and keeps the keyboard's place. A flag ends their game.
   await tab("Players");
+  await page.getByRole("button", { name: "Back: Tern" }).waitFor();
   await page.getByRole("button", { name: /^Tern/ }).press("Tab");
   await page.keyboard.press("Enter");
   await page.locator("[aria-label='Pause: Tern']:focus").waitFor();

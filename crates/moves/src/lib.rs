@@ -1,5 +1,5 @@
 //! A game's moves, and the clock's time for each. It does no I/O and reads no clock.
-#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+#![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod move_time;
 pub mod pgn;

@@ -1,7 +1,7 @@
 //! The front of the clock: debouncing, the lever and keys, menus, and what the segments show.
 //!
 //! Like the engine it does no I/O and reads no clock.
-#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+#![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod action;
 mod commands;

@@ -1,6 +1,6 @@
 //! An event: its players, rounds, results, standings and reports. Also Arenas, and series of them. It does no
 //! I/O and reads no clock.
-#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+#![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
 
 pub mod arena;
 mod berger;
