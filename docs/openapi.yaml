@@ -3731,7 +3731,7 @@ components:
         away_cause:
           oneOf:
           - $ref: '#/components/schemas/AwayCause'
-            description: Why that restart left it paused.
+            description: Why that restart left it paused. A cause that is newer than this crate reads as none.
           - type: 'null'
         away_ms:
           type:
@@ -3797,7 +3797,7 @@ components:
         proposed_for:
           oneOf:
           - $ref: '#/components/schemas/Grounds'
-            description: Why a result is proposed.
+            description: Why a result is proposed. Grounds that are newer than this crate read as none.
           - type: 'null'
         radios:
           type: boolean

@@ -51,7 +51,6 @@ impl Export {
     pub fn render(&self, format: ExportFormat) -> anyhow::Result<String> {
         let mut out = String::new();
         match format {
-            ExportFormat::Table => self.table(&mut out)?,
             ExportFormat::Script => self.script(&mut out)?,
             ExportFormat::Json => writeln!(out, "{}", serde_json::to_string(&self.document())?)?,
             ExportFormat::Csv => {
@@ -60,6 +59,7 @@ impl Export {
                 self.rows().try_for_each(|row| csv.serialize(row))?;
                 out = String::from_utf8(csv.into_inner()?)?;
             }
+            _ => self.table(&mut out)?,
         }
         Ok(out)
     }

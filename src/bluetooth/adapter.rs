@@ -65,11 +65,11 @@ impl Service {
             let pause =
                 if panel.game().phase() == Phase::Running { REFRESH_WHILE_RUNNING } else { RETRY_AFTER };
             tokio::time::sleep(LEAST_BETWEEN_REFRESHES).await;
-            let news = async {
+            let change = async {
                 while changes.next().await.is_some_and(|changed| changed.revision() <= panel.revision()) {}
                 tokio::time::sleep(AFTER_NOTIFYING).await;
             };
-            tokio::time::timeout(pause.saturating_sub(LEAST_BETWEEN_REFRESHES), news).await.ok();
+            tokio::time::timeout(pause.saturating_sub(LEAST_BETWEEN_REFRESHES), change).await.ok();
         }
     }
 

@@ -6,7 +6,7 @@ use bluer::Address;
 use flagfall_panel::record::{Kind, Record};
 use flagfall_panel::{Action, Sender};
 use flagfall_protocol::Code;
-use flagfall_protocol::bluetooth::{Assembler, Garbled, RefusalCode, Reply, Request, Status};
+use flagfall_protocol::bluetooth::{Assembler, AssemblyError, RefusalCode, Reply, Request, Status};
 use tokio::sync::Mutex;
 
 use super::per_client::PerClient;
@@ -79,7 +79,7 @@ impl CommandHandler {
         client.latest = match client.assembler.take(bytes) {
             Ok(None) => Answer::default(),
             Ok(Some(request)) => self.answer_once(address, client, request).await,
-            Err(why @ Garbled::TooLong) => Answer::refused(client.assembler.id(), Code::TooLong, &why),
+            Err(why @ AssemblyError::TooLong) => Answer::refused(client.assembler.id(), Code::TooLong, &why),
             Err(why) => Answer::refused(client.assembler.id(), Code::Malformed, &why),
         };
     }

@@ -39,7 +39,7 @@ pub fn application(
     address: Address,
 ) -> Application {
     let ours = vec![
-        live(Uuid::from_u128(STATE), clock, |panel| panel.state_without_extras().encode().to_vec()),
+        live(Uuid::from_u128(STATE), clock, |panel| panel.state_without_extras().to_bluetooth().to_vec()),
         live(Uuid::from_u128(CONTROL), clock, |panel| panel.game().control().to_string().into_bytes()),
         live(Uuid::from_u128(GAME), clock, |panel| panel.game_info().encode().to_vec()),
         command(commands.clone(), adapter.clone()),

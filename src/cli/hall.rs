@@ -155,7 +155,9 @@ pub fn relay(RelayArguments { name, clocks, mqtt }: RelayArguments) -> Result<()
     let broker =
         mqtt.broker().and_then(|broker| broker.context("a relay needs --mqtt")).map_err(Failure::BadInput)?;
     server::raise_file_limit();
-    Ok(until_stopped(async |tasks| match flagfall_hall::relay(broker, &name, clocks.into(), tasks).await {})?)
+    Ok(until_stopped(async |tasks| {
+        Ok(tasks.spawn_to_end(flagfall_hall::relay(broker, name, clocks.into(), tasks.clone())).await?)
+    })?)
 }
 
 pub fn hall(arguments: HallArguments) -> Result<(), Failure> {

@@ -4,7 +4,7 @@ use std::io::{Write, stderr, stdout};
 use std::time::Duration;
 
 use flagfall_client::bluetooth::{Radio, ScannedClock};
-use flagfall_protocol::{ClockPhase, Color, Outcome, written};
+use flagfall_protocol::{ClockPhase, Color, Outcome, format_time};
 
 use super::watch::plain;
 use super::{Failure, block_on};
@@ -52,7 +52,7 @@ struct Line<'a> {
     black_ms: i32,
     first_flag: Option<Color>,
     result: Option<Outcome>,
-    result_waiting: bool,
+    has_proposal: bool,
     low_battery: bool,
     fault: bool,
 }
@@ -69,7 +69,7 @@ impl<'a> Line<'a> {
             black_ms: heard.times_ms.black,
             first_flag: heard.first_flag,
             result: heard.result,
-            result_waiting: heard.result_waiting,
+            has_proposal: heard.has_proposal,
             low_battery: heard.low_battery,
             fault: heard.fault,
         }
@@ -85,11 +85,11 @@ fn row(ScannedClock { name, address, advertisement: heard, .. }: &ScannedClock) 
         }),
         heard.first_flag.map(|color| format!("{}'s flag", color.word())),
         heard.result.map(|result| result.to_string()),
-        heard.result_waiting.then(|| "result waiting".to_owned()),
+        heard.has_proposal.then(|| "result waiting".to_owned()),
         heard.low_battery.then(|| "low battery".to_owned()),
         heard.fault.then(|| "fault".to_owned()),
     ];
-    let [white, black] = Color::ALL.map(|color| written(heard.times_ms[color].into()));
+    let [white, black] = Color::ALL.map(|color| format_time(heard.times_ms[color].into()));
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
     format!("{:29}  {address}  {white:>8}  {black:>8}  {notes}", plain(name))
 }

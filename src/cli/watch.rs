@@ -8,7 +8,7 @@ use anyhow::Result;
 use flagfall_client::bluetooth::{BluetoothClock, Radio};
 use flagfall_client::{HttpClock, Received, Target};
 use flagfall_panel::segments;
-use flagfall_protocol::{Color, Side, State, written};
+use flagfall_protocol::{Color, Side, State, format_time};
 use flagfall_serve::stop_signal;
 use tokio::sync::mpsc;
 
@@ -136,7 +136,7 @@ fn picture(state: &State, is_stale: bool) -> String {
         let marker = if state.is_running() && state.turn == color { "▶ " } else { "" };
         let flag = if player.flag { ", FLAG" } else { "" };
         let title = format!("{marker}{}, moves: {}{flag}", color.word().to_uppercase(), player.moves);
-        [vec![title, String::new()], large(&written(player.signed_ms()))].concat()
+        [vec![title, String::new()], large(&format_time(player.signed_ms()))].concat()
     });
     if state.white_side == Side::Right {
         sides.reverse();

@@ -106,7 +106,7 @@ async fn export(
     let kind = match format {
         ExportFormat::Json => "application/json",
         ExportFormat::Csv => "text/csv; charset=utf-8",
-        ExportFormat::Table | ExportFormat::Script => "text/plain; charset=utf-8",
+        _ => "text/plain; charset=utf-8",
     };
     Ok((headers(kind), limiter.make(peer, work).await?))
 }

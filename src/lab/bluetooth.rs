@@ -37,7 +37,7 @@ pub fn values_after(script: &str) -> Result<Named, String> {
         }
     }
     let mut values = vec![
-        ("State".into(), panel.state_without_extras().encode().into()),
+        ("State".into(), panel.state_without_extras().to_bluetooth().into()),
         ("Game".into(), panel.game_info().encode().into()),
         ("Advertisement".into(), panel.advertisement().encode().into()),
     ];

@@ -48,17 +48,17 @@ fn replay(bytes: &[u8]) {
         panel.advance(line.at);
         line.action.map(|action| panel.act(line.at, action));
         assert!(panel.deadline().is_none_or(|due| due > line.at));
-        assert!(State::decode(&panel.state().encode(), String::new()).is_some());
+        assert!(State::from_bluetooth(&panel.state().to_bluetooth(), String::new()).is_some());
         drop((panel.face(), panel.advertisement().encode()));
     }
     script::play(&text, 0).ok();
 }
 
 fn bluetooth(bytes: &[u8]) {
-    if let Some(state) = State::decode(bytes, String::new()) {
+    if let Some(state) = State::from_bluetooth(bytes, String::new()) {
         assert_eq!(state.after(std::time::Duration::from_hours(9)).plies(), state.plies());
         assert_eq!(
-            State::decode(&state.encode(), String::new()).map(|again| again.plies()),
+            State::from_bluetooth(&state.to_bluetooth(), String::new()).map(|again| again.plies()),
             Some(state.plies())
         );
     }

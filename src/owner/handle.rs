@@ -21,7 +21,7 @@ pub(super) struct OwnerSignals {
 }
 
 impl OwnerSignals {
-    /// Returns whether this is news.
+    /// Returns whether that is a change.
     pub fn report(&self, fault: Fault, present: bool) -> bool {
         let bit = Faults::only(fault).0;
         let before = if present {
@@ -140,7 +140,7 @@ impl Handle {
         Changes { handle: self.clone(), receiver, delivered: None }
     }
 
-    /// Shows or clears a fault. Returns whether this is news, so that it can be logged once.
+    /// Shows or clears a fault. Returns whether that is a change, so that it can be logged once.
     pub fn report(&self, fault: Fault, present: bool) -> bool {
         let is_new = self.signals.report(fault, present);
         if is_new {

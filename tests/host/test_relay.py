@@ -1,8 +1,10 @@
 """Relays and a hall through Mosquitto, with passwords and TLS."""
 
 import getpass
+import signal
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -147,3 +149,20 @@ def test_a_wrong_password_or_certificate_is_named(broker, start, tmp_path):
     for options, reason in [(broker.options("stranger"), "UnknownIssuer"), (broker.options()[:4], "NotAuthorized")]:
         hall = start(tmp_path / reason, *options, kind=Hall)
         assert reason in wait_for("the trouble", lambda hall=hall: hall.ask("hall")["troubles"])["Broker"]
+
+
+def test_a_relay_that_is_stopped_first_answers_the_command_under_way(broker, clock, start, tmp_path):
+    relay = start("north", "--clock", clock.address, *broker.options(), kind=Relay)
+    hall = start(tmp_path / "hall", *broker.options(), kind=Hall)
+    hall.enrol(1, "Far corner")
+    hall.ask("boards/1/token", {"token": clock.token}, "PUT")
+    clock.process.send_signal(signal.SIGSTOP)
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(hall.ask, "boards/1/command", "add white 1m")
+        port = clock.address.split(":")[1]
+        wait_for("the relay to ask", lambda: sh("ss", "-Hltn", f"sport = :{port}").split()[1] != "0")
+        relay.process.terminate()
+        clock.process.send_signal(signal.SIGCONT)
+        assert answer.result() == {}
+    assert (relay.process.wait(), clock.ask("state")["white"]["remaining_ms"]) == (0, 3_660_000)
+    wait_for("its last word", lambda: hall.ask("hall")["troubles"] == {"Relay north": "it is offline"})

@@ -51,9 +51,9 @@ pub use control::{Control, ControlError, Pace};
 pub use game::{Game, Phase};
 pub use history::Press;
 pub use outcome::Outcome;
-pub use referee::Grounds;
+pub use referee::{Conduct, Grounds};
 #[doc(hidden)]
-pub use referee::{Conduct, Penalties, Rules};
+pub use referee::{Penalties, Rules};
 pub use refusal::Refusal;
 pub use time::Moment;
 pub use timer::Reading;

@@ -81,10 +81,12 @@ impl Grounds {
     }
 }
 
+/// What the rules keep about a player, apart from the time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Conduct {
+    /// Whether the player has arrived or moved.
     pub present: bool,
+    /// How many illegal moves have been recorded.
     pub illegal_moves: u32,
     has_pressed: bool,
     /// Time spent on the first turn.

@@ -17,7 +17,7 @@ pub fn takes_commands(sighting: &Sighting, token: Option<&String>) -> bool {
 }
 
 /// What must come before `control` on a clock in that phase.
-pub fn clearing(phase: ClockPhase) -> Vec<Command> {
+pub fn commands_to_clear(phase: ClockPhase) -> Vec<Command> {
     match phase {
         ClockPhase::Running => vec![Command::Pause, Command::Reset],
         ClockPhase::Paused | ClockPhase::Frozen => vec![Command::Reset],

@@ -16,7 +16,6 @@ mod report;
 mod request;
 mod room;
 mod roster;
-mod route;
 mod routes;
 mod store;
 mod tracker;
@@ -44,10 +43,10 @@ pub use self::mqtt::{Address as BrokerAddress, Broker, is_topic_level, relay};
 pub use self::openapi::Api;
 pub use self::pgn_feed::PgnFiles;
 pub use self::receiver::ReceiverSettings;
+use self::report::Route;
 use self::request::RequestError;
 use self::room::{Room, Sighting};
 use self::roster::Roster;
-use self::route::Route;
 use self::store::Store;
 use self::troubles::Troubles;
 use crate::mqtt::{RelayEvent, Relays};
@@ -148,10 +147,12 @@ impl Hall {
         let hall = self.clone();
         parts.spawn(async move { hall.tick().await });
         let hall = self.clone();
-        parts.spawn(async move {
+        // This one outlives the rest, as the requests that finish while the hall stops may need the broker.
+        let broker = tokio::spawn(async move {
             let Some(relays) = &hall.relays else { return std::future::pending().await };
             relays.listen(|event| hall.take_relay_event(event)).await
         });
+        parts.spawn(async { broker.await.expect("the broker's task has failed") });
         parts.spawn(event::watch(self.clone()));
         parts.spawn(arena::watch(self.clone()));
         if let (hall, Some(files)) = (self.clone(), self.pgn.clone()) {

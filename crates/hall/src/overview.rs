@@ -15,9 +15,8 @@ use utoipa::ToSchema;
 
 use crate::Hall;
 use crate::commands::takes_commands;
-use crate::report::Transport;
+use crate::report::{Route, Transport};
 use crate::room::Sighting;
-use crate::route::Route;
 
 /// Without the token it has only the required fields.
 #[derive(Default, Serialize, ToSchema)]

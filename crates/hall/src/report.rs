@@ -1,5 +1,7 @@
 //! What a receiver has heard of a clock.
 
+use std::sync::Arc;
+
 use flagfall_protocol::bluetooth::Advertisement;
 use flagfall_protocol::{ClockPhase, Color, Fault, PlayerState, State};
 use flagfall_serve::broadcast::Health;
@@ -30,6 +32,13 @@ pub enum Heard {
     /// Over a connection.
     State(State),
     Advertisement(Advertisement),
+}
+
+/// Whose receiver a clock is reached through: the hall's own, or a relay's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Route {
+    Direct,
+    Relay(Arc<str>),
 }
 
 /// How a clock is reached. Its id begins with that.
@@ -63,13 +72,13 @@ impl ClockReport {
     }
 
     /// An id is used in MQTT topics and the hall's store, and anybody in range can send one.
-    pub fn is_sound(&self) -> bool {
-        let sound = |id: &String| {
+    pub fn is_valid(&self) -> bool {
+        let valid = |id: &String| {
             id.len() <= 100 && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":.-_".contains(&byte))
         };
         !self.id.is_empty()
-            && sound(&self.id)
-            && self.also.iter().all(sound)
+            && valid(&self.id)
+            && self.also.iter().all(valid)
             && self.name.len() <= 100
             && !matches!(&self.heard, Heard::State(state) if state.control.len() > 1024)
             && self.health.faults.len() <= 32
@@ -85,10 +94,10 @@ impl Heard {
     }
 
     /// Whether some result is proposed.
-    pub fn result_waiting(&self) -> bool {
+    pub fn has_proposal(&self) -> bool {
         match self {
             Self::State(state) => state.proposed_result.is_some(),
-            Self::Advertisement(advertisement) => advertisement.result_waiting,
+            Self::Advertisement(advertisement) => advertisement.has_proposal,
         }
     }
 

@@ -53,6 +53,9 @@ pub enum RequestError {
     /// Anything else, which only a person can act on.
     #[error("{0}")]
     Failed(String),
+    /// Any of these, from a relay that sends only the sentence, as those of the first release do.
+    #[error("{0}")]
+    Unclassified(String),
 }
 
 /// With a reading, if the request came to one.

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use flagfall_engine::{Moment, Outcome};
+use flagfall_engine::{Color, Moment, Outcome};
 use flagfall_protocol::{ClockPhase, State};
 use flagfall_serve::broadcast::Health;
 
-use crate::report::ClockReport;
-use crate::route::Route;
+use crate::report::{ClockReport, Route};
 
 /// If nothing has confirmed a state for this long, one that looks older may be from a restarted clock.
 const OVERRULED_AFTER: Duration = Duration::from_secs(3);
@@ -33,7 +32,7 @@ pub struct Tracker {
     /// It may rest on advertisements, so it is for showing. Decisions take [`confirmed`](Self::confirmed).
     pub estimate: State,
     /// Whether some result is proposed, even if only an advertisement has told of it.
-    pub result_waiting: bool,
+    pub has_proposal: bool,
     pub as_of: Moment,
     pub health: Health,
     /// As a connection last told it.
@@ -42,14 +41,14 @@ pub struct Tracker {
     heard_at: Moment,
 }
 
-/// The phase, the result, and whether one is proposed.
-type Progress = (ClockPhase, Option<Outcome>, bool);
+/// What can decide a game: the phase, the result, whether one is proposed, and the first flag.
+type Progress = (ClockPhase, Option<Outcome>, bool, Option<Color>);
 
 impl Tracker {
     pub fn new(route: &Route, report: &ClockReport, now: Moment) -> Self {
         let mut tracker = Self {
             estimate: report.heard.estimate(),
-            result_waiting: report.heard.result_waiting(),
+            has_proposal: report.heard.has_proposal(),
             as_of: now,
             health: report.health.clone(),
             read_at: None,
@@ -61,7 +60,7 @@ impl Tracker {
     }
 
     fn progress(&self) -> Progress {
-        (self.estimate.phase, self.estimate.result, self.result_waiting)
+        (self.estimate.phase, self.estimate.result, self.has_proposal, self.estimate.first_flag)
     }
 
     /// The id under which the clock was last heard.
@@ -74,7 +73,7 @@ impl Tracker {
         self.read_at != Some(self.progress())
     }
 
-    /// The state, unless its phase or result rests on an advertisement, which anybody could have sent.
+    /// The state, unless its phase, result or flag rests on an advertisement, which anybody could have sent.
     pub fn confirmed(&self) -> Option<&State> {
         (!self.needs_reading()).then_some(&self.estimate)
     }
@@ -93,7 +92,7 @@ impl Tracker {
         if same && !is_better && !self.is_improved_by(&heard, &source, now) {
             return false;
         }
-        self.result_waiting = report.heard.result_waiting();
+        self.has_proposal = report.heard.has_proposal();
         if source.by_advertisement {
             self.estimate = self.filled_in(heard);
             self.health.faults.clone_from(&report.health.faults);
@@ -126,7 +125,7 @@ impl Tracker {
             state.black.moves = u32::try_from(plies / 2).unwrap_or(u32::MAX);
             state.white.moves = u32::try_from(plies.div_ceil(2)).unwrap_or(u32::MAX);
         }
-        state.proposed_result = known.proposed_result.filter(|_| self.result_waiting);
+        state.proposed_result = known.proposed_result.filter(|_| self.has_proposal);
         state
     }
 }
@@ -180,6 +179,15 @@ mod tests {
         (advertisement.phase, advertisement.result) = (ClockPhase::Over, Some(Outcome::Draw));
         assert!(hear(&mut tracker, "a", &ended, 100));
         assert_eq!((tracker.estimate.result, tracker.confirmed()), (Some(Outcome::Draw), None));
+    }
+
+    #[test]
+    fn a_flag_that_only_an_advertisement_tells_is_not_confirmed() {
+        let (mut tracker, mut flagged) = (tracker(&report(1, 0, true)), report(2, 0, false));
+        let Heard::Advertisement(advertisement) = &mut flagged.heard else { unreachable!() };
+        (advertisement.flags.white, advertisement.first_flag) = (true, Some(Color::White));
+        assert!(hear(&mut tracker, "a", &flagged, 100));
+        assert_eq!((tracker.estimate.first_flag, tracker.confirmed()), (Some(Color::White), None));
     }
 
     #[test]

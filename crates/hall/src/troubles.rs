@@ -19,7 +19,7 @@ impl Troubles {
         self.note(part, failure.map(|failure| failure.to_string()));
     }
 
-    /// Logs it, if it is news.
+    /// Logs it, if it has changed.
     pub fn note(&self, part: &str, trouble: Option<String>) {
         let mut troubles = self.0.lock();
         if troubles.get(part) == trouble.as_ref() {

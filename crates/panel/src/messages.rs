@@ -81,7 +81,7 @@ impl Panel {
     }
 
     pub fn advertisement(&self) -> Advertisement {
-        Advertisement::of(&self.state_without_extras(), &self.faults.list())
+        Advertisement::from_state(&self.state_without_extras(), &self.faults.list())
     }
 
     pub fn game_info(&self) -> GameInfo {

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use crate::word::display_as_word;
 
 /// A part of the outside world that needs attention. None of them stops the clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Fault {

@@ -6,12 +6,12 @@
 //! ```
 //! use std::time::Duration;
 //!
-//! use flagfall_protocol::{Color, State, written};
+//! use flagfall_protocol::{Color, State, format_time};
 //!
 //! let notification = [1, 2, 2, 0, 0xe0, 0x93, 4, 0, 0xe0, 0x93, 4, 0, 0, 0, 0, 0, 1, 1, 0, 0];
-//! let state = State::decode(&notification, "5m".into()).expect("a state of version 1");
+//! let state = State::from_bluetooth(&notification, "5m".into()).expect("a state of version 1");
 //! assert_eq!(state.turn, Color::White);
-//! assert_eq!(written(state.after(Duration::from_secs(8)).white.signed_ms()), "4:52");
+//! assert_eq!(format_time(state.after(Duration::from_secs(8)).white.signed_ms()), "4:52");
 //! ```
 //!
 //! The types read and write the clock's JSON through serde. The crate does no I/O. It needs an allocator, but
@@ -36,12 +36,12 @@ mod word;
 
 pub use code::Code;
 pub use fault::Fault;
-pub use flagfall_engine::{Color, Grounds, Outcome, Pace};
+pub use flagfall_engine::{ByColor, Color, Grounds, Outcome, Pace};
 pub use games::{ExportFormat, GameList, GameStatus, GameSummary, StoredGame};
 pub use phase::ClockPhase;
 pub use replies::{ErrorReply, History, Identity, PressTime};
 pub use side::{BySide, Side};
-pub use state::{AwayCause, Counting, PlayerExtras, PlayerState, State, StateExtras, written};
+pub use state::{AwayCause, Counting, PlayerExtras, PlayerState, State, StateExtras, format_time};
 
 /// What a clock on the network announces itself as, by mDNS.
 pub const MDNS_SERVICE: &str = "_flagfall._tcp.local.";

@@ -5,7 +5,7 @@ use crate::word::display_as_word;
 
 /// The game's phase, unless the clock is in its menu.
 // The numbers are those of Bluetooth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ClockPhase {

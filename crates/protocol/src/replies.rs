@@ -7,7 +7,7 @@ use flagfall_engine::span::{MILLISECOND, units_down, units_up};
 use flagfall_engine::{Color, Press};
 use serde::{Deserialize, Serialize};
 
-use crate::Code;
+use crate::{Code, PlayerState};
 
 /// How a clock introduces itself: the reply to `GET /api/v1/clock`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +51,14 @@ pub struct PressTime {
     pub remaining_ms: u64,
     /// That player's time counted up past zero.
     pub over_ms: u64,
+}
+
+impl PressTime {
+    /// A press that left the player's clock showing `signed_ms`, which is negative when counting up.
+    pub fn new(color: Color, used_ms: u64, signed_ms: i32) -> Self {
+        let PlayerState { remaining_ms, over_ms, .. } = PlayerState::showing(signed_ms);
+        Self { color, used_ms, remaining_ms, over_ms }
+    }
 }
 
 impl From<&Press> for PressTime {

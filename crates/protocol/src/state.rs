@@ -9,7 +9,7 @@ use flagfall_engine::span::{MILLISECOND, units_down, units_up};
 use flagfall_engine::{Color, Grounds, Outcome, Pace, Reading};
 use serde::{Deserialize, Serialize};
 
-use crate::{BySide, ClockPhase, Fault, Side};
+use crate::{BySide, ClockPhase, Fault, Side, word};
 
 /// A clock at one instant, as it tells a client that is connected by HTTP or Bluetooth.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +49,8 @@ pub struct State {
 }
 
 /// The part of the state that Bluetooth leaves out.
+// A new field, here or in `PlayerExtras`, must be an `Option` or have a default. If not, all of an older clock's
+// extras would read as absent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
@@ -59,13 +61,15 @@ pub struct StateExtras {
     pub option: Option<usize>,
     /// How long the clock has run, without pauses.
     pub played_ms: u64,
-    /// Why a result is proposed.
+    /// Why a result is proposed. Grounds that are newer than this crate read as none.
+    #[serde(default, deserialize_with = "word::if_known")]
     pub proposed_for: Option<Grounds>,
     /// How long until the clock starts by itself.
     pub starts_in_ms: Option<u64>,
     /// How long the clock was away, if a restart has left the game paused.
     pub away_ms: Option<u64>,
-    /// Why that restart left it paused.
+    /// Why that restart left it paused. A cause that is newer than this crate reads as none.
+    #[serde(default, deserialize_with = "word::if_known")]
     pub away_cause: Option<AwayCause>,
     /// How long an absent player is waited for.
     pub default_time_ms: Option<u64>,
@@ -145,6 +149,7 @@ pub enum Counting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum AwayCause {
     /// The clock was away for too long.
     Long,
@@ -280,11 +285,46 @@ impl State {
 }
 
 /// `1:45:30` or `17:22`, rounded as the clock rounds. Negative when counting up.
-pub fn written(millis: i64) -> String {
+pub fn format_time(millis: i64) -> String {
     let (sign, size) = (if millis < 0 { "-" } else { "" }, millis.unsigned_abs());
     let seconds = if millis < 0 { size / 1000 } else { size.div_ceil(1000) };
     match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
         (0, minutes, seconds) => format!("{sign}{minutes}:{seconds:02}"),
         (hours, minutes, seconds) => format!("{sign}{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_first_releases_extras_are_read_and_a_newer_word_costs_only_itself() {
+        let player = json!({
+            "remaining_ms": 0, "delay_ms": 0, "over_ms": 0, "moves": 0, "period": 1, "flag": false,
+            "berserk": false, "overtime": false, "present": true, "illegal_moves": 1, "flag_at_ms": null,
+        });
+        let state = |grounds, cause| {
+            State::deserialize(json!({
+                "seq": 1, "game": 2, "phase": "paused", "turn": "white", "white_side": "left", "control": "5m",
+                "counting": "down", "first_flag": null, "result": null, "proposed_result": "0-1",
+                "white": player, "black": player, "pace": "blitz", "option": null, "played_ms": 0,
+                "proposed_for": grounds, "starts_in_ms": null, "away_ms": 9, "away_cause": cause,
+                "default_time_ms": null, "first_move_ms": null, "sound": false, "radios": true,
+                "battery_percent": 40, "display": { "left": "", "right": "" }, "faults": ["disk", "newer"],
+            }))
+            .unwrap()
+        };
+        let (known, newer) = (state("illegal", "lever"), state("newer", "newer").extras.unwrap());
+        assert_eq!(known.white.extras.unwrap().illegal_moves, 1);
+        assert_eq!((newer.battery_percent, &newer.faults[..]), (Some(40), &[Fault::Disk, Fault::Other][..]));
+        let causes = (Some(Grounds::IllegalMoves), Some(AwayCause::Lever));
+        assert_eq!(
+            known.extras,
+            Some(StateExtras { proposed_for: causes.0, away_cause: causes.1, ..newer.clone() })
+        );
+        assert_eq!((newer.proposed_for, newer.away_cause), (None, None));
     }
 }

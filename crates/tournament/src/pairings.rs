@@ -111,19 +111,19 @@ impl Event {
     pub(super) fn restore_games(&mut self) -> String {
         let out = self.out();
         let Some(round) = self.rounds.last_mut() else { return String::new() };
-        let mut news = Vec::new();
+        let mut remarks = Vec::new();
         for (board, game) in (1_u32..).zip(&mut round.games) {
             let restored = with_forfeits(game.clone(), &out);
             if game.decided_by == Some(Decider::Withdrawal) && restored.result != game.result {
                 if round.started_ms.is_none() {
                     *game = restored;
-                    news.push(format!("; board {board}'s forfeit is undone"));
+                    remarks.push(format!("; board {board}'s forfeit is undone"));
                 } else {
-                    news.push(format!("; board {board}'s forfeit stands, unless you take it back"));
+                    remarks.push(format!("; board {board}'s forfeit stands, unless you take it back"));
                 }
             }
         }
-        news.concat()
+        remarks.concat()
     }
 
     /// Refuses an answer that does not seat exactly those who are to play.
@@ -202,21 +202,21 @@ impl Event {
             }
         }
         let sitting_out = self.sitting_out();
-        let mut news = Vec::new();
+        let mut remarks = Vec::new();
         for (number, player) in &mut self.players {
             let (name, plays) = (&player.person.name, next.game_of(*number).is_some());
             if !known.contains(name) {
-                news.push(format!("; {name} is entered"));
+                remarks.push(format!("; {name} is entered"));
             } else if plays && sitting_out.contains_key(number) {
-                news.push(format!("; {name} is paired, though withdrawn or on a bye here"));
+                remarks.push(format!("; {name} is paired, though withdrawn or on a bye here"));
             } else if !other.players.contains_key(number) {
-                news.push(format!("; {name} is not in that file"));
+                remarks.push(format!("; {name} is not in that file"));
             }
             player.withdrawn &= !plays;
         }
         self.rounds.push(next.clone());
         self.numbered = true;
-        Ok(news.concat())
+        Ok(remarks.concat())
     }
 
     /// Until play begins the other program's numbers stand. Whoever it lacks comes after them.

@@ -137,5 +137,5 @@ impl BluetoothClock {
 }
 
 fn decoded(bytes: &[u8], control: String) -> Result<State> {
-    State::decode(bytes, control).ok_or(Error::UnknownLayout("state"))
+    State::from_bluetooth(bytes, control).ok_or(Error::UnknownLayout("state"))
 }

@@ -251,7 +251,7 @@ impl Game {
         self.referee.rules
     }
 
-    #[doc(hidden)]
+    /// Whether that player has arrived, and their illegal moves.
     pub fn conduct(&self, color: Color) -> Conduct {
         self.referee.players[color]
     }

@@ -11,7 +11,7 @@ use flagfall_tournament::arena::{Arena, ArenaGame, ArenaSettings, Tally};
 use tokio::task::JoinHandle;
 
 use crate::Hall;
-use crate::commands::clearing;
+use crate::commands::commands_to_clear;
 use crate::report::Transport;
 use crate::request::ClockRequest;
 
@@ -148,8 +148,11 @@ impl Hall {
             Some(Duration::from_secs(settings.first_move_seconds.into())).filter(|time| !time.is_zero());
         let control = settings.control.parse().map_err(anyhow::Error::from)?;
         let setting = [Command::Control(control), Command::DefaultTime(None), Command::FirstMove(first_move)];
-        let texts =
-            clearing(sighting.report.heard.phase()).iter().chain(&setting).map(ToString::to_string).collect();
+        let texts = commands_to_clear(sighting.report.heard.phase())
+            .iter()
+            .chain(&setting)
+            .map(ToString::to_string)
+            .collect();
         let reading = self.ask_and_track(&sighting, ClockRequest::Commands { texts, token }).await?;
         let game = reading.ok_or_else(|| ApiError::refused("its clock could not be read back"))?.game;
         Ok(ClockGame { clock: sighting.report.id, game })

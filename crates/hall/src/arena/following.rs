@@ -67,7 +67,7 @@ impl GameFollower {
         let (number, game) = (self.game.1, &seen.event.games[self.game.1 - 1]);
 
         let tell = |outcome| hall.tell_if_on(game.board, game.on_clock.as_ref(), &Command::Result(outcome));
-        let update = match updates::of(&seen.event, game, state, now) {
+        let update = match updates::from_clock(&seen.event, game, state, now) {
             Ok(Some(update)) => update,
             Err(StrayResult) if self.may_tell_again(now) => {
                 self.trouble = Some(Trouble::StrayResult);

@@ -15,7 +15,6 @@ pub enum GameUpdate {
     Entered(GameEnd),
     /// By a flag or a countdown. The clock has yet to be told.
     Called(GameEnd),
-
     Reopened,
     InPlay(Tally),
 }
@@ -31,7 +30,7 @@ pub fn tally(game: &ArenaGame, state: &State) -> Tally {
     }
 }
 
-pub fn of(
+pub fn from_clock(
     arena: &Arena,
     game: &ArenaGame,
     state: &State,

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use flagfall_client::Refusal;
 use flagfall_engine::span::{MILLISECOND, units_down};
 use flagfall_engine::{Command, Moment};
 use flagfall_protocol::{ClockPhase, Code, State};
@@ -14,11 +15,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Hall;
-use crate::commands::clearing;
+use crate::commands::commands_to_clear;
 use crate::replies::BoardProblem;
+use crate::report::Route;
 use crate::request::{ClockRequest, RequestError};
 use crate::room::Sighting;
-use crate::route::Route;
 
 const LEAD: Duration = Duration::from_secs(3);
 /// Connecting, telling and letting go, with room to spare.
@@ -185,9 +186,7 @@ impl Hall {
             },
         };
         let read_back = match self.ask_and_track(sighting, request).await {
-            Err(RequestError::Refused(refusal))
-                if command == RoundCommand::Pause && self.stands_still(sighting, refusal.code).await =>
-            {
+            Err(error) if command == RoundCommand::Pause && self.needed_no_pause(sighting, &error).await => {
                 return Ok(());
             }
             Err(RequestError::Refused(refusal)) => return Err(refusal.reason),
@@ -203,14 +202,19 @@ impl Hall {
         }
     }
 
-    /// Whether a clock refused a pause only because no time is running on it. One of the first release gives no
-    /// code, and is asked for its state.
-    async fn stands_still(&self, sighting: &Sighting, code: Option<Code>) -> bool {
-        if let Some(code) = code {
-            return matches!(code, Code::NotRunning | Code::Over | Code::InMenu);
+    /// Whether a clock refused a pause only because no time is running on it. A clock or a relay of the first
+    /// release gives no code, so the clock is asked for its state.
+    async fn needed_no_pause(&self, sighting: &Sighting, error: &RequestError) -> bool {
+        match error {
+            RequestError::Refused(Refusal { code: Some(code), .. }) => {
+                matches!(code, Code::NotRunning | Code::Over | Code::InMenu)
+            }
+            RequestError::Refused(_) | RequestError::Unclassified(_) => {
+                let read = self.ask_and_track(sighting, ClockRequest::Read { history: false }).await;
+                matches!(read, Ok(Some(read)) if !read.state.is_running())
+            }
+            RequestError::GameMovedOn | RequestError::Failed(_) => false,
         }
-        let read = self.ask_and_track(sighting, ClockRequest::Read { history: false }).await;
-        matches!(read, Ok(Some(read)) if !read.state.is_running())
     }
 
     fn note(
@@ -270,5 +274,5 @@ fn setting_up(event: &Event, state: &State, is_own: bool, is_simulated: bool) ->
     let default_time = settings.check_in.then(|| Duration::from_mins(settings.default_minutes.into()));
     let control = settings.control.parse().map_err(|error| format!("the time control: {error}"))?;
     let setting = [Command::Control(control), Command::DefaultTime(default_time), Command::FirstMove(None)];
-    Ok(clearing(state.phase).iter().chain(&setting).map(ToString::to_string).collect())
+    Ok(commands_to_clear(state.phase).iter().chain(&setting).map(ToString::to_string).collect())
 }

@@ -234,7 +234,7 @@ async fn pair(NamedArbiter(hall, who): NamedArbiter, request: Request) -> Reply<
     } else {
         event
             .pair_from(&trf::read(&text).map_err(ApiError::bad_request)?)
-            .map(|news| format!("from a TRF{news}"))
+            .map(|remarks| format!("from a TRF{remarks}"))
     };
     let what = format!("Round {} is paired {}", event.round(), how.map_err(ApiError::refused)?);
     let change = |now: &mut Event| {

@@ -84,13 +84,13 @@ impl Hall {
             (noted != *game).then_some((board, noted))
         };
         let open = games(&current.event).filter(|(_, game)| game.result.is_none());
-        let news: Vec<_> = open.filter_map(noted).collect();
-        if news.is_empty() || self.has_arena_on() {
+        let changed: Vec<_> = open.filter_map(noted).collect();
+        if changed.is_empty() || self.has_arena_on() {
             return Ok(());
         }
         let change = |event: &mut Event| {
             let mut lines = Vec::new();
-            for (board, game) in news {
+            for (board, game) in changed {
                 lines.push(format!("board {board} {}", if game.begun { "is in play" } else { "is ready" }));
                 *event.game_mut(still(event, current, board)?, board)? = game;
             }

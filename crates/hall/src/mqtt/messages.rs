@@ -57,7 +57,7 @@ pub struct ClockMessage {
 impl ClockMessage {
     pub fn new(report: ClockReport, lost: bool) -> Self {
         let (exact, mut shaped) = (!report.is_advertisement(), json!(report.heard.estimate()));
-        if !exact && report.heard.result_waiting() {
+        if !exact && report.heard.has_proposal() {
             shaped[PROPOSAL] = "?".into();
         }
         let ClockReport { id, name, also, health, signal, paired, .. } = report;
@@ -69,9 +69,9 @@ impl ClockMessage {
         let heard = if exact {
             Heard::State(State::deserialize(shaped).ok()?)
         } else {
-            let result_waiting = !shaped.get_mut(PROPOSAL).map(Value::take).unwrap_or_default().is_null();
-            let told = Advertisement::of(&State::deserialize(shaped).ok()?, &health.faults);
-            Heard::Advertisement(Advertisement { result_waiting, ..told })
+            let has_proposal = !shaped.get_mut(PROPOSAL).map(Value::take).unwrap_or_default().is_null();
+            let told = Advertisement::from_state(&State::deserialize(shaped).ok()?, &health.faults);
+            Heard::Advertisement(Advertisement { has_proposal, ..told })
         };
         Some(ClockReport { id, name, also, heard, health, signal, paired })
     }
@@ -108,7 +108,7 @@ impl AnswerMessage {
         Err(self
             .cause
             .and_then(|cause| RequestError::deserialize(cause).ok())
-            .unwrap_or(RequestError::Failed(error)))
+            .unwrap_or(RequestError::Unclassified(error)))
     }
 }
 
@@ -134,7 +134,7 @@ mod tests {
         });
         let report = decode::<ClockMessage>(released.to_string().as_bytes()).unwrap().into_report().unwrap();
         let Heard::Advertisement(heard) = report.heard else { panic!("taken for a state") };
-        assert_eq!((heard.result_waiting, heard.plies, heard.times_ms.black), (true, 7, 61_200));
+        assert_eq!((heard.has_proposal, heard.plies, heard.times_ms.black), (true, 7, 61_200));
         assert_eq!(
             serde_json::from_slice::<Value>(&encode(ClockMessage::new(report, false))).unwrap(),
             released
@@ -152,7 +152,7 @@ mod tests {
             serde_json::from_slice::<Value>(&sent).unwrap()["error"],
             "refused: the clock is not running"
         );
-        let released = br#"{"version": 1, "ticket": 7, "reading": null, "error": "refused: no"}"#;
-        assert_eq!(read(released), Err(RequestError::failed("refused: no")));
+        let released = br#"{"version": 1, "ticket": 7, "details": null, "error": "refused: no"}"#;
+        assert_eq!(read(released), Err(RequestError::Unclassified("refused: no".into())));
     }
 }

@@ -1,12 +1,13 @@
 //! A relay: publishes what its receiver hears, and carries out the hall's requests.
 
 use std::collections::{BTreeMap, HashMap};
-use std::convert::Infallible;
+use std::future::pending;
+use std::pin::pin;
 use std::sync::Arc;
 
 use anyhow::Result;
 use flagfall_serve::{MOST_CLOCKS, Shared, Tasks};
-use rumqttc::{AsyncClient, Event as Mqtt, LastWill, Packet, QoS};
+use rumqttc::{AsyncClient, Event as Mqtt, LastWill, Outgoing, Packet, QoS};
 use tokio::sync::Semaphore;
 
 use super::Broker;
@@ -14,6 +15,9 @@ use super::broker::RETRY_AFTER;
 use super::messages::{AnswerMessage, ClockMessage, RelayStatus, RequestMessage, decode, encode};
 use crate::receiver::{Receiver, ReceiverEvent, ReceiverSettings};
 use crate::report::ClockReport;
+
+/// Under way at once.
+const MOST_REQUESTS: u32 = 2000;
 
 struct Relay {
     topic: String,
@@ -23,8 +27,8 @@ struct Relay {
     troubles: Shared<BTreeMap<String, String>>,
 }
 
-/// Runs until dropped, and then the broker tells the hall by the last will.
-pub async fn relay(broker: Broker, name: &str, settings: ReceiverSettings, tasks: &Tasks) -> Infallible {
+/// Runs until `tasks` stop and the requests under way are answered. If it dies, its last will tells the hall.
+pub async fn relay(broker: Broker, name: String, settings: ReceiverSettings, tasks: Tasks) {
     let topic = format!("{}/{name}", broker.prefix);
     let relay = Arc::new(Relay {
         topic,
@@ -33,15 +37,16 @@ pub async fn relay(broker: Broker, name: &str, settings: ReceiverSettings, tasks
         troubles: Shared::default(),
     });
     let listening = relay.clone();
-    let receiver = Arc::new(Receiver::start(settings, tasks, move |event| listening.pass_on(event)));
+    let receiver = Arc::new(Receiver::start(settings, &tasks, move |event| listening.pass_on(event)));
     let mut logged = String::new();
-    loop {
-        let Err(error) = relay.serve(&broker, &receiver, tasks).await;
+    while let Err(error) = relay.serve(&broker, &receiver, &tasks).await {
         let was_connected = relay.client.lock().take().is_some();
         if std::mem::replace(&mut logged, error.to_string()) != logged || was_connected {
             tracing::warn!("no broker: {error}; trying again");
         }
-        tokio::time::sleep(RETRY_AFTER).await;
+        if tasks.stopping().run_until_cancelled(tokio::time::sleep(RETRY_AFTER)).await.is_none() {
+            return;
+        }
     }
 }
 
@@ -86,22 +91,30 @@ impl Relay {
         }
     }
 
-    async fn serve(
-        self: &Arc<Self>,
-        broker: &Broker,
-        receiver: &Arc<Receiver>,
-        tasks: &Tasks,
-    ) -> Result<Infallible> {
+    async fn serve(self: &Arc<Self>, broker: &Broker, receiver: &Arc<Receiver>, tasks: &Tasks) -> Result<()> {
         let offline = encode(RelayStatus { online: false, trouble: None });
         let (client, mut events) = broker.connect(Some(LastWill::new(
             format!("{}/status", self.topic),
-            offline,
+            offline.clone(),
             QoS::AtLeastOnce,
             true,
         )));
-        let permits = Arc::new(Semaphore::new(MOST_CLOCKS));
+        let permits = Arc::new(Semaphore::new(MOST_REQUESTS as usize));
+        let mut signing_off = pin!(async {
+            tasks.stopping().cancelled().await;
+            let _all_answered = permits.acquire_many(MOST_REQUESTS).await;
+            // The broker sends no last will after an orderly end.
+            self.publish("status", true, offline);
+            client.disconnect().await.ok();
+            pending().await
+        });
         loop {
-            match events.poll().await? {
+            let event = tokio::select! {
+                never = &mut signing_off => never,
+                event = events.poll() => event?,
+            };
+            match event {
+                Mqtt::Outgoing(Outgoing::Disconnect) => return Ok(()),
                 Mqtt::Incoming(Packet::ConnAck(_)) => {
                     client.try_subscribe(format!("{}/errands", self.topic), QoS::AtMostOnce)?;
                 }

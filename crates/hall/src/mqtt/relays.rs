@@ -95,7 +95,7 @@ impl Relays {
             (relay, _) => {
                 let clock: ClockMessage = decode(&message.payload)?;
                 let (lost, report) = (clock.lost, clock.into_report()?);
-                report.is_sound().then(|| RelayEvent::Heard {
+                report.is_valid().then(|| RelayEvent::Heard {
                     relay,
                     report: Box::new(report),
                     current: !lost && !message.retain,

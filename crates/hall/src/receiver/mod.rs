@@ -57,7 +57,7 @@ impl Receiver {
         listener: impl Fn(ReceiverEvent) + Send + Sync + 'static,
     ) -> Self {
         let listener: Listener = Arc::new(move |event| match event {
-            ReceiverEvent::Heard(report) if !report.is_sound() => {}
+            ReceiverEvent::Heard(report) if !report.is_valid() => {}
             event => listener(event),
         });
         let receiver = Self {

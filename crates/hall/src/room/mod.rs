@@ -16,9 +16,8 @@ use flagfall_tournament::ClockGame;
 use self::reads::PendingRead;
 use super::roster::{Enrolled, Roster};
 use super::tracker::Tracker;
-use crate::report::{ClockReport, Transport};
+use crate::report::{ClockReport, Route, Transport};
 use crate::request::ClockReading;
-use crate::route::Route;
 
 /// Three heartbeats, or several advertisements.
 const SILENT_AFTER: Duration = Duration::from_secs(6);

@@ -57,7 +57,7 @@ impl Room {
                 board_state.pgn.players.clone()
             },
             state: tracker.map(|tracker| tracker.estimate.clone()),
-            result_waiting: tracker.is_some_and(|tracker| tracker.result_waiting),
+            has_proposal: tracker.is_some_and(|tracker| tracker.has_proposal),
             as_of: tracker.map_or(now, |tracker| tracker.as_of),
             stale: board_state.stale,
             health: tracker.map(|tracker| tracker.health.clone()).unwrap_or_default(),

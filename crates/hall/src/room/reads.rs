@@ -83,7 +83,7 @@ impl Room {
         let mut state = reading.state.clone();
         state.game = Some(reading.game);
         let report = ClockReport { heard: Heard::State(state), ..sighting.report.clone() };
-        let board_state = self.boards.get_mut(&number).filter(|_| report.is_sound())?;
+        let board_state = self.boards.get_mut(&number).filter(|_| report.is_valid())?;
         if reading.moves.is_some() {
             board_state.reading = Some(Arc::new(reading));
         }

@@ -45,7 +45,7 @@ fn explanation(cause: AwayCause) -> &'static str {
         AwayCause::Long => "too long to play on",
         AwayCause::Lever => "the lever moved meanwhile",
         AwayCause::Reboot => "or longer; the board lost power or was rebooted",
-        AwayCause::Record => "the record is incomplete, so check the times",
+        _ => "the record is incomplete, so check the times",
     }
 }
 

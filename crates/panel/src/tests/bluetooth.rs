@@ -40,7 +40,7 @@ fn the_manuals_examples_are_what_the_clock_sends() {
         let panel = replay(example);
         for (name, bytes) in example.lines().filter_map(|line| line.strip_prefix("# ")?.split_once(": ")) {
             let sent = match name {
-                "State" => hex(&panel.state().encode()),
+                "State" => hex(&panel.state().to_bluetooth()),
                 "Game" => hex(&panel.game_info().encode()),
                 "History" => hex(&panel.history_page_before(None).encode()),
                 "Advertisement" => hex(&panel.advertisement().encode()),
@@ -70,7 +70,8 @@ fn a_bluetooth_client_learns_what_an_http_client_does() {
         let times = [by_http.white.signed_ms(), by_http.black.signed_ms()];
         assert_eq!([heard.times_ms.white, heard.times_ms.black].map(i64::from), times);
         assert_eq!((heard.phase, heard.first_flag), (by_http.phase, by_http.first_flag));
-        let mut by_bluetooth = State::decode(&panel.state().encode(), by_http.control.clone()).unwrap();
+        let mut by_bluetooth =
+            State::from_bluetooth(&panel.state().to_bluetooth(), by_http.control.clone()).unwrap();
         // Only the mover's delay is sent.
         by_bluetooth.black.delay_ms = by_http.black.delay_ms;
         let info = GameInfo::decode(&panel.game_info().encode()).unwrap();

@@ -133,7 +133,7 @@ fn a_real_lever_refuses_a_press_command_unless_the_config_allows_it() {
 #[test]
 fn the_passkey_is_on_the_segments_alone_and_only_while_the_window_is_open() {
     let tell = |panel: &mut Panel| {
-        panel.act(panel.game.now(), Action::Report(HardwareReport::Passkey(12_345))).unwrap()
+        panel.act(panel.game.now(), Action::Report(HardwareReport::Passkey(12_345))).unwrap();
     };
     let shown = |panel: &Panel| Side::ALL.map(|side| panel.face().windows[side].digits.clone());
     let passkey = ["012", "345"].map(|half| segments::digits(half, 4));

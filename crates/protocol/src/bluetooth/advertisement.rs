@@ -31,7 +31,7 @@ pub struct Advertisement {
     /// The result that a person entered.
     pub result: Option<Outcome>,
     /// Whether some result is proposed.
-    pub result_waiting: bool,
+    pub has_proposal: bool,
     /// Whether the mover's simple delay is running.
     pub in_delay: bool,
     /// Whether the battery is low.
@@ -44,7 +44,7 @@ pub struct Advertisement {
 
 impl Advertisement {
     /// What a clock with that state and those faults advertises.
-    pub fn of(state: &State, faults: &[Fault]) -> Self {
+    pub fn from_state(state: &State, faults: &[Fault]) -> Self {
         let clamped = |tenths: u64| i32::try_from(tenths).unwrap_or(i32::MAX).min(MOST_TENTHS) * TENTH_MS;
         let time =
             |player: &PlayerState| clamped(player.remaining_ms.div_ceil(100)) - clamped(player.over_ms / 100);
@@ -57,7 +57,7 @@ impl Advertisement {
             flags: ByColor::from_fn(|color| state.player(color).flag),
             first_flag: state.first_flag,
             result: state.result,
-            result_waiting: state.proposed_result.is_some(),
+            has_proposal: state.proposed_result.is_some(),
             in_delay: state.mover().delay_ms > 0,
             low_battery: faults.contains(&Fault::LowBattery),
             fault: faults.iter().any(|&fault| fault != Fault::LowBattery),
@@ -70,7 +70,7 @@ impl Advertisement {
         let &Self { phase, turn, white_side, flags, first_flag, .. } = self;
         let status = StatusByte { phase, turn, white_side, flags, first_flag }.encode();
         let notes = encode_outcome(self.result)
-            | u8::from(self.result_waiting) << 3
+            | u8::from(self.has_proposal) << 3
             | u8::from(self.in_delay) << 4
             | u8::from(self.low_battery) << 5
             | u8::from(self.fault) << 6;
@@ -93,7 +93,7 @@ impl Advertisement {
             flags,
             first_flag,
             result: decode_outcome(notes),
-            result_waiting: notes & 0x08 != 0,
+            has_proposal: notes & 0x08 != 0,
             in_delay: notes & 0x10 != 0,
             low_battery: notes & 0x20 != 0,
             fault: notes & 0x40 != 0,

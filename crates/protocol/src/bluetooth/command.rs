@@ -42,7 +42,7 @@ impl Request {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant")]
-pub enum Garbled {
+pub enum AssemblyError {
     #[error("a write needs a request id and a part number, and a request needs a game")]
     TooShort,
     #[error("the parts of a request must come in order, from 0")]
@@ -72,26 +72,26 @@ impl Assembler {
     /// # Errors
     ///
     /// If the write is no part of a request. The next write must then begin a new one.
-    pub fn take(&mut self, write: &[u8]) -> Result<Option<Request>, Garbled> {
+    pub fn take(&mut self, write: &[u8]) -> Result<Option<Request>, AssemblyError> {
         let mut so_far = core::mem::take(self);
-        let &[a, b, c, d, marker, ref part @ ..] = write else { return Err(Garbled::TooShort) };
+        let &[a, b, c, d, marker, ref part @ ..] = write else { return Err(AssemblyError::TooShort) };
         self.id = u32::from_le_bytes([a, b, c, d]);
         let index = marker & !MORE;
         if index == 0 {
             so_far.body.clear();
         } else if (self.id, index) != (so_far.id, so_far.parts) {
-            return Err(Garbled::OutOfOrder);
+            return Err(AssemblyError::OutOfOrder);
         }
         so_far.body.extend(part);
         if so_far.body.len() > LONGEST_COMMAND + 2 {
-            return Err(Garbled::TooLong);
+            return Err(AssemblyError::TooLong);
         }
         if marker & MORE != 0 {
             (self.parts, self.body) = (index + 1, so_far.body);
             return Ok(None);
         }
-        let (game, text) = so_far.body.split_first_chunk().ok_or(Garbled::TooShort)?;
-        let text = core::str::from_utf8(text).map_err(|_| Garbled::NotText)?.to_owned();
+        let (game, text) = so_far.body.split_first_chunk().ok_or(AssemblyError::TooShort)?;
+        let text = core::str::from_utf8(text).map_err(|_| AssemblyError::NotText)?.to_owned();
         Ok(Some(Request { id: self.id, game: u16::from_le_bytes(*game), text }))
     }
 }
@@ -190,8 +190,8 @@ mod tests {
         for wrong in [&ours[2], &other[1]] {
             let mut assembler = Assembler::default();
             assert_eq!(assembler.take(&ours[0]), Ok(None));
-            assert_eq!(assembler.take(wrong), Err(Garbled::OutOfOrder));
-            assert_eq!(assembler.take(&ours[1]), Err(Garbled::OutOfOrder));
+            assert_eq!(assembler.take(wrong), Err(AssemblyError::OutOfOrder));
+            assert_eq!(assembler.take(&ours[1]), Err(AssemblyError::OutOfOrder));
         }
     }
 
@@ -207,7 +207,7 @@ mod tests {
             for bytes in &noise {
                 assembler.take(bytes).ok();
                 Advertisement::decode(bytes);
-                State::decode(bytes, String::new());
+                State::from_bluetooth(bytes, String::new());
             }
             let request = Request { id, game, text };
             let writes = request.writes();

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use flagfall_engine::Color;
 
 use super::{saturated, signed_ms};
-use crate::{PlayerState, PressTime};
+use crate::PressTime;
 
 const BLACK: u32 = 1 << 31;
 
@@ -51,10 +51,8 @@ impl HistoryPage {
             [0, 2, 4, 6].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
         let presses = records.as_chunks().0.iter().map(|&[a, b, c, d, e, f, g, h]| {
             let used = u32::from_le_bytes([a, b, c, d]);
-            let PlayerState { remaining_ms, over_ms, .. } =
-                PlayerState::showing(i32::from_le_bytes([e, f, g, h]));
             let color = if used & BLACK == 0 { Color::White } else { Color::Black };
-            PressTime { color, used_ms: (used & !BLACK).into(), remaining_ms, over_ms }
+            PressTime::new(color, (used & !BLACK).into(), i32::from_le_bytes([e, f, g, h]))
         });
         Some(Self { game, rewrites, total: total.into(), first: first.into(), presses: presses.collect() })
     }

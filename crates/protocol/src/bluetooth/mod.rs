@@ -2,7 +2,7 @@
 //!
 //! | Characteristic | Value |
 //! |---|---|
-//! | [`STATE`] | [`State::decode`](crate::State::decode) |
+//! | [`STATE`] | [`State::from_bluetooth`](crate::State::from_bluetooth) |
 //! | [`CONTROL`] | The control's canonical spelling, in UTF-8 |
 //! | [`GAME`] | [`GameInfo`] |
 //! | [`COMMAND`] | Write a [`Request`], and then read its [`Reply`] |
@@ -19,7 +19,7 @@ mod state;
 mod status;
 
 pub use advertisement::Advertisement;
-pub use command::{Assembler, Garbled, RefusalCode, Reply, Request, Status};
+pub use command::{Assembler, AssemblyError, RefusalCode, Reply, Request, Status};
 pub use game::GameInfo;
 pub use history::HistoryPage;
 

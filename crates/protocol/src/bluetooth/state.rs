@@ -14,7 +14,7 @@ const DELAY_UNIT_MS: u64 = 10;
 
 impl State {
     /// The value of the State characteristic. Twenty bytes is all that a notification holds at the smallest MTU.
-    pub fn encode(&self) -> [u8; 20] {
+    pub fn to_bluetooth(&self) -> [u8; 20] {
         let &Self { phase, turn, white_side, first_flag, ref white, ref black, .. } = self;
         let flags = ByColor { white: white.flag, black: black.flag };
         let period = |player: &PlayerState| {
@@ -40,7 +40,7 @@ impl State {
 
     /// Reads the State characteristic, beside the Control characteristic's text. `None` for bytes of any other
     /// layout.
-    pub fn decode(bytes: &[u8], control: String) -> Option<Self> {
+    pub fn from_bluetooth(bytes: &[u8], control: String) -> Option<Self> {
         let bytes @ &[VERSION, seq, status, results, ..] = <&[u8; 20]>::try_from(bytes).ok()? else {
             return None;
         };

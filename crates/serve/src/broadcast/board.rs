@@ -1,7 +1,7 @@
 //! A board as the outputs see it.
 
 use flagfall_engine::{Moment, Outcome};
-use flagfall_protocol::{ClockPhase, Counting, Fault, PlayerState, State, written};
+use flagfall_protocol::{ClockPhase, Counting, Fault, PlayerState, State, format_time};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -16,7 +16,7 @@ pub struct Board {
     /// `None` until its clock has been heard.
     pub state: Option<State>,
     /// A result is proposed, but only an advertisement has told of it, so nobody knows which.
-    pub result_waiting: bool,
+    pub has_proposal: bool,
     pub as_of: Moment,
     /// Its clock is silent, so the times are the last known and do not run.
     pub stale: bool,
@@ -124,8 +124,9 @@ impl Board {
         let [white, black] = state.map_or_else(Default::default, |state| [state.white, state.black]);
         // A title that shows nothing but the time must still give a stale one away.
         let time = |player: &PlayerState| {
-            state
-                .map_or_else(String::new, |_| written(player.signed_ms()) + if self.stale { "?" } else { "" })
+            state.map_or_else(String::new, |_| {
+                format_time(player.signed_ms()) + if self.stale { "?" } else { "" }
+            })
         };
         Row {
             board: self.number,
@@ -153,7 +154,7 @@ impl Board {
             white_flag: white.flag,
             black_flag: black.flag,
             proposed_result: match state {
-                Some(state) if self.result_waiting && state.proposed_result.is_none() => "?".into(),
+                Some(state) if self.has_proposal && state.proposed_result.is_none() => "?".into(),
                 _ => word(|state| state.proposed_result.map(Outcome::word)),
             },
             stale: self.stale,

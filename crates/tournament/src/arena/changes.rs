@@ -218,7 +218,7 @@ impl Arena {
     /// Pauses a player, or with `false` says that they are back.
     fn pause(&mut self, number: u32, pause: bool, now: i64) -> Result<String, String> {
         let player = self.player_mut(number)?;
-        let news = match (player.status, pause) {
+        let what = match (player.status, pause) {
             (PlayerStatus::Playing, _) if player.pausing != pause => {
                 player.pausing = pause;
                 if pause { "will pause after this game" } else { "will play on" }
@@ -235,6 +235,6 @@ impl Arena {
             (PlayerStatus::Waiting, false) => return Err(format!("{} is waiting already", player.name)),
             (PlayerStatus::Paused, true) => return Err(format!("{} has paused already", player.name)),
         };
-        Ok(format!("{} {news}", player.name))
+        Ok(format!("{} {what}", player.name))
     }
 }
