@@ -11,6 +11,12 @@ pub fn run() {
     let mut rig = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rig/run"));
     rig.args(["-q", "-s", "--tb=short", "-o", "python_files=bench_*.py"])
         .env("RIG_BENCH", std::env::current_exe().unwrap());
+    // What Cargo sets for a program that it runs would make the package's build compile some crates again.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            rig.env_remove(name);
+        }
+    }
     let ran = rig.stderr(Stdio::inherit()).output().unwrap();
     let said = String::from_utf8_lossy(&ran.stdout);
     assert!(ran.status.success(), "{said}");

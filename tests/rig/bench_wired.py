@@ -40,7 +40,12 @@ def delays(clock, adapter):
         for at, side in zip(times, ["left", "right"] * (PRESSES // 2), strict=True)
         for step in [(at - 0.02, PINS[OTHER[side]], OPEN), (at, PINS[side], CLOSED)]
     ]
+    # An idle guest's time follows the host's, whose own delays would count as a longer settle window.
+    machine.sh(
+        "systemd-run -q --collect -u busy -p CPUSchedulingPolicy=idle -p CPUWeight=idle sh -c 'while :; do :; done'"
+    )
     edges = clock.play(steps)
+    machine.sh("systemctl stop busy")
     wait_for("every press", lambda: len(heard) >= PRESSES)
     machine.sh("systemctl stop btmon")
     offset = float(machine.sh("python3 -c 'from time import *; print(time() - clock_gettime(CLOCK_MONOTONIC_RAW))'"))
