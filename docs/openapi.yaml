@@ -3801,7 +3801,7 @@ components:
           - type: 'null'
         radios:
           type: boolean
-          description: Whether the radios are on.
+          description: Whether the radios are set to on. If they are on in spite of that, there is a fault.
         sound:
           type: boolean
           description: Whether the buzzer is in use.

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use bluer::{Adapter, Address, Session};
+use bluer::{Adapter, Session};
 use flagfall_engine::Phase;
 use flagfall_panel::{HardwareReport, Panel};
 use flagfall_protocol::Fault;
-use flagfall_protocol::bluetooth::NAME_PREFIX;
 
 use super::advertiser::Advertiser;
 use super::pairing::{self, PairingWindow};
@@ -30,7 +29,7 @@ impl Service {
         let mut changes = self.clock.changes();
         let on = self.clock.current().radios_are_on();
         let address = adapter.address().await?;
-        let name = self.name(address);
+        let name = self.settings.full_name(address);
         self.clock.tell(HardwareReport::Address(address.0));
         let application = gatt::application(&self.clock, &self.commands, adapter, address);
         let _application = if on { Some(adapter.serve_gatt_application(application).await?) } else { None };
@@ -71,13 +70,6 @@ impl Service {
             };
             tokio::time::timeout(pause.saturating_sub(LEAST_BETWEEN_REFRESHES), change).await.ok();
         }
-    }
-
-    fn name(&self, Address([.., high, low]): Address) -> String {
-        format!(
-            "{NAME_PREFIX}{}",
-            self.settings.name.clone().unwrap_or_else(|| format!("{high:02X}{low:02X}"))
-        )
     }
 
     async fn power_on(&self, adapter: &Adapter) -> Result<()> {

@@ -22,8 +22,9 @@ const PATH: &str = "/org/flagfall/advertisement";
 const INTERFACE: &str = "org.bluez.LEAdvertisement1";
 const MANAGER: &str = "org.bluez.LEAdvertisingManager1";
 const TIMEOUT: Duration = Duration::from_secs(5);
-/// Slow enough for a hundred clocks to share a room.
-const INTERVAL_MS: u32 = 320;
+/// Slow enough for a hundred clocks to share a room. BlueZ makes it 318.75 ms, one of the intervals that Apple's
+/// devices are tuned to find.
+const INTERVAL_MS: u32 = 319;
 
 #[derive(Default)]
 struct Content {

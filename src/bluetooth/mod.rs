@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use bluer::{Adapter, Session, SessionEvent};
+use bluer::{Adapter, Address, Session, SessionEvent};
 use flagfall_protocol::Fault;
 use flagfall_protocol::bluetooth::NAME_PREFIX;
 use futures_util::{Stream, StreamExt};
@@ -33,6 +33,12 @@ pub struct BluetoothSettings {
     pub name: Option<String>,
     /// Such as `hci0`. By default, the first.
     pub adapter: Option<String>,
+}
+
+impl BluetoothSettings {
+    fn full_name(&self, Address([.., high, low]): Address) -> String {
+        format!("{NAME_PREFIX}{}", self.name.clone().unwrap_or_else(|| format!("{high:02X}{low:02X}")))
+    }
 }
 
 /// What outlives any one adapter, bluetoothd or bus.
@@ -121,4 +127,21 @@ pub async fn find_adapter(session: &Session, wanted: Option<&str>) -> Result<Ada
     let names = session.adapter_names().await.context("bluetoothd is not running")?;
     let name = names.iter().filter(|&name| wanted.is_none_or(|wanted| wanted == name)).min();
     Ok(session.adapter(name.with_context(|| format!("there is no {}", wanted.unwrap_or("adapter")))?)?)
+}
+
+/// Registers an advertisement as the clock does, and withdraws it.
+pub async fn try_advertising(adapter: &Adapter, settings: &BluetoothSettings) -> Result<()> {
+    /// The top bit of the third byte tells every client to ignore it.
+    const NO_GAME: [u8; 10] = [0, 0, 0x80, 0, 0, 0, 0, 0, 0, 0];
+    let (lost, connection) = dbus_tokio::connection::new_system_sync().context("no system D-Bus")?;
+    let (advertiser, name) = (Advertiser::new(connection), settings.full_name(adapter.address().await?));
+    let trial = async {
+        advertiser.show(adapter.name(), &name, NO_GAME).await?;
+        advertiser.withdraw().await;
+        Ok(())
+    };
+    tokio::select! {
+        error = lost => Err(anyhow!("the system D-Bus has gone: {error}")),
+        outcome = trial => outcome,
+    }
 }

@@ -55,14 +55,13 @@ async fn over_bluetooth(
     command: Option<&str>,
 ) -> anyhow::Result<Received> {
     let radio = Radio::open(adapter).await?;
-    let clock = radio.connect(name).await?;
+    let passkey = || async { tokio::task::spawn_blocking(ask_for_passkey).await.ok().flatten() };
+    let clock = match command {
+        Some(_) => radio.connect_paired(name, passkey).await?,
+        None => radio.connect(name).await?,
+    };
     let state = async {
         if let Some(command) = command {
-            radio
-                .pair(clock.address(), || async {
-                    tokio::task::spawn_blocking(ask_for_passkey).await.ok().flatten()
-                })
-                .await?;
             clock.command(command).await?;
             return clock
                 .state()

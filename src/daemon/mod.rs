@@ -84,6 +84,7 @@ async fn serve(
     drop(saved);
     if let Some(hardware) = &config.hardware {
         start_devices(hardware, &clock, &tasks, must_run)?;
+        tasks.spawn(follow_radio_switch(clock.clone(), config.bluetooth.is_some()));
     }
     let stored = tasks.spawn_to_end(checkpointer.follow(clock.clone()));
     if let Some(settings) = config.bluetooth {
@@ -165,6 +166,5 @@ fn start_devices(hardware: &Hardware, clock: &Handle, tasks: &Tasks, must_run: b
         Some(Err(error)) if clock.report(Fault::Gauge, true) => tracing::error!("{error:#}"),
         _ => {}
     }
-    tasks.spawn(follow_radio_switch(clock.clone()));
     outputs.into_iter().try_for_each(|output| output.follow(clock.clone(), tasks))
 }

@@ -91,3 +91,11 @@ def adapter(machine, radio):
     yield adapter
     for central in adapter.centrals:
         central.disconnect()
+
+
+@pytest.fixture
+def wifi(machine):
+    """A Wi-Fi interface, wlan0, whose radio is the kernel's simulated one."""
+    machine.sh("modprobe mac80211_hwsim radios=1 && udevadm settle")
+    yield
+    machine.sh("rmmod mac80211_hwsim")

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import struct
 import threading
 
 from bumble import core, hci, ll
@@ -58,6 +59,56 @@ class PiController(Controller):
         super().send_hci_packet(packet)
 
 
+class GuestController(PiController):
+    """It has Classic Bluetooth too, as a Pi's does, and can be given the faults of real adapters."""
+
+    lmp_features = Controller.lmp_features & ~hci.LmpFeatureMask.BR_EDR_NOT_SUPPORTED
+    # What Linux asks of any Classic controller and Bumble lacks, with what follows the status in each answer.
+    ANSWERS = {
+        hci.HCI_READ_VOICE_SETTING_COMMAND: b"\x60\x00",
+        hci.HCI_READ_NUMBER_OF_SUPPORTED_IAC_COMMAND: b"\x01",
+        hci.HCI_READ_CURRENT_IAC_LAP_COMMAND: b"\x01\x33\x8b\x9e",
+        hci.HCI_SET_EVENT_FILTER_COMMAND: b"",
+        hci.HCI_WRITE_CONNECTION_ACCEPT_TIMEOUT_COMMAND: b"",
+        hci.HCI_WRITE_CURRENT_IAC_LAP_COMMAND: b"",
+        hci.HCI_WRITE_PAGE_SCAN_ACTIVITY_COMMAND: b"",
+        hci.HCI_WRITE_PAGE_SCAN_TYPE_COMMAND: b"",
+    }
+    filters_by_address = False
+    refuses_advertising = False
+    reported = frozenset()
+
+    def on_hci_command_packet(self, command):
+        if self.refuses_advertising and command.op_code == hci.HCI_LE_SET_ADVERTISING_DATA_COMMAND:
+            self._answer(command, bytes([hci.HCI_ErrorCode.INVALID_COMMAND_PARAMETERS_ERROR]))
+        elif command.op_code in self.ANSWERS:
+            self._answer(command, b"\0" + self.ANSWERS[command.op_code])
+        else:
+            super().on_hci_command_packet(command)
+
+    def _answer(self, command, parameters):
+        header = struct.pack(
+            "<BBBBH", hci.HCI_EVENT_PACKET, hci.HCI_COMMAND_COMPLETE_EVENT, len(parameters) + 3, 1, command.op_code
+        )
+        self.send_hci_packet(header + parameters)
+
+    def on_hci_le_set_scan_enable_command(self, command):
+        self.reported = frozenset()
+        return super().on_hci_le_set_scan_enable_command(command)
+
+    def send_hci_packet(self, packet):
+        if (
+            isinstance(packet, hci.HCI_LE_Advertising_Report_Event)
+            and self.filters_by_address
+            and self.filter_duplicates
+        ):
+            (report,) = packet.reports
+            if (report.address, report.event_type) in self.reported:
+                return
+            self.reported |= {(report.address, report.event_type)}
+        super().send_hci_packet(packet)
+
+
 class Radio:
     """Runs Bumble on a thread of its own, so that tests can be plain functions."""
 
@@ -67,7 +118,7 @@ class Radio:
         self.air = Air()
         self.numbers = itertools.count(1)
         self.guest = self.run(self._serve_guest(scratch / "hci", CLOCK_ADDRESS))
-        self.run(self._serve_guest(scratch / "hci2", SECOND_ADDRESS))
+        self.second = self.run(self._serve_guest(scratch / "hci2", SECOND_ADDRESS))
 
     def run(self, coroutine):
         async def patiently():
@@ -81,7 +132,7 @@ class Radio:
 
     async def _serve_guest(self, socket_path, address):
         transport = await open_transport(f"unix-server:{socket_path}")
-        return PiController("guest", transport.source, transport.sink, self.air, address)
+        return GuestController("guest", transport.source, transport.sink, self.air, address)
 
     def silence_guest(self):
         """The controller stops advertising, and tells nobody."""

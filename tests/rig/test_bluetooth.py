@@ -85,18 +85,3 @@ def test_the_battery_service_follows_the_gauge(any_clock, adapter):
     levels = central.subscribe("2a19")
     any_clock.machine.sh("echo 79 > /run/gauge/capacity")
     wait_for("the new level", lambda: bytes([79]) in levels)
-
-
-def test_radios_off_blocks_the_adapter_and_shows(any_clock, adapter):
-    any_clock.start("5m", bluetooth=True)
-    central = adapter.connect()
-    try:
-        any_clock.radio_menu("plus ok start")
-        wait_for("the block", lambda: any_clock.machine.sh("cat /sys/class/rfkill/*/soft") == "1\n")
-        wait_for("the link to drop", lambda: not central.is_connected)
-        wait_for("oFF on the display", lambda: any_clock.memory("right")[2::2] == [0x5C, 0, 0x71, 0x71])
-        assert not adapter.radio.guest.le_legacy_advertiser.enabled
-        any_clock.until(radios=False, faults=[])
-    finally:
-        any_clock.ctl("radios on")
-    assert adapter.connect().read(CONTROL) == b"5m"

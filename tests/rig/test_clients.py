@@ -33,7 +33,7 @@ def test_scan_and_watch(clock):
        " flagfall watch --adapter hci1 --to 'ble:board 1' --json")  # fmt: skip
 
     def states():
-        return [json.loads(line) for line in sh("cat /run/watch").split("\n")[:-1]]
+        return [json.loads(line) for line in sh("cat /run/watch || true").split("\n")[:-1]]
 
     wait_for("the first state", states)
     clock.play(key(0, "start") + rock(0.5, "left") + key(1, "start"))
@@ -65,14 +65,8 @@ def test_ctl_reads_freely_and_pairs_to_command(clock):
     assert machine.call("sh", f"{ctl} pause")[::2] == [1, "flagfall: refused: the clock is not running\n"]
 
 
-def test_a_lever_press_reaches_a_hall_which_pairs_times_a_pgn_and_runs_a_round_and_an_arena(clock):
-    machine = clock.machine
-    # An earlier test may have paired these two adapters.
-    wait_for("Bluetooth", lambda: "on Bluetooth" in clock.log())
-    clock.ctl("forget")
-    machine.sh("busctl call org.bluez /org/bluez/hci1 org.bluez.Adapter1 RemoveDevice o"
-               " /org/bluez/hci1/dev_B8_27_EB_00_C1_0C; true")  # fmt: skip
-    wait_for("the bonds to go", lambda: "forgot" in clock.log())
+def start_hall(machine):
+    """Returns a function for its API, and one that waits for a board."""
     machine.sh("rm -rf /run/hall; systemd-run -q --collect -u hall flagfall hall --adapter hci1 --no-mdns"
                " --state-dir /run/hall --pgn /run/hall/round.pgn")  # fmt: skip
     token = wait_for("the hall", lambda: machine.sh("cat /run/hall/token || true")).strip()
@@ -85,6 +79,39 @@ def test_a_lever_press_reaches_a_hall_which_pairs_times_a_pgn_and_runs_a_round_a
     def until_board(**wanted):
         return wait_for(wanted, lambda: [row for row in ask("api/v1/boards") if wanted.items() <= row.items()])[0]
 
+    return ask, until_board
+
+
+def test_a_hall_keeps_hearing_a_clock_through_an_adapter_that_filters_repeats(clock, radio, monkeypatch):
+    machine = clock.machine
+    monkeypatch.setattr(radio.second, "filters_by_address", True)
+    ask, until_board = start_hall(machine)
+    (spare,) = wait_for("the clock", lambda: ask("api/v1/hall")["spares"])
+    ask("api/v1/boards/1/clock", "PUT", {"id": spare["id"]})
+    until_board(control="5m", stale=False)
+    clock.ctl("start")
+    until_board(running="white")
+    assert radio.second.filter_duplicates, "Linux no longer asks for the filter, so this tests nothing"
+    for side, mover in [("left", "black"), ("right", "white")] * 3:
+        clock.play(rock(0.1, side))
+        pressed = clock.until(turn=mover)["played_ms"]
+        until_board(running=mover, stale=False)
+        took = clock.until()["played_ms"] - pressed
+        print(f"the hall heard the press after {took} ms of the guest's time")
+        assert took < 6000, "the clock counted as silent meanwhile"
+    clock.stop()
+    until_board(stale=True)
+
+
+def test_a_lever_press_reaches_a_hall_which_pairs_times_a_pgn_and_runs_a_round_and_an_arena(clock):
+    machine = clock.machine
+    # An earlier test may have paired these two adapters.
+    wait_for("Bluetooth", lambda: "on Bluetooth" in clock.log())
+    clock.ctl("forget")
+    machine.sh("busctl call org.bluez /org/bluez/hci1 org.bluez.Adapter1 RemoveDevice o"
+               " /org/bluez/hci1/dev_B8_27_EB_00_C1_0C; true")  # fmt: skip
+    wait_for("the bonds to go", lambda: "forgot" in clock.log())
+    ask, until_board = start_hall(machine)
     (spare,) = wait_for("the clock", lambda: [each for each in ask("api/v1/hall")["spares"] if each["name"]])
     assert (spare["name"], spare["by"]) == ("Board 1", "bluetooth")
     ask("api/v1/boards/3/clock", "PUT", {"id": spare["id"]})

@@ -178,27 +178,54 @@ def test_a_full_disk_shows_a_fault_and_changes_no_time(clock, machine):
 def test_doctor_names_each_fault_and_its_remedy(clock, adapter, machine):
     clock.stop()
     clock.configure(("right = 0x71", "right = 0x72"))
-    block = "python3 -c \"open('/dev/rfkill', 'wb', 0).write(bytes([0, 0, 0, 0, 2, 3, {}, 0]))\""
-    machine.call("write", "/run/osrelease", "6.12.93+rpt-rpi-v8\n")
     try:
-        machine.sh(
-            f"echo {clock.first_gpio() + PINS['ok']} > /sys/class/gpio/export; {block.format(1)};"
-            " mount --bind /run/osrelease /proc/sys/kernel/osrelease"
-        )
+        machine.sh(f"echo {clock.first_gpio() + PINS['ok']} > /sys/class/gpio/export; rfkill block bluetooth")
         first = clock.doctor()
-        machine.sh(f"{block.format(0)}; setfacl -b /dev/gpiochip0 /dev/i2c-0; systemctl mask --now bluetooth")
+        machine.sh("rfkill unblock all; setfacl -b /dev/gpiochip0 /dev/i2c-0; systemctl mask --now bluetooth")
         second = clock.doctor()
     finally:
         machine.sh(
-            f"echo {clock.first_gpio() + PINS['ok']} > /sys/class/gpio/unexport; umount /proc/sys/kernel/osrelease;"
-            f" {block.format(0)}; systemctl unmask bluetooth; systemctl start bluetooth;"
+            f"echo {clock.first_gpio() + PINS['ok']} > /sys/class/gpio/unexport;"
+            " rfkill unblock all; systemctl unmask bluetooth; systemctl start bluetooth;"
             " udevadm trigger --settle /dev/gpiochip0 /dev/i2c-0"
         )
     print(first, second)
-    for finding in ('pin 19 for keys.ok is busy: "sysfs"', "set display.right = 0x71", "rfkill unblock", "6.12.93"):
+    for finding in ('pin 19 for keys.ok is busy: "sysfs"', "set display.right = 0x71", "rfkill unblock"):
         assert finding in first
     for finding in ("no permission for /dev/gpiochip0", "no permission for /dev/i2c-0", "bluetoothd is not running"):
         assert finding in second
+
+
+def test_doctor_tries_an_advertisement_that_clients_ignore(clock, adapter, monkeypatch):
+    wait_for("advertising", lambda: "the clock is advertising on hci" in clock.doctor())
+    clock.stop()
+    assert "has accepted an advertisement" in clock.doctor()
+    assert bytes([0, 0, 0x80, *[0] * 7]) in adapter.radio.guest.le_legacy_advertiser.advertising_data
+    wait_for("its withdrawal", lambda: not adapter.radio.guest.le_legacy_advertiser.enabled)
+    adapter.unplug()
+    adapter.plug_in()
+    monkeypatch.setattr(adapter.radio.guest, "refuses_advertising", True)
+    wait_for("the refusal", lambda: re.search(r"FAIL +bluetooth +hci\d cannot advertise", clock.doctor()))
+
+
+def test_doctor_names_the_systems_settings_and_the_package_leaves_them_alone(clock, machine, wifi):
+    machine.sh("dpkg --verify bluez | { ! grep /etc/; }")
+    clock.stop()
+    clock.configure(("127.0.0.1:8064", "0.0.0.0:8064"))
+    machine.sh("iw dev wlan0 set power_save on")
+    before = clock.doctor()
+    machine.sh(
+        "iw dev wlan0 set power_save off; sed -i.kept -e 's/^#ControllerMode.*/ControllerMode = le/'"
+        " -e 's/^#ReverseServiceDiscovery.*/ReverseServiceDiscovery = false/' /etc/bluetooth/main.conf"
+    )
+    try:
+        after = clock.doctor()
+    finally:
+        machine.sh("mv /etc/bluetooth/main.conf.kept /etc/bluetooth/main.conf")
+    print(before, after)
+    for remedy in ("wifi.powersave=2", "ControllerMode = le", "ReverseServiceDiscovery = false"):
+        assert (remedy in before, remedy in after) == (True, False), remedy
+    assert "wlan0 does not save power" in after
 
 
 def test_the_wiring_test_lights_every_segment_and_echoes_each_bounce(clock, machine):

@@ -40,6 +40,8 @@ pub enum Error {
     AdapterOff(String),
     #[error("cannot scan")]
     Scan(#[source] bluer::Error),
+    #[error("the adapter has stopped scanning")]
+    ScanEnded,
     #[error("no clock named {0:?} is in range; try `flagfall scan`")]
     NotInRange(String),
     #[error("cannot connect to the clock at {0}")]

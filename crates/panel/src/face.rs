@@ -87,7 +87,8 @@ impl Panel {
             }
             Phase::Ready if side == Side::Left && self.faults.has(Fault::LowBattery) => "bAt",
             Phase::Ready if !self.radios_are_on() && side == Side::Left => "rAd",
-            Phase::Ready if !self.radios_are_on() => "oFF",
+            Phase::Ready if self.radios_are_silent() => "oFF",
+            Phase::Ready if !self.radios_are_on() => "Err",
             _ if side == Side::Left => self.away.map(|_| "GAP")?,
             _ => return Some(self.settings.style.write_seconds(self.away?.time.min(LONGEST).as_secs())),
         };
@@ -114,7 +115,7 @@ impl Panel {
             mismatch: in_play && lever_counts && game.turn() != color && self.lever.down() != side,
             proposal: game.proposal().is_some_and(|(_, grounds)| grounds != Grounds::Flag),
             warning,
-            radios_off: side == Side::Left && !self.radios_are_on(),
+            radios_off: side == Side::Left && self.radios_are_silent(),
         }
     }
 

@@ -29,6 +29,11 @@ impl Panel {
         !self.settings.radios_off
     }
 
+    /// Whether they are set to off, and not known to be on in spite of that.
+    pub(super) fn radios_are_silent(&self) -> bool {
+        !self.radios_are_on() && !self.faults.has(Fault::Radios)
+    }
+
     pub fn is_pairing(&self) -> bool {
         self.pairing_ends().is_some()
     }
@@ -88,7 +93,10 @@ impl Panel {
             RadioItem::Pair if self.radios_are_on() => {
                 self.open(Menu::Pairing { until: at + PAIRING_FOR, passkey: None });
             }
-            RadioItem::Pair => self.notify(Notice(BySide { left: Some("rAd"), right: Some("oFF") })),
+            RadioItem::Pair => {
+                let [left, right, _] = self.radio_words(RadioItem::Switch);
+                self.notify(Notice(BySide { left: Some(left), right: Some(right) }));
+            }
             RadioItem::Switch => self.switch_radios(!self.radios_are_on()),
             RadioItem::Forget => {
                 let outcome = if self.forget_bonds().is_ok() { "donE" } else { "Err" };
@@ -103,7 +111,8 @@ impl Panel {
         match item {
             RadioItem::Pair => ["PAIr", "", "pair a tablet"],
             RadioItem::Switch if self.radios_are_on() => ["rAd", "on", "radios are on"],
-            RadioItem::Switch => ["rAd", "oFF", "radios are off"],
+            RadioItem::Switch if self.radios_are_silent() => ["rAd", "oFF", "radios are off"],
+            RadioItem::Switch => ["rAd", "Err", "radios are set to off, but could not be blocked"],
             RadioItem::Forget => ["CLr", "ALL", "forget all paired tablets"],
         }
     }

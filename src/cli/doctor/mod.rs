@@ -3,6 +3,7 @@
 mod hardware;
 mod radio;
 mod service;
+mod system;
 mod wiring;
 
 use std::ffi::CString;
@@ -91,9 +92,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
                 arguments.state_dir.as_ref().or(config.state_dir.as_ref()).unwrap_or(&own),
             );
             if let Some(hardware) = &config.hardware {
-                hardware::check(&mut findings, hardware, running);
+                hardware::check(&mut findings, hardware, running.is_some());
             }
-            radio::check(&mut findings, &config);
+            radio::check(&mut findings, &config, running.and_then(|state| state.extras).as_ref());
+            system::check(&findings, &config);
         }
         Err(error) => {
             let is_missing = arguments.config.as_ref().is_some_and(|file| !file.exists());

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::path::Path;
 
 use flagfall_client::HttpClock;
+use flagfall_protocol::State;
 use flagfall_serve::http::Token;
 use nix::errno::Errno;
 use nix::sys::statvfs::statvfs;
@@ -17,15 +18,15 @@ use crate::store::{self, Reader};
 
 const LOW_SPACE_MIB: u64 = 16;
 
-/// Returns whether a clock is running there.
-pub fn check_http(findings: &mut Findings, address: SocketAddr) -> bool {
+/// Returns the state of the clock that is running there, if any.
+pub fn check_http(findings: &mut Findings, address: SocketAddr) -> Option<State> {
     let Err(error) = TcpListener::bind(address) else {
         findings.ok("http", format_args!("{address} is free"));
         if findings.user == SERVICE_USER {
             let remedy = "`sudo systemctl restart flagfall`; `journalctl -u flagfall` tells why it stopped";
             findings.warn("service", "the clock is not running", remedy);
         }
-        return false;
+        return None;
     };
     let ip = match address.ip() {
         ip if !ip.is_unspecified() => ip,
@@ -39,7 +40,7 @@ pub fn check_http(findings: &mut Findings, address: SocketAddr) -> bool {
     let Some(state) = state else {
         let remedy = "stop what holds it (`ss -ltnp` tells), or change http.listen";
         findings.fail("http", format_args!("cannot listen on {address}: {error}"), remedy);
-        return false;
+        return None;
     };
     let faults: Vec<_> =
         state.extras.iter().flat_map(|extras| &extras.faults).map(ToString::to_string).collect();
@@ -49,7 +50,7 @@ pub fn check_http(findings: &mut Findings, address: SocketAddr) -> bool {
         let finding = format_args!("the clock is running on {address}, and shows: {}", faults.join(", "));
         findings.warn("http", finding, "see below, and `journalctl -u flagfall`");
     }
-    true
+    Some(state)
 }
 
 pub fn check_store(findings: &mut Findings, dir: &Path) {

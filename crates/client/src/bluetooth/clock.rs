@@ -46,7 +46,7 @@ impl BluetoothClock {
         decoded(&self.read(STATE).await?, control)
     }
 
-    pub fn address(&self) -> Address {
+    fn address(&self) -> Address {
         self.device.address()
     }
 

@@ -1,16 +1,18 @@
 //! Finds clocks over Bluetooth LE, connects to them and pairs with them.
 
 mod clock;
+mod scanner;
 
 use std::collections::BTreeMap;
 use std::pin::pin;
 use std::time::Duration;
 
 use bluer::agent::{Agent, ReqError};
-use bluer::{Adapter, AdapterEvent, Address, DiscoveryFilter, DiscoveryTransport, Session, Uuid};
+use bluer::{Adapter, AdapterEvent, Address, Device, DiscoveryFilter, DiscoveryTransport, Session, Uuid};
 pub use clock::BluetoothClock;
 use flagfall_protocol::bluetooth::{Advertisement, NAME_PREFIX, SERVICE};
 use futures_util::{FutureExt, Stream, StreamExt, TryFutureExt};
+pub use scanner::Scanner;
 use tokio::time::timeout;
 
 use crate::{Error, Result};
@@ -68,11 +70,6 @@ impl Radio {
         Ok(clocks)
     }
 
-    /// False too once bluetoothd has died, which it does without a word.
-    pub async fn is_scanning(&self) -> bool {
-        self.adapter.is_discovering().await.unwrap_or(false)
-    }
-
     pub async fn is_paired(&self, address: Address) -> bool {
         async { self.adapter.device(address)?.is_paired().await }.await.unwrap_or(false)
     }
@@ -85,17 +82,23 @@ impl Radio {
         Ok(self.adapter.remove_device(address).await?)
     }
 
-    pub async fn sightings(&self) -> Result<impl Stream<Item = ScannedClock>> {
+    /// Begins with the clocks that another program's scan has heard.
+    async fn sightings(&self) -> Result<impl Stream<Item = ScannedClock>> {
         let events = self.adapter.discover_devices_with_changes().await.map_err(Error::Scan)?;
         Ok(events.filter_map(async |event| {
             let AdapterEvent::DeviceAdded(address) = event else { return None };
-            let device = self.adapter.device(address).ok()?;
-            // Without a signal strength it is only in BlueZ's memory.
-            let signal = device.rssi().await.ok()??;
-            let data = device.service_data().await.ok()??.remove(&Uuid::from_u128(SERVICE))?;
-            let name = device.name().await.ok()?.unwrap_or_default();
-            Some(ScannedClock { name, address, advertisement: Advertisement::decode(&data)?, signal })
+            self.last_heard(address).await
         }))
+    }
+
+    /// `None` unless that device is a clock, and has been heard in this scan.
+    async fn last_heard(&self, address: Address) -> Option<ScannedClock> {
+        let device = self.adapter.device(address).ok()?;
+        // Without a signal strength it is only in BlueZ's memory.
+        let signal = device.rssi().await.ok()??;
+        let data = device.service_data().await.ok()??.remove(&Uuid::from_u128(SERVICE))?;
+        let name = device.name().await.ok()?.unwrap_or_default();
+        Some(ScannedClock { name, address, advertisement: Advertisement::decode(&data)?, signal })
     }
 
     pub async fn find(&self, wanted: &str) -> Result<Address> {
@@ -114,6 +117,17 @@ impl Radio {
         self.connect_to(self.find(name).await?, CONNECT_WITHIN).await
     }
 
+    /// The same, but it first [pairs](Self::pair).
+    pub async fn connect_paired<Digits: Future<Output = Option<u32>> + Send + 'static>(
+        &self,
+        name: &str,
+        passkey: impl Fn() -> Digits + Send + Sync + 'static,
+    ) -> Result<BluetoothClock> {
+        let address = self.find(name).await?;
+        self.pair(address, passkey).await?;
+        self.connect_to(address, CONNECT_WITHIN).await
+    }
+
     pub async fn connect_to(&self, address: Address, within: Duration) -> Result<BluetoothClock> {
         let device = self.adapter.device(address)?;
         let was_connected = device.is_connected().await?;
@@ -121,7 +135,7 @@ impl Radio {
             // While BlueZ is closing the connection before, it turns one down, or grants it and then drops it.
             let mut tries = 1;
             let services = loop {
-                match device.connect().and_then(|()| device.services()).await {
+                match link(&device).and_then(|()| device.services()).await {
                     Ok(services) => break services,
                     Err(error) if tries == CONNECTION_TRIES => return Err(error),
                     Err(_) => {}
@@ -149,7 +163,7 @@ impl Radio {
         Ok(clock)
     }
 
-    /// Pairs unless already paired. `passkey` asks the user for the digits on the clock.
+    /// Pairs unless already paired, and then ends the link. `passkey` asks the user for the digits on the clock.
     pub async fn pair<Digits: Future<Output = Option<u32>> + Send + 'static>(
         &self,
         address: Address,
@@ -162,6 +176,18 @@ impl Radio {
         let ask = move |_| passkey().map(|key| key.ok_or(ReqError::Canceled)).boxed();
         let agent = Agent { request_passkey: Some(Box::new(ask)), ..Agent::default() };
         let _agent = self.session.register_agent(agent).await?;
-        device.pair().await.map_err(Error::Pair)
+        // On a link that is up already, BlueZ 5.82 asks only for encryption and not for a passkey, which the
+        // clock refuses.
+        if device.is_connected().await? {
+            device.disconnect().await?;
+        }
+        let outcome = device.pair().await.map_err(Error::Pair);
+        self.disconnect(address).await;
+        outcome
     }
+}
+
+/// Asked to connect a second time, BlueZ tries Classic Bluetooth if the two adapters have that as well.
+async fn link(device: &Device) -> bluer::Result<()> {
+    if device.is_connected().await? { Ok(()) } else { device.connect().await }
 }

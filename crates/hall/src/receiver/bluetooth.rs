@@ -2,17 +2,15 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use bluer::{Address, Session};
-use flagfall_client::bluetooth::{BluetoothClock, Radio, ScannedClock};
+use flagfall_client::bluetooth::{BluetoothClock, Radio, ScannedClock, Scanner};
 use flagfall_moves::MoveTime;
 use flagfall_protocol::bluetooth::{Advertisement, NAME_PREFIX};
 use flagfall_serve::{MOST_CLOCKS, Shared, Tasks};
-use futures_util::StreamExt;
 use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
@@ -88,17 +86,12 @@ impl Bluetooth {
 
     async fn scan(&self, session: Session, adapter: Option<&str>, listener: &Listener) -> Result<Infallible> {
         let radio = Radio::open_in(session, adapter).await?;
-        let mut sightings = pin!(radio.sightings().await?);
+        let mut scanner = Scanner::start(radio.clone()).await?;
         *self.radio.lock() = Some(radio.clone());
         listener(ReceiverEvent::Trouble("Bluetooth".into(), None));
         let mut passed_on = HashMap::<Address, (Advertisement, Instant)>::new();
         loop {
-            let ScannedClock { name, address, advertisement, signal } =
-                match timeout(RETRY_AFTER, sightings.next()).await {
-                    Ok(Some(sighting)) => sighting,
-                    Err(_) if radio.is_scanning().await => continue,
-                    _ => bail!("the adapter has stopped scanning"),
-                };
+            let ScannedClock { name, address, advertisement, signal } = scanner.next().await?;
             if passed_on.len() > MOST_CLOCKS {
                 passed_on.clear();
             }

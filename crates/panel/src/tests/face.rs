@@ -152,6 +152,21 @@ fn the_passkey_is_on_the_segments_alone_and_only_while_the_window_is_open() {
 }
 
 #[test]
+fn radios_that_could_not_be_blocked_are_never_shown_as_off() {
+    let mut panel = after("0 radios off");
+    let mut shown = |faults| {
+        panel.set_faults(faults);
+        panel.advance(Moment::from_millis(2000));
+        let BySide { left, right } = panel.face().windows;
+        (left.marks.radios_off, right.digits)
+    };
+    assert_eq!(shown(Faults::default()), (true, segments::digits("oFF", 4)));
+    assert_eq!(shown(Faults::only(Fault::Radios)), (false, segments::digits("Err", 4)));
+    play(&mut panel, "2000 down ok; 2000 tap power; 2000 up ok; 2000 tap plus");
+    assert!(panel.prompt().unwrap().contains("could not be blocked"));
+}
+
+#[test]
 fn pairing_never_opens_in_a_game_or_with_the_radios_off_and_a_start_closes_it() {
     let gesture = "5 down ok; 5 tap power; 5 up ok; 5 tap ok";
     for before in ["0 start", "0 start; 1 pause", "0 radios off"] {
