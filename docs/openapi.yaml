@@ -558,7 +558,7 @@ paths:
     post:
       tags:
       - hall
-      summary: Pair with that clock over Bluetooth
+      summary: Pair with that clock, over Bluetooth or the network
       description: Send `{}`, which returns when the clock shows six digits. Then send those as `passkey`.
       parameters:
       - name: board
@@ -1226,6 +1226,30 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/hall/unlock:
+    post:
+      tags:
+      - hall
+      summary: Get the hall's token, for its password
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Unlocking'
+        required: true
+      responses:
+        '200':
+          description: The token
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Unlocked'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1/hall/ws:
     get:
       tags:
@@ -1290,6 +1314,31 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/pairing:
+    post:
+      tags:
+      - clock
+      summary: Get the token, for the passkey on the clock's display
+      description: Once pairing is open at the keys, send `{}` to make the clock show six digits. Then send those as `passkey`.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClockPairingStep'
+        required: true
+      responses:
+        '200':
+          description: With no token until the passkey is given
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PairingReply'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1/play:
     get:
       tags:
@@ -2053,6 +2102,14 @@ components:
         address:
           type: string
       additionalProperties: false
+    ClockPairingStep:
+      type: object
+      properties:
+        passkey:
+          type:
+          - string
+          - 'null'
+      additionalProperties: false
     ClockPhase:
       type: string
       description: The game's phase, unless the clock is in its menu.
@@ -2109,6 +2166,8 @@ components:
       - too-fast
       - stopping
       - id-in-use
+      - not-pairing
+      - wrong-passkey
       - malformed
       - too-long
       - too-slow
@@ -3107,9 +3166,23 @@ components:
         paired:
           type: boolean
           description: False while the passkey is needed.
+    PairingReply:
+      type: object
+      description: The reply to `POST /api/v1/pairing`.
+      properties:
+        token:
+          type:
+          - string
+          - 'null'
+          description: The clock's token, once the right passkey has been given.
     PairingStep:
       type: object
       properties:
+        by:
+          oneOf:
+          - $ref: '#/components/schemas/Transport'
+            description: For the first step. By default Bluetooth if the clock is heard there, and otherwise the network.
+          - type: 'null'
         passkey:
           type:
           - string
@@ -3843,6 +3916,22 @@ components:
       - bluetooth
       - network
       - simulated
+    Unlocked:
+      type: object
+      required:
+      - token
+      properties:
+        token:
+          type: string
+    Unlocking:
+      type: object
+      required:
+      - password
+      properties:
+        password:
+          type: string
+          description: The token itself will do too.
+      additionalProperties: false
     Version:
       type: object
       required:

@@ -101,6 +101,10 @@ enum Task {
         /// The config file
         #[arg(default_value = config::SYSTEM_FILE)]
         file: PathBuf,
+        /// Check a hall's config instead
+        #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = hall::HallConfig::SYSTEM_FILE)]
+        #[arg(conflicts_with = "file")]
+        hall: Option<PathBuf>,
     },
     /// Find what is wrong with a clock's set-up, or test its wiring
     Doctor(doctor::Arguments),
@@ -159,7 +163,8 @@ pub fn main() -> ExitCode {
         Task::Control { spec } => inspect::control(&spec.join(" ")),
         Task::Options(arguments) => options::run(&arguments),
         Task::Replay { file, config } => replay::run(&file, config.as_deref()),
-        Task::CheckConfig { file } => inspect::config(&file),
+        Task::CheckConfig { hall: Some(file), .. } => hall::check_config(&file),
+        Task::CheckConfig { file, .. } => inspect::config(&file),
         Task::Doctor(arguments) => doctor::run(&arguments),
         Task::Completions { shell } => manual::completions(shell),
         Task::Man { dir } => manual::man(&dir),

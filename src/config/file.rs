@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use flagfall_engine::Control;
 use flagfall_panel::{Key, Sound};
-use flagfall_serve::broadcast::Delay;
+use flagfall_serve::broadcast::{BroadcastSettings, Delay};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -97,8 +97,18 @@ pub struct Bluetooth {
 #[serde(deny_unknown_fields)]
 pub struct Broadcast {
     pub delay: Option<Spelled<Delay>>,
-    pub text_dir: Option<PathBuf>,
+    pub text_dir: Option<Spanned<PathBuf>>,
     pub livechess: Option<Spelled<Address>>,
+}
+
+impl From<Broadcast> for BroadcastSettings {
+    fn from(Broadcast { delay, text_dir, livechess }: Broadcast) -> Self {
+        Self {
+            delay: delay.map(|delay| delay.0),
+            text_dir: text_dir.map(Spanned::into_inner),
+            livechess: livechess.map(|address| address.0.0),
+        }
+    }
 }
 
 #[derive(Deserialize)]

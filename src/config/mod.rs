@@ -1,4 +1,4 @@
-//! The config file: read, checked and turned into each part's settings. `docs/config.md` lists the keys.
+//! The config files: read, checked and turned into each part's settings. `docs/config.md` lists the keys.
 
 mod display;
 mod file;
@@ -20,9 +20,10 @@ use flagfall_panel::{MOST_OPTIONS, Model, OptionList, PanelSettings};
 use flagfall_serve::{broadcast, text_file};
 use toml::Spanned;
 
+pub use self::file::{Broadcast, Http};
 pub use self::hardware::Hardware;
-use self::problem::Problem;
-pub use self::values::Name;
+pub use self::problem::Problem;
+pub use self::values::{Name, Spelled};
 use crate::{bluetooth, store};
 
 const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
@@ -64,10 +65,7 @@ impl Default for Config {
 impl Config {
     /// The one loader, for `run` and `check-config` alike.
     pub fn load(path: &Path) -> anyhow::Result<Self> {
-        let text = File::open(path)
-            .and_then(|file| text_file::read(file, LIMIT_KIB))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        Self::parse(&text).map_err(|problem| anyhow!("{}, {}", path.display(), problem.describe(&text)))
+        load(path, Self::parse, Problem::describe)
     }
 
     pub fn load_or_default(path: Option<&Path>) -> anyhow::Result<Self> {
@@ -75,20 +73,8 @@ impl Config {
     }
 
     fn parse(text: &str) -> Result<Self, Problem> {
-        // The version comes first: a newer file's keys would only give misleading errors.
-        if let Some(version) =
-            from_toml::<file::Versioned>(text)?.version.filter(|found| *found.get_ref() != VERSION)
-        {
-            return Err(Problem::at(
-                &version,
-                format!("this flagfall reads only version {VERSION} of the config"),
-            ));
-        }
-        let file: file::File = from_toml(text)?;
+        let file: file::File = versioned(text)?;
         let (hardware, style) = hardware::read(&file)?;
-        if let Some(dir) = file.state_dir.as_ref().filter(|dir| dir.get_ref().starts_with("~")) {
-            return Err(Problem::at(dir, "write the path in full: ~ means nothing here"));
-        }
         Ok(Self {
             hardware,
             name: file.name.map(|name| name.0),
@@ -105,14 +91,43 @@ impl Config {
                 remote_press: file.lever.is_some_and(|lever| lever.get_ref().remote_press),
                 ..PanelSettings::default()
             },
-            state_dir: file.state_dir.map(Spanned::into_inner),
-            broadcast: broadcast::BroadcastSettings {
-                delay: file.broadcast.delay.map(|delay| delay.0),
-                text_dir: file.broadcast.text_dir,
-                livechess: file.broadcast.livechess.map(|address| address.0.0),
-            },
+            state_dir: full_path(file.state_dir)?,
+            broadcast: file.broadcast.into(),
             listen: file.http.listen.map_or(DEFAULT_LISTEN, |address| address.0.0),
         })
+    }
+}
+
+pub fn load<T>(
+    path: &Path,
+    parse: fn(&str) -> Result<T, Problem>,
+    describe: fn(&Problem, &str) -> String,
+) -> anyhow::Result<T> {
+    let text = File::open(path)
+        .and_then(|file| text_file::read(file, LIMIT_KIB))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    parse(&text).map_err(|problem| anyhow!("{}, {}", path.display(), describe(&problem, &text)))
+}
+
+pub fn versioned<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Problem> {
+    // The version comes first: a newer file's keys would only give misleading errors.
+    if let Some(version) =
+        from_toml::<file::Versioned>(text)?.version.filter(|found| *found.get_ref() != VERSION)
+    {
+        return Err(Problem::at(
+            &version,
+            format!("this flagfall reads only version {VERSION} of the config"),
+        ));
+    }
+    from_toml(text)
+}
+
+pub fn full_path(path: Option<Spanned<PathBuf>>) -> Result<Option<PathBuf>, Problem> {
+    match path {
+        Some(path) if path.get_ref().starts_with("~") => {
+            Err(Problem::at(&path, "write the path in full: ~ means nothing here"))
+        }
+        path => Ok(path.map(Spanned::into_inner)),
     }
 }
 

@@ -14,9 +14,17 @@ impl Problem {
         Self { span: value.span(), message: message.into() }
     }
 
+    fn line_index(&self, text: &str) -> usize {
+        text.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count()
+    }
+
+    /// For a file with a secret, as this goes into the log.
+    pub fn describe_without_quoting(&self, text: &str) -> String {
+        format!("line {}: {}", self.line_index(text) + 1, self.message.trim())
+    }
+
     pub fn describe(&self, text: &str) -> String {
-        let number = text.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count();
-        let line: String = text.lines().nth(number).unwrap_or_default().trim().chars().take(100).collect();
-        format!("line {}: {}\n    {line}", number + 1, self.message.trim())
+        let line = text.lines().nth(self.line_index(text)).unwrap_or_default().trim();
+        format!("{}\n    {line:.100}", self.describe_without_quoting(text))
     }
 }

@@ -15,7 +15,7 @@ use flagfall_serve::http::{ApiError, READABLE_ANYWHERE, has_token, read_text};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{App, identity, viewers};
+use super::{App, identity, pairing, viewers};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -25,6 +25,7 @@ pub fn routes() -> Router<App> {
         .route("/api/v1/ws", get(viewers::subscribe))
         .route("/api/v1/control", get(explain))
         .route("/api/v1/command", post(command))
+        .route("/api/v1/pairing", post(pairing::pair))
 }
 
 /// How the record names a client.

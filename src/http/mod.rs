@@ -7,6 +7,7 @@ mod games;
 mod identity;
 mod limiter;
 mod page;
+mod pairing;
 mod single_board;
 mod viewers;
 
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use announce::announce;
 use axum::Router;
+use flagfall_serve::Shared;
 use flagfall_serve::http::{ApiError, Token};
 pub use identity::Names;
 pub use single_board::SingleBoard;
@@ -28,6 +30,7 @@ struct App {
     token: Token,
     names: Arc<Names>,
     archive: Arc<Archive>,
+    pairing: Arc<Shared<pairing::NetworkPairing>>,
     latest_text: Arc<viewers::LatestText>,
     /// Apart, so that the game on the clock can be fetched however the disk has stalled.
     from_memory: BlockingLimiter,
@@ -41,6 +44,7 @@ pub fn routes(clock: Handle, token: Token, names: Names, archive: Archive) -> Ro
         token,
         names: Arc::new(names),
         archive: Arc::new(archive),
+        pairing: Arc::default(),
         latest_text: Arc::default(),
         from_memory: BlockingLimiter::new(2),
         from_disk: BlockingLimiter::new(2),
@@ -59,6 +63,7 @@ pub fn routes(clock: Handle, token: Token, names: Names, archive: Archive) -> Ro
     api::history,
     api::explain,
     api::command,
+    pairing::pair,
     games::list,
     games::export,
     games::load,

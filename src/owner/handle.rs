@@ -2,15 +2,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 
 use flagfall_engine::Refusal;
+use flagfall_engine::span::SECOND;
 use flagfall_panel::{Action, Faults, HardwareReport, Input, Panel, Sender};
 use flagfall_protocol::{Code, Fault};
-use flagfall_serve::Shared;
 use flagfall_serve::time::now;
+use flagfall_serve::{Shared, Throttle};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
 use super::sequencer::Request;
-use super::throttle::{COMMANDS_PER_SECOND, Throttle};
 use super::{Checkpoint, Snapshot, Wakeup};
+
+const COMMANDS_PER_SECOND: u32 = 100;
+const COMMANDS_IN_A_BURST: u32 = 300;
+
+/// Only senders with authority get this far.
+pub(super) fn command_throttle() -> Throttle<Arc<str>> {
+    Throttle::new(COMMANDS_IN_A_BURST, SECOND / COMMANDS_PER_SECOND)
+}
 
 /// What other threads leave for the owner without waiting.
 #[derive(Debug)]
@@ -64,7 +72,7 @@ pub struct Handle {
     pub(super) frames: watch::Receiver<Arc<Snapshot>>,
     pub(super) changes: broadcast::WeakSender<Arc<Snapshot>>,
     pub(super) checkpoints: watch::Receiver<Arc<Checkpoint>>,
-    pub(super) throttle: Arc<Shared<Throttle>>,
+    pub(super) throttle: Arc<Shared<Throttle<Arc<str>>>>,
 }
 
 impl Handle {

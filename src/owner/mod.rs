@@ -8,7 +8,6 @@ mod sequencer;
 mod snapshot;
 mod systemd;
 mod thread;
-mod throttle;
 mod wakeup;
 
 pub use handle::{Handle, Rejection, StateChange};

@@ -10,10 +10,11 @@ use std::time::Duration;
 use flagfall_engine::{Moment, Phase};
 use flagfall_panel::{Debouncer, Edge, Faults, Panel};
 use flagfall_protocol::Fault;
+use flagfall_serve::Shared;
 use flagfall_serve::time::{now, wall_ms};
 use tokio::sync::{broadcast, mpsc, watch};
 
-use super::handle::OwnerSignals;
+use super::handle::{OwnerSignals, command_throttle};
 use super::sequencer::{Request, Sequencer, StepOutput};
 use super::{Checkpoint, Handle, Snapshot, Systemd, Wakeup, wait_readable};
 
@@ -72,7 +73,7 @@ impl Owner {
             frames: frames.subscribe(),
             changes: changes.downgrade(),
             checkpoints: checkpoints.subscribe(),
-            throttle: Arc::default(),
+            throttle: Arc::new(Shared::new(command_throttle())),
         };
         let sequencer = Sequencer::new(panel, debouncer);
         let owner_loop = OwnerLoop {

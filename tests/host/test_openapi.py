@@ -16,6 +16,7 @@ DOCUMENT = yaml.safe_load((ROOT / "docs/openapi.yaml").read_text())
 OPERATIONS = {
     (method.upper(), path) for path, item in DOCUMENT["paths"].items() for method in item if method != "parameters"
 }
+OPEN_TO_POST = {"/api/v1/play/sign-in", "/api/v1/arena/join", "/api/v1/pairing", "/api/v1/hall/unlock"}
 
 
 def fields(schema):
@@ -81,7 +82,7 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         if operation.get("security") in ([{"token": []}], [{"key": []}]):
             assert server.request(method, url, body, token="wrong")[0] == 401
         else:
-            assert method == "GET" or path in ("/api/v1/play/sign-in", "/api/v1/arena/join")
+            assert method == "GET" or path in OPEN_TO_POST
         if isinstance(body, dict):
             check(body, operation["requestBody"]["content"]["application/json"]["schema"], is_reply=False)
         found, kind, reply = server.request(method, url, body, token=key)
@@ -98,6 +99,10 @@ def test_every_operation_answers_as_documented(start, tmp_path):
             check(json.loads(socket.recv(timeout=60)), {"$ref": f"#/components/schemas/{schema}"})
         tried.add(("GET", path))
 
+    for command in ("down ok", "tap power", "up ok", "tap ok"):
+        clock.send(command)
+    call(clock, "POST", "/api/v1/pairing", {})
+    clock.send("tap ok")
     call(clock, "POST", "/api/v1/load", "0 control 3+2\n0 start\n1 press white\n999 show")
     call(clock, "POST", "/api/v1/command", "pause", 409)
     call(clock, "POST", "/api/v1/command", "add black 1m")
@@ -110,6 +115,7 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     listen(clock, "/api/v1/ws", "State")
 
     call(hall, "GET", "/api/v1/hall")
+    call(hall, "POST", "/api/v1/hall/unlock", {"password": hall.token})
     call(hall, "PUT", "/api/v1/boards/{board}/clock", {"id": spare["id"]})
     hall.until_board(stale=False)
     call(hall, "PUT", "/api/v1/boards/{board}/token", {"token": clock.token})

@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { DESKTOP, PHONE, launchBrowser, startClock, startHall, until } from "./harness.js";
+import { DESKTOP, PHONE, launchBrowser, openPage, shown, startClock, startHall, until } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -75,4 +79,40 @@ test("on a phone: unlock, enrol a clock, name its players, command it, and swap 
   await click("Enrol");
   await page.locator(".tile:not(.stale)", { hasText: /<script>.*3:02/ }).waitFor();
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});
+
+test("with no token to copy: unlock by password, and pair a clock by the digits that it shows", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "flagfall-"));
+  writeFileSync(join(folder, "hall.toml"), "password = 'Läufer auf f7'");
+  const clock = await startClock("--name", "Board 2", "--control", "5m");
+  t.after(() => Promise.all([clock.stop(), rm(folder, { recursive: true })]));
+  const { hall, page, click } = await visitHall(t, PHONE, "--config", join(folder, "hall.toml"), "--clock", clock.url);
+  const says = (hasText) => page.locator("dialog[open] .outcome", { hasText }).waitFor();
+  await click("Unlock");
+  await page.getByLabel("password").fill("Läufer auf f7");
+  await page.locator("#unlock button").click();
+  await click("Enrol");
+  await says("is at board 2");
+  await click("Close");
+  await page.locator(".tile[data-board='2']").click();
+  await click("Pair over the network");
+  await says("Pairing is not open");
+
+  const face = await openPage(browser, clock.url, DESKTOP, []);
+  ["down ok", "tap power", "up ok", "tap ok"].forEach(clock.ctl);
+  await click("Pair over the network");
+  let digits = "";
+  await until("the passkey", async () => /^\d{6}$/.test((digits = (await shown(face, "left")) + (await shown(face, "right")))));
+  await page.getByLabel("six digits").fill(digits === "000000" ? "000001" : "000000");
+  await click("Finish pairing");
+  await says("not the clock's digits");
+  await page.getByLabel("six digits").fill(digits);
+  await click("Finish pairing");
+  await says("takes commands now");
+
+  const again = await hall.restart(async () => {});
+  t.after(() => again.stop());
+  const start = { method: "POST", headers: { Authorization: `Bearer ${again.token}` }, body: "start" };
+  await until("the clock to take a command", async () => (await fetch(`${again.url}api/v1/boards/2/command`, start)).ok);
+  assert.equal((await clock.state()).phase, "running");
 });

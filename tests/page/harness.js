@@ -93,7 +93,7 @@ export async function until(what, probe) {
 }
 
 /** Reads a side's time from the segments that are lit. */
-async function shown(page, side) {
+export async function shown(page, side) {
   const lit = await page.$$eval(`#${side} svg path`, (paths) => paths.map((path) => path.classList.contains("lit")));
   return [0, 1, 2, 3].map((place) => {
     const parts = lit.slice(place * 9, place * 9 + 9);

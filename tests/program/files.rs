@@ -57,8 +57,10 @@ fn every_example_config_is_valid() {
     let examples: Vec<_> = std::fs::read_dir("config").unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!examples.is_empty());
     for example in examples {
-        let ran = run(&["check-config", example.to_str().unwrap()], "");
-        assert!(ran.out.ends_with("is valid: a clock on GPIO\n"), "{}", ran.err);
+        let (kind, verdict) =
+            if example.ends_with("hall.toml") { ("--hall", "a hall") } else { ("--", "a clock on GPIO") };
+        let ran = run(&["check-config", kind, example.to_str().unwrap()], "");
+        assert!(ran.out.contains(&format!("is valid: {verdict}")), "{}", ran.err);
     }
 }
 

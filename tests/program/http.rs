@@ -10,11 +10,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tungstenite::Message;
 
-use crate::support::{Clock, flagfall, run};
-
-fn agent() -> ureq::Agent {
-    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
-}
+use crate::support::{Clock, agent, flagfall, run};
 
 fn post(clock: &Clock, authorization: &str, body: &[u8]) -> (u16, Value) {
     let request = agent().post(format!("{}api/v1/command", clock.url)).header("Authorization", authorization);

@@ -26,6 +26,10 @@ fn isolated(mut command: Command) -> Command {
     command
 }
 
+pub fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
+}
+
 pub struct Ran {
     pub status: i32,
     pub out: String,
@@ -109,13 +113,22 @@ impl Clock {
     }
 
     pub fn bearer(&self) -> String {
-        format!("Bearer {}", std::fs::read_to_string(self.token_file()).unwrap().trim())
+        format!("Bearer {}", self.token())
+    }
+
+    pub fn token(&self) -> String {
+        std::fs::read_to_string(self.token_file()).unwrap().trim().to_owned()
+    }
+
+    pub fn post_without_token(&self, route: &str, body: &Value) -> (u16, Value) {
+        let mut response =
+            agent().post(format!("{}api/v1/{route}", self.url)).send(body.to_string()).unwrap();
+        (response.status().as_u16(), serde_json::from_reader(response.body_mut().as_reader()).unwrap())
     }
 
     /// The status and body of a request to the API: a POST with the token if there is a body.
     pub fn http(&self, route: &str, body: Option<&str>) -> (u16, String) {
-        let agent: ureq::Agent =
-            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
+        let agent = agent();
         let url = format!("{}api/v1/{route}", self.url);
         let mut response = match body {
             Some(body) => agent.post(url).header("Authorization", self.bearer()).send(body).unwrap(),

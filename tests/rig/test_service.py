@@ -228,6 +228,37 @@ def test_doctor_names_the_systems_settings_and_the_package_leaves_them_alone(clo
     assert "wlan0 does not save power" in after
 
 
+def test_the_halls_service_is_confined_and_enrols_a_wired_clock_with_no_token_copied(clock, adapter, machine):
+    def ask(route, method="GET", body=None, token=""):
+        status, reply = machine.call("hall", method, f"api/v1/{route}", token, body and json.dumps(body))
+        return json.loads(reply) if status == 200 else None
+
+    assert machine.call("sh", "systemctl is-enabled flagfall-hall")[1] == "disabled\n"
+    assert machine.sh("stat -c '%a %G' /etc/flagfall/hall.toml") == "640 flagfall-hall\n"
+    machine.sh("systemd-analyze verify --recursive-errors=no --man=no flagfall-hall.service")
+    print(machine.sh("systemd-analyze security --threshold=20 flagfall-hall").splitlines()[-1])
+    machine.sh(
+        "sed -i -e 's/^# password.*/password = \"correct horse\"/'"
+        " -e 's/^# addresses.*/addresses = [\"127.0.0.1:8064\"]/'"
+        " /etc/flagfall/hall.toml && systemctl start flagfall-hall"
+    )
+    try:
+        wait_for("the hall", lambda: "is running" in machine.sh("journalctl -q -u flagfall-hall"))
+        token = ask("hall/unlock", "POST", {"password": "correct horse"})["token"]
+        (spare,) = wait_for("the clock", lambda: ask("hall", token=token)["spares"])
+        ask("boards/1/clock", "PUT", {"id": spare["id"]}, token)
+        clock.ctl("control 5m")
+        clock.open_pairing()
+        assert ask("boards/1/pairing", "POST", {"by": "network"}, token) == {"paired": False}
+        assert ask("boards/1/pairing", "POST", {"passkey": f"{clock.passkey():06}"}, token) == {"paired": True}
+        assert machine.call("hall", "POST", "api/v1/boards/1/command", token, "add black 1m")[0] == 200
+        clock.until_shown("5.00", "6.00")
+        assert "Bluetooth" not in ask("hall", token=token)["troubles"]
+    finally:
+        machine.sh("systemctl stop flagfall-hall")
+    assert machine.sh("systemctl show -P Result flagfall-hall") == "success\n"
+
+
 def test_the_wiring_test_lights_every_segment_and_echoes_each_bounce(clock, machine):
     clock.stop()
     machine.sh("systemd-run -q --collect -u wiring -p StandardOutput=truncate:/run/wiring flagfall doctor --wiring")

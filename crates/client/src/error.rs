@@ -21,6 +21,8 @@ pub enum Error {
 
     #[error("that is not this clock's token")]
     WrongToken,
+    #[error("this clock's version cannot pair over the network: update it, or give its token")]
+    TooOldToPair,
     #[error("{0}")]
     NotFound(String),
     #[error("no answer from a clock at {url}: {why}. Is it running, at that address?")]

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use flagfall_protocol::{Code, ErrorReply, ExportFormat, GameList, History, Identity};
+use flagfall_protocol::{Code, ErrorReply, ExportFormat, GameList, History, Identity, PairingReply};
 use futures_util::{SinkExt, StreamExt};
 use http::header::{AUTHORIZATION, CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
 use http::request::Builder;
@@ -78,6 +78,15 @@ impl HttpClock {
     /// Puts a script's game on the clock.
     pub async fn load(&self, token: &str, script: &str) -> Result<Received> {
         self.post("load", token, script).await
+    }
+
+    /// With no passkey, makes the clock show one. With that, returns the clock's token.
+    pub async fn pair(&self, passkey: Option<u32>) -> Result<Option<String>> {
+        let step = serde_json::json!({ "passkey": passkey.map(|digits| format!("{digits:06}")) });
+        match self.text(self.request(Method::POST, "pairing"), &step.to_string()).await {
+            Err(Error::NotFound(_)) => Err(Error::TooOldToPair),
+            reply => Ok(self.parse::<PairingReply>(&reply?)?.token),
+        }
     }
 
     /// Passes on each state until the connection is lost.

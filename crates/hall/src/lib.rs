@@ -8,6 +8,7 @@ mod event;
 mod mqtt;
 mod openapi;
 mod overview;
+mod pairing;
 mod pgn_feed;
 mod phones;
 mod receiver;
@@ -20,7 +21,9 @@ mod routes;
 mod store;
 mod tracker;
 mod troubles;
+mod unlock;
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -49,6 +52,7 @@ use self::room::{Room, Sighting};
 use self::roster::Roster;
 use self::store::Store;
 use self::troubles::Troubles;
+pub use self::unlock::Password;
 use crate::mqtt::{RelayEvent, Relays};
 use crate::receiver::{Receiver, ReceiverEvent};
 use crate::request::{Answer, ClockRequest};
@@ -61,6 +65,7 @@ pub struct HallSettings {
     pub broker: Option<Broker>,
     pub pgn: Option<PgnFiles>,
     pub engine: SwissEngine,
+    pub password: Option<Password>,
 }
 
 pub struct Hall {
@@ -75,19 +80,21 @@ pub struct Hall {
     /// Held from reading the roster to replacing it, so that two changes cannot lose one another.
     store: Arc<tokio::sync::Mutex<Store>>,
     token: Token,
+    password: Option<Password>,
+    guesses: Shared<unlock::Guesses>,
     event: OpenCompetition<Event>,
     runner: EventRunner,
     arena: OpenCompetition<Arena>,
     arena_findings: Shared<arena::ArenaFindings>,
     pgn: Option<PgnFiles>,
-    /// The board whose clock is showing a passkey, and the sighting by which it was asked.
-    pairing: Shared<Option<(u32, Sighting)>>,
+    /// For each board, the sighting by which its clock was last asked to show a passkey.
+    pairing: Shared<BTreeMap<u32, Sighting>>,
     troubles: Arc<Troubles>,
 }
 
 impl Hall {
     pub fn open(
-        HallSettings { state_dir, mut receiver, broker, pgn, engine }: HallSettings,
+        HallSettings { state_dir, mut receiver, broker, pgn, engine, password }: HallSettings,
         feed: Arc<DelayedFeed>,
         tasks: &Tasks,
     ) -> Result<Arc<Self>> {
@@ -126,6 +133,8 @@ impl Hall {
             arena_findings: Shared::default(),
             store,
             token,
+            password,
+            guesses: Shared::default(),
             pgn,
             pairing: Shared::default(),
             troubles,

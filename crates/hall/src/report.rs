@@ -5,7 +5,7 @@ use std::sync::Arc;
 use flagfall_protocol::bluetooth::Advertisement;
 use flagfall_protocol::{ClockPhase, Color, Fault, PlayerState, State};
 use flagfall_serve::broadcast::Health;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 /// An advertisement says only that a delay is running, and is renewed every second.
@@ -42,7 +42,7 @@ pub enum Route {
 }
 
 /// How a clock is reached. Its id begins with that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Transport {
     Bluetooth,

@@ -40,6 +40,9 @@ pub struct ClockReading {
     pub game: u16,
     /// `None` unless asked for.
     pub moves: Option<Vec<MoveTime>>,
+    /// What a clock on the network gives for its passkey.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -18,22 +18,21 @@ use flagfall_serve::http::{
 };
 use flagfall_serve::time::now;
 use include_dir::{Dir, include_dir};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{OpenApi, ToSchema};
 
 use super::Hall;
 use super::auth::Arbiter;
 use super::roster::BOARDS;
-use crate::overview;
 use crate::replies::{Done, Reply};
-use crate::report::Transport;
-use crate::request::ClockRequest;
+use crate::{overview, pairing, unlock};
 
 static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
 
 #[derive(OpenApi)]
 #[openapi(paths(
     overview::overview,
+    unlock::unlock,
     pgn,
     live_feed,
     add_address,
@@ -41,8 +40,8 @@ static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
     remove,
     enrol,
     name_players,
-    give_token,
-    pair,
+    pairing::give_token,
+    pairing::pair,
     command,
 ))]
 pub struct Api;
@@ -51,24 +50,25 @@ pub fn routes() -> Router<Arc<Hall>> {
     page_routes(&PAGES, Some("hall/index.html"), PRIVATE_PAGE)
         .route("/games.pgn", get(pgn))
         .route("/api/v1/hall", get(overview::overview))
+        .route("/api/v1/hall/unlock", post(unlock::unlock))
         .route("/api/v1/hall/ws", get(live_feed))
         .route("/api/v1/hall/addresses", post(add_address).delete(remove_address))
         .route("/api/v1/boards/{board}", delete(remove))
         .route("/api/v1/boards/{board}/clock", put(enrol))
         .route("/api/v1/boards/{board}/players", put(name_players))
-        .route("/api/v1/boards/{board}/token", put(give_token))
-        .route("/api/v1/boards/{board}/pairing", post(pair))
+        .route("/api/v1/boards/{board}/token", put(pairing::give_token))
+        .route("/api/v1/boards/{board}/pairing", post(pairing::pair))
         .route("/api/v1/boards/{board}/command", post(command))
 }
 
 impl Hall {
-    fn existing(&self, board: Result<Path<u32>, PathRejection>) -> Result<u32, ApiError> {
+    pub(super) fn existing(&self, board: Result<Path<u32>, PathRejection>) -> Result<u32, ApiError> {
         let Path(board) = board?;
         self.room.lock().roster().boards.contains_key(&board).then_some(board).ok_or_else(|| missing(board))
     }
 }
 
-fn missing(board: u32) -> ApiError {
+pub(super) fn missing(board: u32) -> ApiError {
     ApiError::Missing(format!("board {board}"))
 }
 
@@ -247,96 +247,6 @@ async fn name_players(
     .await?;
     hall.room.lock().unseat(board, now());
     Ok(Json(players))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct ClockToken {
-    token: String,
-}
-
-/// Give the hall that clock's token, which it checks
-#[utoipa::path(
-    put, path = "/api/v1/boards/{board}/token", security(("token" = [])),
-    params(("board" = u32, Path)),
-    request_body = ClockToken,
-    responses((status = OK, description = "Done", body = Done)),
-)]
-async fn give_token(
-    Arbiter(hall): Arbiter,
-    board: Result<Path<u32>, PathRejection>,
-    request: Request,
-) -> Reply<Done> {
-    let board = hall.existing(board)?;
-    let token = read_json::<ClockToken>(request).await?.token.trim().to_owned();
-    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(ApiError::refused("that is not this clock's token"));
-    }
-    let (sighting, _) = hall.best_sighting(
-        board,
-        |sighting, _| Transport::of(&sighting.report.id) == Transport::Network,
-        "is not on the network, so pair it instead",
-    )?;
-    hall.ask(&sighting, ClockRequest::CheckToken { token: token.clone() }).await?;
-    hall.change_roster(|roster, _| {
-        roster
-            .clocks
-            .get_mut(&sighting.report.id)
-            .map(|clock| clock.token = Some(token))
-            .ok_or_else(|| missing(board))
-    })
-    .await?;
-    Ok(Json(Done {}))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct PairingStep {
-    passkey: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Paired {
-    /// False while the passkey is needed.
-    paired: bool,
-}
-
-/// Pair with that clock over Bluetooth
-///
-/// Send `{}`, which returns when the clock shows six digits. Then send those as `passkey`.
-#[utoipa::path(
-    post, path = "/api/v1/boards/{board}/pairing", security(("token" = [])),
-    params(("board" = u32, Path)),
-    request_body = PairingStep,
-    responses((status = OK, description = "Whether it is paired now", body = Paired)),
-)]
-async fn pair(
-    Arbiter(hall): Arbiter,
-    board: Result<Path<u32>, PathRejection>,
-    request: Request,
-) -> Reply<Paired> {
-    let board = hall.existing(board)?;
-    let Some(passkey) = read_json::<PairingStep>(request).await?.passkey else {
-        let (sighting, _) = hall.best_sighting(
-            board,
-            |sighting, _| sighting.report.is_advertisement(),
-            "is not on Bluetooth, so give its token instead",
-        )?;
-        let paired = hall.ask(&sighting, ClockRequest::Pair).await?.is_some();
-        *hall.pairing.lock() = (!paired).then_some((board, sighting));
-        return Ok(Json(Paired { paired }));
-    };
-    let passkey = passkey.replace(' ', "");
-    let digits = passkey
-        .parse()
-        .ok()
-        .filter(|_| passkey.len() == 6)
-        .ok_or_else(|| ApiError::bad_request("a passkey is six digits"))?;
-    // It must go to the radio that began, even if another is now stronger.
-    let begun = hall.pairing.lock().take_if(|(pairing, _)| *pairing == board);
-    let (_, sighting) = begun.ok_or_else(|| ApiError::refused("pairing has not begun"))?;
-    hall.ask(&sighting, ClockRequest::Passkey { digits }).await?;
-    Ok(Json(Paired { paired: true }))
 }
 
 /// Give that clock a command

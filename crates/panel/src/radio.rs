@@ -16,6 +16,9 @@ const PAIRING_FOR: Duration = Duration::from_mins(1);
 pub enum HardwareReport {
     Passkey(u32),
     Paired,
+    PairedOverNetwork,
+    /// Too many wrong passkeys have been tried.
+    PairingFailed,
     /// The battery's charge in per cent.
     Charge(u8),
     /// The address under which the clock is on the air.
@@ -51,7 +54,8 @@ impl Panel {
         self.charge
     }
 
-    pub(super) fn pairing_ends(&self) -> Option<Moment> {
+    /// While pairing is open. It also tells one opening from the next.
+    pub fn pairing_ends(&self) -> Option<Moment> {
         if let Some(Menu::Pairing { until, .. }) = self.menu { Some(until) } else { None }
     }
 
@@ -80,12 +84,22 @@ impl Panel {
             (HardwareReport::Note(text), _) => self.note(Kind::Note, text),
             (HardwareReport::Passkey(key), Some(Menu::Pairing { passkey, .. })) => *passkey = Some(key),
             (HardwareReport::Paired, Some(Menu::Pairing { .. })) => {
-                self.note(Kind::Note, "a Bluetooth client has paired");
-                self.close();
-                self.notify(Notice(BySide { left: Some("PAIr"), right: Some("donE") }));
+                self.end_pairing("a Bluetooth client has paired", "donE");
+            }
+            (HardwareReport::PairedOverNetwork, Some(Menu::Pairing { .. })) => {
+                self.end_pairing("a client on the network has paired", "donE");
+            }
+            (HardwareReport::PairingFailed, Some(Menu::Pairing { .. })) => {
+                self.end_pairing("pairing was closed after too many wrong passkeys", "Err");
             }
             _ => {}
         }
+    }
+
+    fn end_pairing(&mut self, note: &str, word: &'static str) {
+        self.note(Kind::Note, note);
+        self.close();
+        self.notify(Notice(BySide { left: Some("PAIr"), right: Some(word) }));
     }
 
     pub(super) fn choose_radio_item(&mut self, at: Moment, item: RadioItem) {
@@ -109,7 +123,7 @@ impl Panel {
     /// What the two displays and the page call an item.
     pub(super) fn radio_words(&self, item: RadioItem) -> [&'static str; 3] {
         match item {
-            RadioItem::Pair => ["PAIr", "", "pair a tablet"],
+            RadioItem::Pair => ["PAIr", "", "pair a tablet or a hall"],
             RadioItem::Switch if self.radios_are_on() => ["rAd", "on", "radios are on"],
             RadioItem::Switch if self.radios_are_silent() => ["rAd", "oFF", "radios are off"],
             RadioItem::Switch => ["rAd", "Err", "radios are set to off, but could not be blocked"],

@@ -74,6 +74,10 @@ pub enum Code {
     Stopping,
     /// The request's id has been used for another command.
     IdInUse,
+    /// Pairing is not open on the clock, or has not been begun.
+    NotPairing,
+    /// Those are not the digits on the clock.
+    WrongPasskey,
     /// The request could not be understood.
     Malformed,
     /// The request is over a limit of size.

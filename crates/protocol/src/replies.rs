@@ -72,6 +72,15 @@ impl From<&Press> for PressTime {
     }
 }
 
+/// The reply to `POST /api/v1/pairing`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct PairingReply {
+    /// The clock's token, once the right passkey has been given.
+    pub token: Option<String>,
+}
+
 /// The body of every HTTP reply that is not a success.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

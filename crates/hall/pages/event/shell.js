@@ -1,7 +1,7 @@
 // What the arbiter's pages have alike: unlocking, tabs and downloads.
 
 import { find, make } from "../dom.js";
-import { attempt, onSubmit, request, token } from "../hall/api.js";
+import { attempt, onSubmit, request, unlockWith } from "../hall/api.js";
 
 const tabs = find("#tabs", HTMLElement);
 const unlock = find("#unlock", HTMLFormElement);
@@ -31,8 +31,8 @@ export async function onceUnlocked(begin) {
     return unlocked;
   }
   onSubmit(unlock, async (fields) => {
-    token.set(fields.token);
-    if (!(await tryToken())) throw new Error("that is not this hall’s token");
+    await unlockWith(fields.token);
+    await tryToken();
     return "";
   });
   await tryToken();

@@ -22,7 +22,7 @@ export const token = {
 };
 
 /**
- * Throws with the hall's reason.
+ * Throws with the hall's reason, and its `code`.
  * @param {string} method
  * @param {string} route
  * @param {object | string} [body]
@@ -35,8 +35,16 @@ export async function request(method, route, body, secret = token.get()) {
     throw new Error("the hall is not answering");
   });
   const reply = await (response.headers.get("Content-Type")?.includes("json") ? response.json() : response.text());
-  if (!response.ok) throw new Error(reply.error, { cause: response.status });
+  if (!response.ok) throw Object.assign(new Error(reply.error, { cause: response.status }), { code: reply.code });
   return reply;
+}
+
+/**
+ * Throws if that is neither.
+ * @param {string} password The hall's password, or its token.
+ */
+export async function unlockWith(password) {
+  token.set((await request("POST", "hall/unlock", { password })).token);
 }
 
 /**

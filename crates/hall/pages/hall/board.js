@@ -10,6 +10,7 @@ import { warnings } from "./tiles.js";
 
 const dialog = find("#board", HTMLDialogElement);
 const form = (/** @type {string} */ id) => find(`#${id}`, HTMLFormElement);
+const pairButtons = [...form("pair").querySelectorAll("button")];
 
 export let shownBoard = 0;
 
@@ -34,10 +35,11 @@ export function updateBoard(seat, row) {
   if (!seat || !row) return dialog.close();
   const ways = seat.ways.map(describeWay).join("; ") || "Not heard";
   write(find("#about", HTMLElement), [[row.clock, ways].filter(Boolean).join(" · "), [row.control, row.status].filter(Boolean).join(" · "), ...warnings(row)].join("\n"));
-  const isOn = (/** @type {string} */ road) => seat.ways.some((way) => way.by === road);
+  const isOn = (/** @type {string | undefined} */ transport) => seat.ways.some((way) => way.by === transport);
   form("command").hidden = !seat.takes_commands;
   form("clock-token").hidden = !isOn("network");
-  form("pair").hidden = !isOn("bluetooth") || !form("passkey").hidden;
+  for (const button of pairButtons) button.hidden = !isOn(button.dataset.by);
+  form("pair").hidden = pairButtons.every((button) => button.hidden) || !form("passkey").hidden;
 }
 
 /**
@@ -58,15 +60,24 @@ for (const button of form("command").querySelectorAll("button")) {
   const { command } = button.dataset;
   if (command) button.addEventListener("click", () => attempt(form("command"), () => ask("POST", "command", command).then(() => `Done: ${command}`)));
 }
-onSubmit(form("pair"), async () => {
-  if ((await ask("POST", "pairing", {})).paired) return "The clock is paired already.";
-  form("passkey").hidden = false;
-  find("input", HTMLInputElement, form("passkey")).focus();
-  return "";
+form("pair").addEventListener("submit", (event) => {
+  event.preventDefault();
+  void attempt(form("pair"), async () => {
+    if ((await ask("POST", "pairing", { by: event.submitter?.dataset.by })).paired) return "The clock is paired already.";
+    form("passkey").reset();
+    form("passkey").hidden = false;
+    find("input", HTMLInputElement, form("passkey")).focus();
+    return "";
+  });
 });
 onSubmit(form("passkey"), async (passkey) => {
   if (!/^\d{6}$/.test(passkey.passkey.replaceAll(" ", ""))) throw new Error("a passkey is six digits");
-  await ask("POST", "pairing", passkey).finally(() => (form("passkey").hidden = true));
+  await ask("POST", "pairing", passkey).catch((error) => {
+    // After any other failure, pairing must begin again.
+    form("passkey").hidden = error.code !== "wrong-passkey";
+    throw error;
+  });
+  form("passkey").hidden = true;
   return "The clock is paired, and takes commands now.";
 });
 onSubmit(form("remove"), async () => {

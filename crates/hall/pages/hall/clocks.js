@@ -2,7 +2,7 @@
 
 /** @import { Overview, Way } from "./api.js" */
 import { find, write } from "../dom.js";
-import { describeWay, onSubmit, request, token } from "./api.js";
+import { describeWay, onSubmit, request, unlockWith } from "./api.js";
 
 const dialog = find("#clocks", HTMLDialogElement);
 const spares = find("#spares", HTMLElement);
@@ -19,9 +19,8 @@ export function openClocks() {
 }
 
 onSubmit(unlock, async (fields) => {
-  token.set(fields.token);
+  await unlockWith(fields.token);
   unlock.reset();
-  if (!(await request("GET", "hall")).unlocked) throw new Error("that is not this hall’s token");
   return "";
 });
 

@@ -11,21 +11,30 @@ use tokio::process::Command;
 
 const PATIENCE: Duration = Duration::from_mins(5);
 const HOW_TO_GET_ONE: &str = "no Swiss pairing engine is installed. On the hall's computer run `python3 -m venv engine && \
-    engine/bin/pip install gacrux`, and start the hall with `--python engine/bin/python`. bbpPairings and JaVaFo work \
+    engine/bin/pip install gacrux`, and start the hall with `--python engine/bin/python`, or set swiss.python in its config. bbpPairings and JaVaFo work \
     too, with --swiss-engine";
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Swiss pairings")]
 pub struct SwissEngine {
-    /// The Python in which gacrux is installed
-    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
-    python: String,
+    /// The Python in which gacrux is installed [default: python3]
+    #[arg(long, value_name = "PROGRAM")]
+    pub python: Option<String>,
     /// Use this instead, such as "bbpPairings --dutch" or "java -jar javafo.jar". It is given FILE -p OUTPUT
     #[arg(long, value_name = "COMMAND")]
-    swiss_engine: Option<String>,
+    pub swiss_engine: Option<String>,
 }
 
 impl SwissEngine {
+    /// This one if it names any program, and otherwise the other.
+    pub fn or(self, other: Self) -> Self {
+        if self.python.is_some() || self.swiss_engine.is_some() { self } else { other }
+    }
+
+    fn python(&self) -> Command {
+        Command::new(self.python.as_deref().unwrap_or("python3"))
+    }
+
     pub async fn pair(&self, trf: &str) -> Result<Pairings> {
         let dir = tempfile::tempdir()?;
         let (input, output) = (dir.path().join("event.trf"), dir.path().join("pairings.txt"));
@@ -55,14 +64,14 @@ impl SwissEngine {
     }
 
     async fn has_gacrux(&self) -> bool {
-        let mut import = Command::new(&self.python);
+        let mut import = self.python();
         import.args(["-c", "import gacrux.pairingchecker"]).stdin(Stdio::null()).kill_on_drop(true);
         import.output().await.is_ok_and(|ran| ran.status.success())
     }
 
     fn command(&self, input: &Path, output: &Path) -> Result<Command> {
         let Some(line) = &self.swiss_engine else {
-            let mut command = Command::new(&self.python);
+            let mut command = self.python();
             command.args(["-m", "gacrux.pairingchecker", "-p", "-dT", "-i"]).arg(input);
             return Ok(command);
         };

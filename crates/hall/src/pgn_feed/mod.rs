@@ -50,7 +50,7 @@ impl PgnFiles {
         let same_place = place(&self.input).is_some_and(|input| place(&self.output) == Some(input));
         ensure!(
             !same_file && !same_place,
-            "{} would be written over: choose another --pgn-out",
+            "{} would be written over: choose another --pgn-out, or pgn.out in a config",
             self.input.display()
         );
         Ok(())

@@ -86,6 +86,7 @@ impl Round {
         self.merger.set_file(Scanned { games: pgn::scan(&bytes), bytes });
         let moves = self.clock.game().presses().iter().map(MoveTime::of).collect();
         let reading = ClockReading {
+            token: None,
             state: self.clock.state_without_extras(),
             game: self.clock.game_id(),
             moves: Some(moves),
@@ -202,7 +203,10 @@ fn typing_the_names_moves_a_game_to_its_real_board_with_that_boards_times() {
     let (mut merger, mut round) = (Merger::default(), Round::new());
     let history = |round: &Round, game| {
         let moves = Some(round.clock.game().presses().iter().map(MoveTime::of).collect());
-        (Arc::new(ClockReading { state: round.clock.state_without_extras(), game, moves }), Some(1))
+        (
+            Arc::new(ClockReading { state: round.clock.state_without_extras(), game, moves, token: None }),
+            Some(1),
+        )
     };
     let first = history(round.play("p"), 1);
     round.tell("pause; reset; start");

@@ -216,7 +216,7 @@ async fn read(
     known: Option<&mut KnownHistory>,
 ) -> Result<ClockReading, RequestError> {
     let (game, state) = (clock.game().await?, clock.state().await?);
-    let Some(known) = known else { return Ok(ClockReading { state, game, moves: None }) };
+    let Some(known) = known else { return Ok(ClockReading { state, game, moves: None, token: None }) };
     let mut page = clock.history_page().await?;
     if known.edition != (page.game, page.rewrites) || known.moves.len() > page.total {
         *known = KnownHistory { edition: (page.game, page.rewrites), moves: Vec::new() };
@@ -242,5 +242,5 @@ async fn read(
     if after.seq != state.seq || game != known.edition.0 {
         return Err(RequestError::GameMovedOn);
     }
-    Ok(ClockReading { state: after, game, moves: Some(known.moves.clone()) })
+    Ok(ClockReading { state: after, game, moves: Some(known.moves.clone()), token: None })
 }

@@ -71,6 +71,7 @@ impl Demo {
         }
         let moves = history.then(|| clock.panel.game().presses().iter().map(MoveTime::of).collect());
         Ok(Some(ClockReading {
+            token: None,
             state: clock.panel.state_without_extras(),
             game: clock.panel.game_id(),
             moves,

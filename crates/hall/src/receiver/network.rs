@@ -176,7 +176,15 @@ impl Network {
             Err(ClockRequest::Read { history }) => read(&clock, history).await.map(Some),
             Err(ClockRequest::CheckToken { token }) if clock.identity(&token).await?.authorized => Ok(None),
             Err(ClockRequest::CheckToken { .. }) => Err(flagfall_client::Error::WrongToken.into()),
-            Err(_) => Err(RequestError::failed("on the network a clock takes its token, not a passkey")),
+            Err(ClockRequest::Passkey { digits }) => {
+                // Read first, so that nothing can fail once the token has come.
+                let reading = read(&clock, false).await?;
+                Ok(Some(ClockReading { token: clock.pair(Some(digits)).await?, ..reading }))
+            }
+            Err(ClockRequest::Pair) => Ok(clock.pair(None).await.map(|_| None)?),
+            Err(ClockRequest::Commands { .. } | ClockRequest::StartIn { .. }) => {
+                unreachable!("they are pending commands")
+            }
         }
     }
 }
@@ -192,6 +200,7 @@ fn reading(state: State) -> Result<ClockReading> {
         game: state.game.context("the clock names no game")?,
         state: state.without_extras(),
         moves: None,
+        token: None,
     })
 }
 

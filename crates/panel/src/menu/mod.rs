@@ -56,7 +56,7 @@ impl Panel {
             Menu::Correction(_, entry) => format!("Correction: {}", entry.field().name()),
             Menu::Radio(item) => format!("Radio: {}", self.radio_words(*item)[2]),
             Menu::Pairing { .. } => {
-                "Pairing: connect a tablet, and type in the digits that appear here".into()
+                "Pairing: connect a tablet or a hall, and type in the digits that appear here".into()
             }
             Menu::Result(outcome) => format!("Result: {}", outcome.map_or("none", Outcome::word)),
         })

@@ -5,6 +5,7 @@ mod body;
 mod connections;
 mod error;
 mod pages;
+mod passkey;
 pub mod server;
 pub mod socket;
 mod token;
@@ -17,6 +18,7 @@ use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL};
 pub use body::{read_file, read_json, read_text};
 pub use error::ApiError;
 pub use pages::{PRIVATE_PAGE, page_routes};
+pub use passkey::read_passkey;
 pub use token::Token;
 
 /// For a request to arrive, and for anything sent to be taken.

@@ -1,9 +1,11 @@
 //! `flagfall hall` and `flagfall relay`.
 
+mod config;
+
 use std::fs::File;
 use std::io::{IsTerminal, Write, stdout};
-use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -15,16 +17,20 @@ use flagfall_hall::{
 use flagfall_serve::http::{Token, server};
 use flagfall_serve::{Tasks, broadcast, stop_signal, text_file};
 use futures_util::future::join_all;
+use tempfile::TempDir;
 use tokio::net::TcpListener;
 
+pub use self::config::HallConfig;
+use self::config::MqttConfig;
 use super::Failure;
 use crate::http::Names;
 use crate::{log, state_dir};
 
+const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8065);
 /// For changes to be stored, and for clocks that are being told something.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Clocks")]
 struct Clocks {
     /// Follow the clock at this address too; may be repeated
@@ -56,7 +62,7 @@ impl From<Clocks> for ReceiverSettings {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "MQTT")]
 #[expect(clippy::struct_field_names, reason = "they are the flags' names")]
 struct Mqtt {
@@ -72,31 +78,51 @@ struct Mqtt {
     /// A PEM file with the certificate that signed the broker's [default: the system's]
     #[arg(long, value_name = "FILE", requires = "mqtt")]
     mqtt_ca: Option<PathBuf>,
-    /// What every topic begins with; give each hall on a shared broker its own
-    #[arg(long, value_name = "TOPIC", default_value = "flagfall")]
-    mqtt_prefix: String,
+    /// What every topic begins with; give each hall on a shared broker its own [default: flagfall]
+    #[arg(long, value_name = "TOPIC")]
+    mqtt_prefix: Option<String>,
 }
 
 impl Mqtt {
-    fn broker(self) -> Result<Option<Broker>> {
-        let password = self.mqtt_password_file.map(|path| {
-            File::open(&path)
-                .and_then(|file| text_file::read(file, 1))
-                .with_context(|| format!("cannot read {}", path.display()))
-        });
-        let password = password.transpose()?.unwrap_or_default().trim_end_matches('\n').to_owned();
-        let login = self.mqtt_user.map(|user| (user, password));
-        self.mqtt
-            .map(|address| Broker::new(&address, &self.mqtt_prefix, login, self.mqtt_ca.as_deref()))
-            .transpose()
+    /// A broker in the flags replaces the config's whole section, so that one broker is not sent another's password.
+    fn or(self, config: Option<MqttConfig>) -> Option<MqttConfig> {
+        let Self {
+            mqtt,
+            mqtt_user: user,
+            mqtt_password_file: password_file,
+            mqtt_ca: ca,
+            mqtt_prefix: prefix,
+        } = self;
+        match mqtt {
+            Some(broker) => Some(MqttConfig { broker, user, password_file, ca, prefix }),
+            None => config.map(|config| MqttConfig { prefix: prefix.or(config.prefix), ..config }),
+        }
     }
 }
 
-#[derive(clap::Args)]
+fn broker(MqttConfig { broker, user, password_file, ca, prefix }: MqttConfig) -> Result<Broker> {
+    let password = password_file.map(|path| {
+        File::open(&path)
+            .and_then(|file| text_file::read(file, 1))
+            .with_context(|| format!("cannot read {}", path.display()))
+    });
+    let password = password.transpose()?.unwrap_or_default().trim_end_matches('\n').to_owned();
+    Broker::new(
+        &broker,
+        prefix.as_deref().unwrap_or("flagfall"),
+        user.map(|user| (user, password)),
+        ca.as_deref(),
+    )
+}
+
+#[derive(Default, clap::Args)]
 pub struct HallArguments {
-    /// Where to serve the page and the outputs
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8065", value_parser = server::address)]
-    listen: SocketAddr,
+    /// The hall's config file. Flags override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Where to serve the page and the outputs [default: 127.0.0.1:8065]
+    #[arg(long, value_name = "ADDR", value_parser = server::address)]
+    listen: Option<SocketAddr>,
     /// Where to keep the boards and the token [default: ~/.local/state/flagfall/hall, or a temporary directory for a demo]
     #[arg(long, value_name = "DIR")]
     state_dir: Option<PathBuf>,
@@ -152,25 +178,63 @@ pub fn relay(RelayArguments { name, clocks, mqtt }: RelayArguments) -> Result<()
     if !is_topic_level(&name) {
         return Err(Failure::BadInput(anyhow!("a relay's --name must be 1 to 64 bytes, with no /, + or #")));
     }
-    let broker =
-        mqtt.broker().and_then(|broker| broker.context("a relay needs --mqtt")).map_err(Failure::BadInput)?;
+    let broker = mqtt.or(None).context("a relay needs --mqtt").and_then(broker).map_err(Failure::BadInput)?;
     server::raise_file_limit();
     Ok(until_stopped(async |tasks| {
         Ok(tasks.spawn_to_end(flagfall_hall::relay(broker, name, clocks.into(), tasks.clone())).await?)
     })?)
 }
 
-pub fn hall(arguments: HallArguments) -> Result<(), Failure> {
-    let HallArguments { listen, state_dir, pgn, pgn_out, clocks, broadcast, engine, mqtt } = arguments;
+/// The flags, laid over the config.
+struct Setup {
+    listen: SocketAddr,
+    settings: HallSettings,
+    broadcast: broadcast::BroadcastSettings,
+    /// A demo's state directory, which is deleted with this.
+    _scratch: Option<TempDir>,
+}
+
+fn set_up(arguments: HallArguments) -> Result<Setup, Failure> {
+    let HallArguments { config, listen, state_dir, pgn, pgn_out, mut clocks, broadcast, engine, mqtt } =
+        arguments;
+    let config =
+        config.as_deref().map(HallConfig::load).transpose().map_err(Failure::BadInput)?.unwrap_or_default();
+    let listen = listen.or(config.listen).unwrap_or(DEFAULT_LISTEN);
+    clocks.addresses.extend(config.addresses);
+    (clocks.no_ble, clocks.no_mdns) =
+        (clocks.no_ble || config.no_bluetooth, clocks.no_mdns || config.no_mdns);
+    clocks.adapter = clocks.adapter.or(config.adapter);
+    // A demo must not enrol its clocks in the real hall's store.
     let scratch = (state_dir.is_none() && clocks.demo.is_some()).then(tempfile::tempdir).transpose()?;
     let state_dir = state_dir
         .or(scratch.as_ref().map(|dir| dir.path().into()))
+        .or(config.state_dir)
         .unwrap_or_else(|| state_dir::default().join("hall"));
-    let pgn = pgn.map(|input| PgnFiles::new(input, pgn_out.unwrap_or_else(|| state_dir.join("games.pgn"))));
-    let (pgn, broker) =
-        (pgn.transpose().map_err(Failure::BadInput)?, mqtt.broker().map_err(Failure::BadInput)?);
-    let settings = HallSettings { state_dir, receiver: clocks.into(), broker, pgn, engine };
-    Ok(until_stopped(async |tasks| serve(listen, settings, &broadcast, tasks).await)?)
+    let pgn = pgn.map(|input| (input, pgn_out)).or(config.pgn);
+    let pgn =
+        pgn.map(|(input, out)| PgnFiles::new(input, out.unwrap_or_else(|| state_dir.join("games.pgn"))));
+    let settings = HallSettings {
+        pgn: pgn.transpose().map_err(Failure::BadInput)?,
+        broker: mqtt.or(config.mqtt).map(broker).transpose().map_err(Failure::BadInput)?,
+        state_dir,
+        receiver: clocks.into(),
+        engine: engine.or(config.engine),
+        password: config.password,
+    };
+    Ok(Setup { listen, settings, broadcast: broadcast.or(config.broadcast), _scratch: scratch })
+}
+
+pub fn hall(arguments: HallArguments) -> Result<(), Failure> {
+    let setup = set_up(arguments)?;
+    Ok(until_stopped(async |tasks| serve(setup.listen, setup.settings, &setup.broadcast, tasks).await)?)
+}
+
+/// `flagfall check-config --hall`, which goes as far as the hall does before it opens its store.
+pub fn check_config(path: &Path) -> Result<(), Failure> {
+    let setup = set_up(HallArguments { config: Some(path.into()), ..HallArguments::default() })?;
+    let unlocked_by =
+        if setup.settings.password.is_some() { "its password" } else { "its token, as it has no password" };
+    Ok(writeln!(stdout(), "{} is valid: a hall that is unlocked by {unlocked_by}", path.display())?)
 }
 
 async fn serve(

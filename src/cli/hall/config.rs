@@ -1,0 +1,137 @@
+//! The hall's config file. A key that it leaves out is `None`, for a flag or a default to fill.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use axum::http::Uri;
+use flagfall_client::Target;
+use flagfall_hall::{BrokerAddress, Password, SwissEngine};
+use flagfall_serve::broadcast::BroadcastSettings;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use crate::config::{Broadcast, Http, Problem, Spelled, full_path, load, versioned};
+
+#[derive(Default)]
+pub struct HallConfig {
+    pub password: Option<Password>,
+    pub state_dir: Option<PathBuf>,
+    pub listen: Option<SocketAddr>,
+    pub addresses: Vec<Uri>,
+    pub no_bluetooth: bool,
+    pub no_mdns: bool,
+    pub adapter: Option<String>,
+    /// The organiser's file, and where to write it with the times.
+    pub pgn: Option<(PathBuf, Option<PathBuf>)>,
+    pub broadcast: BroadcastSettings,
+    pub engine: SwissEngine,
+    pub mqtt: Option<MqttConfig>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<IgnoredAny>,
+    password: Option<Spelled<Password>>,
+    state_dir: Option<Spanned<PathBuf>>,
+    #[serde(default)]
+    http: Http,
+    #[serde(default)]
+    clocks: Clocks,
+    pgn: Option<Pgn>,
+    #[serde(default)]
+    broadcast: Broadcast,
+    #[serde(default)]
+    swiss: Swiss,
+    mqtt: Option<Mqtt>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Clocks {
+    addresses: Vec<Spanned<String>>,
+    bluetooth: Option<bool>,
+    mdns: Option<bool>,
+    adapter: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pgn {
+    file: Spanned<PathBuf>,
+    out: Option<Spanned<PathBuf>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Swiss {
+    python: Option<String>,
+    engine: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Mqtt {
+    broker: Spelled<BrokerAddress>,
+    user: Option<String>,
+    password_file: Option<Spanned<PathBuf>>,
+    ca: Option<Spanned<PathBuf>>,
+    prefix: Option<String>,
+}
+
+pub struct MqttConfig {
+    pub broker: BrokerAddress,
+    pub user: Option<String>,
+    pub password_file: Option<PathBuf>,
+    pub ca: Option<PathBuf>,
+    pub prefix: Option<String>,
+}
+
+impl HallConfig {
+    pub const SYSTEM_FILE: &str = "/etc/flagfall/hall.toml";
+
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        load(path, Self::parse, Problem::describe_without_quoting)
+    }
+
+    fn parse(text: &str) -> Result<Self, Problem> {
+        let File { password, state_dir, http, clocks, pgn, broadcast, swiss, mqtt, .. } = versioned(text)?;
+        let address = |text: &Spanned<String>| {
+            Target::url(text.get_ref().trim()).map_err(|error| Problem::at(text, error.to_string()))
+        };
+        full_path(broadcast.text_dir.clone())?;
+        let (pgn, pgn_out) = pgn.map(|Pgn { file, out }| (file, out)).unzip();
+        let pgn_out = full_path(pgn_out.flatten())?;
+        Ok(Self {
+            password: password.map(|password| password.0),
+            state_dir: full_path(state_dir)?,
+            listen: http.listen.map(|address| address.0.0),
+            addresses: clocks.addresses.iter().map(address).collect::<Result<_, _>>()?,
+            no_bluetooth: clocks.bluetooth == Some(false),
+            no_mdns: clocks.mdns == Some(false),
+            adapter: clocks.adapter,
+            pgn: full_path(pgn)?.map(|file| (file, pgn_out)),
+            broadcast: broadcast.into(),
+            engine: SwissEngine { python: swiss.python, swiss_engine: swiss.engine },
+            mqtt: mqtt.map(Mqtt::checked).transpose()?,
+        })
+    }
+}
+
+impl Mqtt {
+    fn checked(self) -> Result<MqttConfig, Problem> {
+        let Self { broker, user, password_file, ca, prefix } = self;
+        if let Some(file) = password_file.as_ref().filter(|_| user.is_none()) {
+            return Err(Problem::at(file, "a password needs a `user` too"));
+        }
+        Ok(MqttConfig {
+            broker: broker.0,
+            user,
+            password_file: full_path(password_file)?,
+            ca: full_path(ca)?,
+            prefix,
+        })
+    }
+}
