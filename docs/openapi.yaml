@@ -3874,7 +3874,7 @@ components:
           - type: 'null'
         radios:
           type: boolean
-          description: Whether the radios are set to on. If they are on in spite of that, there is a fault.
+          description: Whether the radios are set to on. Radios that are set to off but are not blocked show as the fault `radios`.
         sound:
           type: boolean
           description: Whether the buzzer is in use.

@@ -1,4 +1,4 @@
-"""The air around the guest: its controller, and centrals on Bumble, a stack that shares no code with ours."""
+"""The guest's Bluetooth controllers, and centrals on Bumble, a stack that shares no code with ours."""
 
 import asyncio
 import itertools
@@ -22,7 +22,7 @@ CLOCK_ADDRESS = "B8:27:EB:00:C1:0C"
 SECOND_ADDRESS = "B8:27:EB:00:00:02"
 
 
-class Air(LocalLink):
+class RadioLink(LocalLink):
     def send_acl_data(self, sender_controller, destination_address, transport, data):
         # Bumble gives the random address as the source even where the connection uses the public one.
         source = sender_controller.le_connections[destination_address].self_address
@@ -115,7 +115,7 @@ class Radio:
     def __init__(self, scratch):
         self.loop = asyncio.new_event_loop()
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
-        self.air = Air()
+        self.link = RadioLink()
         self.numbers = itertools.count(1)
         self.guest = self.run(self._serve_guest(scratch / "hci", CLOCK_ADDRESS))
         self.second = self.run(self._serve_guest(scratch / "hci2", SECOND_ADDRESS))
@@ -132,7 +132,7 @@ class Radio:
 
     async def _serve_guest(self, socket_path, address):
         transport = await open_transport(f"unix-server:{socket_path}")
-        return GuestController("guest", transport.source, transport.sink, self.air, address)
+        return GuestController("guest", transport.source, transport.sink, self.link, address)
 
     def silence_guest(self):
         """The controller stops advertising, and tells nobody."""
@@ -152,7 +152,7 @@ class Radio:
         return heard, lambda: self.run(device.stop_scanning())
 
     async def new_device(self):
-        controller = PiController("central", link=self.air)
+        controller = PiController("central", link=self.link)
         address = hci.Address(f"F0:00:00:00:00:{next(self.numbers):02X}")
         device = Device(address=address, host=Host(controller, AsyncPipeSink(controller)))
         await device.power_on()

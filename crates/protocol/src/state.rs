@@ -77,7 +77,7 @@ pub struct StateExtras {
     pub first_move_ms: Option<u64>,
     /// Whether the buzzer is in use.
     pub sound: bool,
-    /// Whether the radios are set to on. If they are on in spite of that, there is a fault.
+    /// Whether the radios are set to on. Radios that are set to off but are not blocked show as the fault `radios`.
     pub radios: bool,
     /// The battery's charge, if there is a gauge.
     pub battery_percent: Option<u8>,
