@@ -554,6 +554,78 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/boards/{board}/network:
+    put:
+      tags:
+      - hall
+      summary: Have that clock join a Wi-Fi network
+      description: |-
+        The clock must be paired over Bluetooth. The reply comes when the clock has stored the network. Once it has
+        joined, the hall follows and commands it there.
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NetworkChoice'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/boards/{board}/number:
+    put:
+      tags:
+      - hall
+      summary: Give a board a number that is free
+      description: Its names, its clock and that clock's pairing go with it. It is refused during a game.
+      parameters:
+      - name: board
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BoardNumber'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/boards/{board}/pairing:
     post:
       tags:
@@ -1226,6 +1298,32 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/hall/flash:
+    post:
+      tags:
+      - hall
+      summary: Make a clock that is being heard flash its display
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClockId'
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/hall/unlock:
     post:
       tags:
@@ -1287,6 +1385,25 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
+  /api/v1/identify:
+    post:
+      tags:
+      - clock
+      summary: Flash the display for ten seconds
+      description: It needs no token, as it is for finding a clock before pairing with it. It is refused during a game.
+      responses:
+        '200':
+          description: Who is flashing
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Identity'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1/load:
     post:
       tags:
@@ -1318,7 +1435,7 @@ paths:
     post:
       tags:
       - clock
-      summary: Get the token, for the passkey on the clock's display
+      summary: Get a token, for the passkey on the clock's display
       description: Once pairing is open at the keys, send `{}` to make the clock show six digits. Then send those as `passkey`.
       requestBody:
         content:
@@ -2016,6 +2133,16 @@ components:
       - lever
       - reboot
       - record
+    BoardNumber:
+      type: object
+      required:
+      - number
+      properties:
+        number:
+          type: integer
+          format: int32
+          minimum: 0
+      additionalProperties: false
     BoardProblem:
       type: object
       required:
@@ -2100,6 +2227,14 @@ components:
       - address
       properties:
         address:
+          type: string
+      additionalProperties: false
+    ClockId:
+      type: object
+      required:
+      - id
+      properties:
+        id:
           type: string
       additionalProperties: false
     ClockPairingStep:
@@ -2849,13 +2984,22 @@ components:
       - id
       - name
       - by
+      - paired
       properties:
+        address:
+          type:
+          - string
+          - 'null'
+          description: Its host and port, or its Bluetooth address.
         by:
           $ref: '#/components/schemas/Transport'
         id:
           type: string
         name:
           type: string
+        paired:
+          type: boolean
+          description: Whether its bond with the hall lets it be commanded this way.
         relay:
           type:
           - string
@@ -2866,6 +3010,11 @@ components:
           - 'null'
           format: int32
           description: In dBm.
+        version:
+          type:
+          - string
+          - 'null'
+          description: Of its program. Over Bluetooth it is known once the clock is at a board.
     History:
       type: object
       description: 'The presses of the game on the clock: the reply to `GET /api/v1/history`.'
@@ -2910,6 +3059,11 @@ components:
         name:
           type: string
           description: What people call it.
+        version:
+          type:
+          - string
+          - 'null'
+          description: Its program's version. The first release, 0.1.0, sends none.
     Joining:
       type: object
       required:
@@ -2988,6 +3142,18 @@ components:
         logged:
           type: string
           description: What the log says of the change.
+    NetworkChoice:
+      type: object
+      properties:
+        network:
+          type:
+          - string
+          - 'null'
+          description: Its SSID. By default, the network in the hall's config.
+        password:
+          type: string
+          description: Empty for an open network. That of the network in the hall's config may be left out.
+      additionalProperties: false
     Outcome:
       type: string
       enum:
@@ -3034,6 +3200,9 @@ components:
             type: string
         unlocked:
           type: boolean
+        wifi:
+          type: string
+          description: The name of the Wi-Fi network in the hall's config.
     OwnArenaGame:
       type: object
       required:
@@ -3853,6 +4022,11 @@ components:
           format: int64
           description: How long a first move may take.
           minimum: 0
+        name:
+          type:
+          - string
+          - 'null'
+          description: What the config or a command has named the clock.
         option:
           type:
           - integer

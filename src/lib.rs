@@ -7,6 +7,7 @@
 
 mod bluetooth;
 mod cli;
+mod computer;
 mod config;
 mod daemon;
 mod export;
@@ -20,6 +21,7 @@ mod owner;
 mod program;
 mod state_dir;
 mod store;
+mod tokens;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -1,18 +1,21 @@
 //! Keeps one adapter doing what the panel says: serving, advertising, pairing, or nothing.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use bluer::{Adapter, Session};
-use flagfall_engine::Phase;
+
 use flagfall_panel::{HardwareReport, Panel};
 use flagfall_protocol::Fault;
 
+use tokio::time::sleep;
+
 use super::advertiser::Advertiser;
 use super::pairing::{self, PairingWindow};
-use super::{RETRY_AFTER, Service, gatt};
+use super::{RETRY_AFTER, Service, full_name, gatt};
 
-const REFRESH_WHILE_RUNNING: Duration = Duration::from_secs(1);
+/// Asking bluetoothd costs wake-ups, so a running game's refreshes do it only every other time.
+const CHECK_AFTER: Duration = Duration::from_millis(1500);
 /// Each refresh restarts advertising, which must be left time to send something.
 const LEAST_BETWEEN_REFRESHES: Duration = Duration::from_millis(100);
 /// A refresh keeps bluetoothd busy, so the notification of a change goes first.
@@ -26,27 +29,35 @@ impl Service {
         adapter: &Adapter,
         advertiser: &Advertiser,
     ) -> Result<()> {
-        let mut changes = self.clock.changes();
+        // They come with every change, and every second of a running game.
+        let mut checkpoints = self.clock.checkpoints();
         let on = self.clock.current().radios_are_on();
         let address = adapter.address().await?;
-        let name = self.settings.full_name(address);
+
         self.clock.tell(HardwareReport::Address(address.0));
         let application = gatt::application(&self.clock, &self.commands, adapter, address);
         let _application = if on { Some(adapter.serve_gatt_application(application).await?) } else { None };
         let mut window = PairingWindow::default();
-        let mut announced = false;
+        let (mut announced, mut checked) = (false, None::<(u64, Instant)>);
         loop {
+            checkpoints.mark_unchanged();
             let panel = self.clock.current();
             if panel.radios_are_on() != on {
                 return Ok(());
             }
+            let name = full_name(panel.name(), address);
             let outcome = async {
                 if !on {
                     return self.fall_silent(adapter).await;
                 }
-                self.power_on(adapter).await?;
-                self.clear_bonds_if_asked(adapter, &panel).await?;
-                window.set(panel.is_pairing(), session, adapter, &self.clock).await?;
+                if checked
+                    .is_none_or(|(revision, at)| revision != panel.revision() || at.elapsed() >= CHECK_AFTER)
+                {
+                    self.power_on(adapter).await?;
+                    self.clear_bonds_if_asked(adapter, &panel).await?;
+                    window.set(panel.is_pairing(), session, adapter, &self.clock).await?;
+                    checked = Some((panel.revision(), Instant::now()));
+                }
                 // Last, and from the state at this instant. It also revives advertising that has silently stopped.
                 advertiser.show(adapter.name(), &name, self.clock.current().advertisement().encode()).await
             };
@@ -61,14 +72,17 @@ impl Service {
                 Ok(()) => {}
                 Err(why) => self.unavailable(&why),
             }
-            let pause =
-                if panel.game().phase() == Phase::Running { REFRESH_WHILE_RUNNING } else { RETRY_AFTER };
-            tokio::time::sleep(LEAST_BETWEEN_REFRESHES).await;
-            let change = async {
-                while changes.next().await.is_some_and(|changed| changed.revision() <= panel.revision()) {}
-                tokio::time::sleep(AFTER_NOTIFYING).await;
-            };
-            tokio::time::timeout(pause.saturating_sub(LEAST_BETWEEN_REFRESHES), change).await.ok();
+            let refreshed = Instant::now();
+            tokio::select! {
+                Ok(()) = checkpoints.changed() => {}
+                () = sleep(RETRY_AFTER) => {}
+            }
+            let has_changed = checkpoints.borrow().panel.revision() != panel.revision();
+            let head_start = if has_changed { AFTER_NOTIFYING } else { Duration::ZERO };
+            let pause = LEAST_BETWEEN_REFRESHES.saturating_sub(refreshed.elapsed()).max(head_start);
+            if !pause.is_zero() {
+                sleep(pause).await;
+            }
         }
     }
 

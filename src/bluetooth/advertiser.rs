@@ -86,6 +86,10 @@ impl Advertiser {
 
     /// Puts `data` on the air, registering first if need be.
     pub async fn show(&self, adapter: &str, name: &str, data: [u8; 10]) -> Result<()> {
+        // BlueZ reads the name only as it registers.
+        if self.content.lock().name != name {
+            self.withdraw().await;
+        }
         let registered = {
             let mut content = self.content.lock();
             (content.name, content.data) = (name.to_owned(), data.into());

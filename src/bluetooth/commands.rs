@@ -9,6 +9,7 @@ use flagfall_protocol::Code;
 use flagfall_protocol::bluetooth::{Assembler, AssemblyError, RefusalCode, Reply, Request, Status};
 use tokio::sync::Mutex;
 
+use super::NetworkAccess;
 use super::per_client::PerClient;
 use crate::owner::Handle;
 
@@ -51,21 +52,29 @@ impl Client {
     }
 }
 
+/// The characteristic that a request was written to.
+#[derive(Clone, Copy)]
+pub enum RequestKind {
+    Command,
+    Network,
+}
+
 pub struct CommandHandler {
     clock: Handle,
+    pub network: NetworkAccess,
     /// Held while a command is carried out, so that its repeat waits for it.
     clients: Mutex<PerClient<Client>>,
 }
 
 impl CommandHandler {
-    pub fn new(clock: Handle) -> Self {
+    pub fn new(clock: Handle, network: NetworkAccess) -> Self {
         // A client that lost its reply to a restart will ask again.
         let mut clients = PerClient::<Client>::default();
         for (address, request) in clock.current().record().iter().flat_map(carried_out) {
             let answer = Answer::done(request.id);
             clients.get(address).remember(request, answer);
         }
-        Self { clock, clients: Mutex::new(clients) }
+        Self { clock, network, clients: Mutex::new(clients) }
     }
 
     pub async fn answer_for(&self, address: Address) -> Answer {
@@ -73,18 +82,24 @@ impl CommandHandler {
     }
 
     /// When the last write of a request returns, its reply is ready.
-    pub async fn write(&self, address: Address, bytes: &[u8]) {
+    pub async fn write(&self, kind: RequestKind, address: Address, bytes: &[u8]) {
         let mut clients = self.clients.lock().await;
         let client = clients.get(address);
         client.latest = match client.assembler.take(bytes) {
             Ok(None) => Answer::default(),
-            Ok(Some(request)) => self.answer_once(address, client, request).await,
+            Ok(Some(request)) => self.answer_once(kind, address, client, request).await,
             Err(why @ AssemblyError::TooLong) => Answer::refused(client.assembler.id(), Code::TooLong, &why),
             Err(why) => Answer::refused(client.assembler.id(), Code::Malformed, &why),
         };
     }
 
-    async fn answer_once(&self, address: Address, client: &mut Client, request: Request) -> Answer {
+    async fn answer_once(
+        &self,
+        kind: RequestKind,
+        address: Address,
+        client: &mut Client,
+        request: Request,
+    ) -> Answer {
         match client.answered.iter().find(|(earlier, _)| earlier.id == request.id) {
             Some((earlier, answer)) if *earlier == request => return answer.clone(),
             Some(_) => {
@@ -95,6 +110,13 @@ impl CommandHandler {
                 );
             }
             None => {}
+        }
+        if let RequestKind::Network = kind {
+            // Not remembered, as it holds a password. Joining twice comes to the same.
+            return match self.network.join(&self.clock, &request.text).await {
+                Ok(()) => Answer::done(request.id),
+                Err(why) => Answer::refused(request.id, why.code.unwrap_or(Code::Refused), &why.error),
+            };
         }
         let action = match request.text.parse::<Action>() {
             Ok(action) => action,

@@ -11,10 +11,12 @@ use bluer::gatt::local::{
 };
 use bluer::{Adapter, Address, Uuid, UuidExt};
 use flagfall_panel::Panel;
-use flagfall_protocol::bluetooth::{COMMAND, CONTROL, GAME, HISTORY, REFUSAL, SERVICE, STATE};
+use flagfall_protocol::bluetooth::{
+    COMMAND, CONTROL, GAME, HISTORY, IDENTIFY, NETWORK, REFUSAL, SERVICE, STATE,
+};
 use futures_util::FutureExt;
 
-use super::commands::CommandHandler;
+use super::commands::{CommandHandler, RequestKind};
 use super::pairing;
 use super::per_client::PerClient;
 use crate::owner::Handle;
@@ -45,6 +47,8 @@ pub fn application(
         command(commands.clone(), adapter.clone()),
         history(clock.clone()),
         refusal(commands.clone()),
+        identify(clock.clone()),
+        network(commands.clone(), adapter.clone()),
     ];
     let model = if clock.is_simulated() { "Simulated chess clock" } else { "Chess clock" };
     let information = [
@@ -85,9 +89,8 @@ fn readable<Value: Future<Output = Vec<u8>> + Send + 'static>(
     Characteristic { uuid, read: Some(read), ..Characteristic::default() }
 }
 
-/// Replies are read rather than notified: a notification would go to every client, cut to 20 bytes.
-fn command(commands: Arc<CommandHandler>, adapter: Adapter) -> Characteristic {
-    let replies = commands.clone();
+/// Takes the parts of a request from a paired client.
+fn requests(kind: RequestKind, commands: Arc<CommandHandler>, adapter: Adapter) -> CharacteristicWrite {
     let take = move |bytes: Vec<u8>, request: CharacteristicWriteRequest| {
         let (commands, adapter) = (commands.clone(), adapter.clone());
         async move {
@@ -96,22 +99,47 @@ fn command(commands: Arc<CommandHandler>, adapter: Adapter) -> Characteristic {
             } else if request.offset != 0 {
                 return Err(ReqError::InvalidOffset);
             }
-            commands.write(request.device_address, &bytes).await;
+            commands.write(kind, request.device_address, &bytes).await;
             Ok(())
         }
         .boxed()
     };
-    let write = CharacteristicWrite {
+    CharacteristicWrite {
         write: true,
         encrypt_authenticated_write: true,
         method: CharacteristicWriteMethod::Fun(Box::new(take)),
         ..CharacteristicWrite::default()
-    };
+    }
+}
+
+/// Replies are read rather than notified: a notification would go to every client, cut to 20 bytes.
+fn command(commands: Arc<CommandHandler>, adapter: Adapter) -> Characteristic {
+    let write = requests(RequestKind::Command, commands.clone(), adapter);
     let reply = move |request: &CharacteristicReadRequest| {
-        let (commands, client) = (replies.clone(), request.device_address);
+        let (commands, client) = (commands.clone(), request.device_address);
         async move { commands.answer_for(client).await.reply }
     };
     Characteristic { write: Some(write), ..readable(Uuid::from_u128(COMMAND), reply) }
+}
+
+fn network(commands: Arc<CommandHandler>, adapter: Adapter) -> Characteristic {
+    let write = requests(RequestKind::Network, commands.clone(), adapter.clone());
+    let token = move |request: &CharacteristicReadRequest| {
+        let (commands, adapter, client) = (commands.clone(), adapter.clone(), request.device_address);
+        async move {
+            if pairing::is_client(&adapter, client).await { commands.network.token() } else { Vec::new() }
+        }
+    };
+    let open = readable(Uuid::from_u128(NETWORK), token);
+    let read = open.read.map(|read| CharacteristicRead { encrypt_authenticated_read: true, ..read });
+    Characteristic { read, write: Some(write), ..open }
+}
+
+fn identify(clock: Handle) -> Characteristic {
+    let flash = move |_, _| ready(clock.flash().or(Err(ReqError::NotPermitted))).boxed();
+    let method = CharacteristicWriteMethod::Fun(Box::new(flash));
+    let write = CharacteristicWrite { write: true, method, ..CharacteristicWrite::default() };
+    Characteristic { uuid: Uuid::from_u128(IDENTIFY), write: Some(write), ..Characteristic::default() }
 }
 
 fn refusal(commands: Arc<CommandHandler>) -> Characteristic {

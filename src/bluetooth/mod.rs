@@ -4,6 +4,7 @@ mod adapter;
 mod advertiser;
 mod commands;
 mod gatt;
+mod network;
 mod pairing;
 mod per_client;
 
@@ -14,31 +15,28 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use bluer::{Adapter, Address, Session, SessionEvent};
+use flagfall_panel::{Name, Panel};
 use flagfall_protocol::Fault;
 use flagfall_protocol::bluetooth::NAME_PREFIX;
 use futures_util::{Stream, StreamExt};
 
 use self::advertiser::Advertiser;
 use self::commands::CommandHandler;
+pub use self::network::NetworkAccess;
+use crate::computer::with_system_bus;
 use crate::owner::Handle;
 
-/// What a scan response leaves for the rest of the name, in bytes.
-pub const LONGEST_NAME: usize = 29 - NAME_PREFIX.len();
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 const LONGEST_PATIENCE: Duration = Duration::from_mins(5);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BluetoothSettings {
-    /// Follows the prefix. By default, the end of the adapter's address.
-    pub name: Option<String>,
     /// Such as `hci0`. By default, the first.
     pub adapter: Option<String>,
 }
 
-impl BluetoothSettings {
-    fn full_name(&self, Address([.., high, low]): Address) -> String {
-        format!("{NAME_PREFIX}{}", self.name.clone().unwrap_or_else(|| format!("{high:02X}{low:02X}")))
-    }
+fn full_name(name: Option<&Name>, address: Address) -> String {
+    format!("{NAME_PREFIX}{}", Panel::name_on_bluetooth(name, address.0))
 }
 
 /// What outlives any one adapter, bluetoothd or bus.
@@ -51,9 +49,13 @@ struct Service {
 }
 
 /// Runs until dropped. A failure is logged once and shown as a fault; the clock goes on.
-pub async fn serve(clock: Handle, settings: BluetoothSettings) {
-    let mut service =
-        Service { commands: Arc::new(CommandHandler::new(clock.clone())), clock, settings, forgotten: 0 };
+pub async fn serve(clock: Handle, settings: BluetoothSettings, network: NetworkAccess) {
+    let mut service = Service {
+        commands: Arc::new(CommandHandler::new(clock.clone(), network)),
+        clock,
+        settings,
+        forgotten: 0,
+    };
     loop {
         let Err(error) = service.use_bus().await;
         service.unavailable(&error);
@@ -130,18 +132,15 @@ pub async fn find_adapter(session: &Session, wanted: Option<&str>) -> Result<Ada
 }
 
 /// Registers an advertisement as the clock does, and withdraws it.
-pub async fn try_advertising(adapter: &Adapter, settings: &BluetoothSettings) -> Result<()> {
+pub async fn try_advertising(adapter: &Adapter, name: Option<&Name>) -> Result<()> {
     /// The top bit of the third byte tells every client to ignore it.
     const NO_GAME: [u8; 10] = [0, 0, 0x80, 0, 0, 0, 0, 0, 0, 0];
-    let (lost, connection) = dbus_tokio::connection::new_system_sync().context("no system D-Bus")?;
-    let (advertiser, name) = (Advertiser::new(connection), settings.full_name(adapter.address().await?));
-    let trial = async {
+    let name = full_name(name, adapter.address().await?);
+    with_system_bus(|bus| async {
+        let advertiser = Advertiser::new(bus);
         advertiser.show(adapter.name(), &name, NO_GAME).await?;
         advertiser.withdraw().await;
         Ok(())
-    };
-    tokio::select! {
-        error = lost => Err(anyhow!("the system D-Bus has gone: {error}")),
-        outcome = trial => outcome,
-    }
+    })
+    .await
 }

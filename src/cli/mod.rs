@@ -1,6 +1,7 @@
 //! The `flagfall` program's command line: a module for each command.
 
 mod arena;
+mod card;
 mod ctl;
 mod doctor;
 mod games;
@@ -106,6 +107,8 @@ enum Task {
         #[arg(conflicts_with = "file")]
         hall: Option<PathBuf>,
     },
+    /// Check a card's flagfall.txt, or turn it into the card's settings
+    Card(card::Arguments),
     /// Find what is wrong with a clock's set-up, or test its wiring
     Doctor(doctor::Arguments),
     /// Print a shell's completions
@@ -165,6 +168,7 @@ pub fn main() -> ExitCode {
         Task::Replay { file, config } => replay::run(&file, config.as_deref()),
         Task::CheckConfig { hall: Some(file), .. } => hall::check_config(&file),
         Task::CheckConfig { file, .. } => inspect::config(&file),
+        Task::Card(arguments) => card::run(&arguments),
         Task::Doctor(arguments) => doctor::run(&arguments),
         Task::Completions { shell } => manual::completions(shell),
         Task::Man { dir } => manual::man(&dir),

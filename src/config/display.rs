@@ -12,7 +12,7 @@ use super::problem::Problem;
 use super::values::{Within, Word};
 use crate::hardware::{DisplayChips, DisplayWiring, TwoWire};
 
-const PI_I2C: &str = "/dev/i2c-1";
+pub const PI_I2C: &str = "/dev/i2c-1";
 const PI_SPI: &str = "/dev/spidev0.0";
 
 #[derive(Deserialize)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use flagfall_engine::Control;
-use flagfall_panel::{Key, Sound};
+use flagfall_panel::{Key, Name, Sound};
 use flagfall_serve::broadcast::{BroadcastSettings, Delay};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -12,7 +12,7 @@ use toml::Spanned;
 
 use super::display;
 use super::pins::{Gpio, OptionalPin};
-use super::values::{Address, Name, Spelled, Time, Within, Word};
+use super::values::{Address, Spelled, Time, Within, Word};
 
 #[derive(Deserialize)]
 pub struct Versioned {
@@ -30,6 +30,7 @@ pub struct File {
     pub sound: Word<Sound>,
     #[serde(default)]
     pub radios_off: bool,
+    pub mistake_in_line: Option<u16>,
     pub state_dir: Option<Spanned<PathBuf>>,
     pub store_mib: Option<Spanned<i64>>,
     pub options: Option<Spanned<Options>>,

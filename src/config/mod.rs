@@ -17,13 +17,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow};
 use flagfall_engine::{Penalties, Rules};
 use flagfall_panel::{MOST_OPTIONS, Model, OptionList, PanelSettings};
+use flagfall_protocol::bluetooth::{WifiError, WifiNetwork};
 use flagfall_serve::{broadcast, text_file};
 use toml::Spanned;
+use toml::de::DeTable;
 
+pub use self::display::PI_I2C;
 pub use self::file::{Broadcast, Http};
 pub use self::hardware::Hardware;
 pub use self::problem::Problem;
-pub use self::values::{Name, Spelled};
+pub use self::values::{Spelled, Word};
 use crate::{bluetooth, store};
 
 const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8064);
@@ -33,7 +36,6 @@ const LIMIT_KIB: u64 = 256;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Config {
-    pub name: Option<Name>,
     pub panel: PanelSettings,
     pub state_dir: Option<PathBuf>,
     /// The size at which old games are pruned.
@@ -50,7 +52,6 @@ impl Default for Config {
     fn default() -> Self {
         let bluetooth = Some(bluetooth::BluetoothSettings::default());
         Self {
-            name: None,
             panel: PanelSettings::default(),
             state_dir: None,
             store_mib: store::DEFAULT_LIMIT_MIB,
@@ -73,15 +74,21 @@ impl Config {
     }
 
     fn parse(text: &str) -> Result<Self, Problem> {
-        let file: file::File = versioned(text)?;
+        Self::from_table(table(text)?)
+    }
+
+    pub fn from_table(table: Table) -> Result<Self, Problem> {
+        let file: file::File = versioned(table)?;
         let (hardware, style) = hardware::read(&file)?;
         Ok(Self {
             hardware,
-            name: file.name.map(|name| name.0),
+
             store_mib: file.store_mib.as_ref().map_or(Ok(store::DEFAULT_LIMIT_MIB), store_mib)?,
             bluetooth: (file.bluetooth.enabled.unwrap_or(true))
-                .then_some(bluetooth::BluetoothSettings { name: None, adapter: file.bluetooth.adapter }),
+                .then_some(bluetooth::BluetoothSettings { adapter: file.bluetooth.adapter }),
             panel: PanelSettings {
+                name: file.name.map(|name| name.0),
+                mistake_in_line: file.mistake_in_line,
                 control: file.control.map(|control| control.0),
                 options: file.options.as_ref().map(options).transpose()?.unwrap_or_default(),
                 rules: rules(&file.rules),
@@ -98,28 +105,37 @@ impl Config {
     }
 }
 
+/// A file's keys and values, each with its place in the text.
+pub type Table<'text> = Spanned<DeTable<'text>>;
+
+pub fn read(path: &Path) -> std::io::Result<String> {
+    text_file::read(File::open(path)?, LIMIT_KIB)
+}
+
+pub fn table(text: &str) -> Result<Table<'_>, Problem> {
+    Ok(DeTable::parse(text)?)
+}
+
 pub fn load<T>(
     path: &Path,
     parse: fn(&str) -> Result<T, Problem>,
     describe: fn(&Problem, &str) -> String,
 ) -> anyhow::Result<T> {
-    let text = File::open(path)
-        .and_then(|file| text_file::read(file, LIMIT_KIB))
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let text = read(path).with_context(|| format!("cannot read {}", path.display()))?;
     parse(&text).map_err(|problem| anyhow!("{}, {}", path.display(), describe(&problem, &text)))
 }
 
-pub fn versioned<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Problem> {
+pub fn versioned<T: serde::de::DeserializeOwned>(table: Table) -> Result<T, Problem> {
     // The version comes first: a newer file's keys would only give misleading errors.
     if let Some(version) =
-        from_toml::<file::Versioned>(text)?.version.filter(|found| *found.get_ref() != VERSION)
+        from_table::<file::Versioned>(table.clone())?.version.filter(|found| *found.get_ref() != VERSION)
     {
         return Err(Problem::at(
             &version,
             format!("this flagfall reads only version {VERSION} of the config"),
         ));
     }
-    from_toml(text)
+    from_table(table)
 }
 
 pub fn full_path(path: Option<Spanned<PathBuf>>) -> Result<Option<PathBuf>, Problem> {
@@ -131,14 +147,17 @@ pub fn full_path(path: Option<Spanned<PathBuf>>) -> Result<Option<PathBuf>, Prob
     }
 }
 
-fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Problem> {
-    toml::from_str(text).map_err(|error| Problem {
-        span: error.span().unwrap_or_default(),
-        message: error
-            .message()
-            .replace("unknown field", "unknown key")
-            .replace("unknown variant", "unknown value"),
+pub fn wifi_network(
+    name: &Spanned<String>,
+    password: Option<&Spanned<String>>,
+) -> Result<WifiNetwork, Problem> {
+    WifiNetwork::new(name.get_ref(), password.map_or("", |password| password.get_ref())).map_err(|why| {
+        Problem::at(password.filter(|_| why == WifiError::Password).unwrap_or(name), why.to_string())
     })
+}
+
+pub fn from_table<T: serde::de::DeserializeOwned>(table: Table) -> Result<T, Problem> {
+    Ok(T::deserialize(toml::de::Deserializer::from(table))?)
 }
 
 fn store_mib(size: &Spanned<i64>) -> Result<u32, Problem> {

@@ -3,7 +3,7 @@ use std::ops::Range;
 use toml::Spanned;
 
 /// What is wrong, and at which bytes of the file.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub span: Range<usize>,
     pub message: String,
@@ -14,7 +14,7 @@ impl Problem {
         Self { span: value.span(), message: message.into() }
     }
 
-    fn line_index(&self, text: &str) -> usize {
+    pub fn line_index(&self, text: &str) -> usize {
         text.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count()
     }
 
@@ -26,5 +26,15 @@ impl Problem {
     pub fn describe(&self, text: &str) -> String {
         let line = text.lines().nth(self.line_index(text)).unwrap_or_default().trim();
         format!("{}\n    {line:.100}", self.describe_without_quoting(text))
+    }
+}
+
+impl From<toml::de::Error> for Problem {
+    fn from(error: toml::de::Error) -> Self {
+        let message = error
+            .message()
+            .replace("unknown field", "unknown key")
+            .replace("unknown variant", "unknown value");
+        Self { span: error.span().unwrap_or_default(), message }
     }
 }

@@ -10,8 +10,6 @@ use flagfall_engine::words::Words;
 use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use crate::bluetooth;
-
 /// Refuses `15` or `true` for what `read` finds wrong with it, if anything, which says more than "not a string".
 fn from_text<'de, D: Deserializer<'de>, T>(
     deserializer: D,
@@ -78,20 +76,5 @@ impl<const LEAST: u8, const MOST: u8> TryFrom<i64> for Within<LEAST, MOST> {
     fn try_from(number: i64) -> Result<Self, String> {
         let fitting = u8::try_from(number).ok().filter(|number| (LEAST..=MOST).contains(number));
         fitting.map(Self).ok_or_else(|| format!("expected a number from {LEAST} to {MOST}"))
-    }
-}
-
-/// What the clock is called on Bluetooth and the network.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name(pub String);
-
-impl FromStr for Name {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        if !(1..=bluetooth::LONGEST_NAME).contains(&name.len()) || name.contains(char::is_control) {
-            return Err(format!("the name must be 1 to {} bytes of plain text", bluetooth::LONGEST_NAME));
-        }
-        Ok(Self(name.to_owned()))
     }
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use flagfall_engine::Control;
-use flagfall_panel::PanelSettings;
+use flagfall_panel::{Name, PanelSettings};
 use flagfall_serve::broadcast;
 
-use crate::config::{Config, Name};
+use crate::config::Config;
 
 #[derive(Default, clap::Args)]
 pub struct Arguments {
@@ -41,8 +41,11 @@ impl Arguments {
     pub(super) fn into_config(self) -> Result<Config> {
         let file = Config::load_or_default(self.config.as_deref())?;
         Ok(Config {
-            name: self.name.or(file.name),
-            panel: PanelSettings { control: self.control.or(file.panel.control), ..file.panel },
+            panel: PanelSettings {
+                name: self.name.or(file.panel.name),
+                control: self.control.or(file.panel.control),
+                ..file.panel
+            },
             state_dir: self.state_dir.or(file.state_dir),
             store_mib: file.store_mib,
             broadcast: self.broadcast.or(file.broadcast),

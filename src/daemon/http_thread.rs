@@ -9,25 +9,25 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use flagfall_protocol::Fault;
-use flagfall_serve::http::{Token, server};
+use flagfall_serve::http::server;
 use flagfall_serve::{Tasks, broadcast};
 use futures_util::FutureExt;
-use futures_util::future::try_join;
+use futures_util::future::{join, try_join};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use crate::config::Name;
-use crate::http::{self, Names, SingleBoard};
+use crate::http::{self, SingleBoard};
 use crate::owner::Handle;
 use crate::program::block_on;
 use crate::store::Archive;
+use crate::tokens::Tokens;
 
 const RETRY_LISTENING_AFTER: Duration = Duration::from_secs(2);
 
 pub struct HttpThread {
     pub address: SocketAddr,
-    pub name: Option<Name>,
+    pub tokens: Tokens,
     pub state_dir: PathBuf,
     pub broadcast: broadcast::BroadcastSettings,
 }
@@ -47,20 +47,18 @@ impl HttpThread {
 
     async fn serve(self, clock: &Handle, stopping: &CancellationToken) -> Result<()> {
         let opening = async {
-            anyhow::Ok((token(clock, self.state_dir.clone()).await?, listen(clock, self.address).await?))
+            self.tokens.open(clock).await?;
+            listen(clock, self.address).await
         };
-        let Some((token, listener)) = stopping.run_until_cancelled(opening).await.transpose()? else {
+        let Some(listener) = stopping.run_until_cancelled(opening).await.transpose()? else {
             return Ok(());
         };
         let address = listener.local_addr()?;
-        let names = Names::new(self.name.map(|name| name.0), address.port());
-        let name = names.name.clone();
-        let _announcement = http::announce(address, &name)
-            .inspect_err(|error| tracing::warn!("cannot announce the clock by mDNS: {error:#}"));
-        let (feed, single) = (self.broadcast.feed(), SingleBoard::new(token.clone()));
-        let routes = http::routes(clock.clone(), token, names, Archive(self.state_dir))
-            .merge(broadcast::routes(feed.clone()))
-            .merge(single.routes());
+        let (feed, single) = (self.broadcast.feed(), SingleBoard::new(self.tokens.clone()));
+        let routes =
+            http::routes(clock.clone(), self.tokens.clone(), address.port(), Archive(self.state_dir))
+                .merge(broadcast::routes(feed.clone()))
+                .merge(single.routes());
         let livechess = async {
             let Some(address) = self.broadcast.livechess else { return Ok(()) };
             if let Some(listener) = stopping.run_until_cancelled(listen(clock, address)).await.transpose()? {
@@ -73,20 +71,12 @@ impl HttpThread {
         writeln!(stdout(), "{kind} is running. Its page is at http://{address}/").ok();
         tokio::select! {
             biased;
-            never = single.follow(clock, &name, &feed).then(|()| pending()) => never,
+            never = join(single.follow(clock, &feed), http::announce_clock(clock, address)).then(|_| pending()) => never,
+            Err(error) = self.tokens.follow_forgetting(clock) => Err(error),
             ended = try_join(livechess, page) => ended.map(drop),
             never = self.broadcast.run(&feed) => match never {},
         }
     }
-}
-
-/// Without a disk the clock still runs, with a token that nobody knows.
-async fn token(clock: &Handle, state_dir: PathBuf) -> Result<Token> {
-    tokio::task::spawn_blocking(move || Token::load_or_create(&state_dir)).await?.or_else(|error| {
-        clock.report(Fault::Token, true);
-        tracing::error!("commands that need the token will be refused: {error:#}");
-        Token::generate()
-    })
 }
 
 /// A real clock plays on without its network. A simulated one is nothing without its page.

@@ -22,7 +22,8 @@ use crate::hardware::{Battery, GpioInputs, Output, follow_radio_switch};
 use crate::owner::{Handle, Inputs, NoInputs, Owner, Systemd};
 use crate::program::{Failure, block_on, exit_status};
 use crate::store::Checkpointer;
-use crate::{bluetooth, log, state_dir};
+use crate::tokens::Tokens;
+use crate::{bluetooth, computer, log, state_dir};
 
 /// For the game to be stored and the displays blanked.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
@@ -85,16 +86,19 @@ async fn serve(
     if let Some(hardware) = &config.hardware {
         start_devices(hardware, &clock, &tasks, must_run)?;
         tasks.spawn(follow_radio_switch(clock.clone(), config.bluetooth.is_some()));
+        tasks.spawn(computer::report_address(clock.clone(), config.listen));
+        tasks.spawn(computer::switch_off_when_asked(clock.clone()));
     }
+    clock.report(Fault::Config, config.panel.mistake_in_line.is_some());
+    let tokens = Tokens::new(state_dir.clone());
     let stored = tasks.spawn_to_end(checkpointer.follow(clock.clone()));
     if let Some(settings) = config.bluetooth {
-        let name = config.name.clone().map(|name| name.0);
-        tasks.spawn(bluetooth::serve(clock.clone(), bluetooth::BluetoothSettings { name, ..settings }));
+        let network = bluetooth::NetworkAccess { listen: config.listen, tokens: tokens.clone() };
+        tasks.spawn(bluetooth::serve(clock.clone(), settings, network));
     }
     tasks.spawn(log::input_faults(clock.clone()));
-    let http_failed =
-        HttpThread { address: config.listen, name: config.name, state_dir, broadcast: config.broadcast }
-            .start(clock.clone(), &tasks)?;
+    let http_failed = HttpThread { address: config.listen, tokens, state_dir, broadcast: config.broadcast }
+        .start(clock.clone(), &tasks)?;
     while !systemd.tell("READY=1") {
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
@@ -137,6 +141,7 @@ fn start_owner(
     let random = getrandom::u64()?;
     let [low, high, ..] = random.to_le_bytes();
     let settings = PanelSettings {
+        host_name: computer::host_name().into(),
         uses_bluetooth: config.bluetooth.is_some(),
         game_ids_after: u16::from_le_bytes([low, high]),
         charge: config.hardware.as_ref().and_then(|hardware| hardware.battery.as_ref()?.charge()),

@@ -17,6 +17,9 @@ use crate::program::block_on_without_io;
 /// A display that lost power for an instant stays dark until it is set up again, and cannot say so.
 const SET_UP_EVERY: Duration = Duration::from_secs(2);
 
+/// A frame that comes this near to it does the setting up, which saves a wake-up.
+const SET_UP_EARLY: Duration = Duration::from_millis(500);
+
 pub struct Output {
     open: Box<dyn Fn() -> Result<Box<dyn Device>> + Send>,
     device: Option<Box<dyn Device>>,
@@ -64,9 +67,10 @@ impl Output {
 
     async fn refresh(&mut self, clock: &Handle) {
         let mut frames = clock.frames();
-        let mut set_up_at = Instant::now() + SET_UP_EVERY;
+        let next_set_up = || Instant::now() + SET_UP_EVERY + SET_UP_EARLY / 2;
+        let mut set_up_at = next_set_up();
         while !matches!(tokio::time::timeout_at(set_up_at.into(), frames.changed()).await, Ok(Err(_))) {
-            let set_up = Instant::now() >= set_up_at;
+            let set_up = Instant::now() + SET_UP_EARLY >= set_up_at;
             let snapshot = frames.borrow_and_update().clone();
             match self.show(&snapshot.face, set_up) {
                 Ok(()) if set_up && clock.report(self.fault, false) => {
@@ -76,7 +80,7 @@ impl Output {
                 _ => {}
             }
             if set_up {
-                set_up_at = Instant::now() + SET_UP_EVERY;
+                set_up_at = next_set_up();
             }
         }
     }

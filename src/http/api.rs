@@ -11,7 +11,7 @@ use axum::{Json, Router};
 use flagfall_engine::{CommandError, Control};
 use flagfall_panel::Sender;
 use flagfall_protocol::{History, Pace};
-use flagfall_serve::http::{ApiError, READABLE_ANYWHERE, has_token, read_text};
+use flagfall_serve::http::{ApiError, READABLE_ANYWHERE, read_text};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -20,6 +20,7 @@ use super::{App, identity, pairing, viewers};
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/api/v1/clock", get(identity::introduce))
+        .route("/api/v1/identify", post(identity::identify))
         .route("/api/v1/state", get(state))
         .route("/api/v1/history", get(history))
         .route("/api/v1/ws", get(viewers::subscribe))
@@ -77,7 +78,7 @@ async fn command(
     query: Result<Query<MeantFor>, QueryRejection>,
     request: Request,
 ) -> Result<Json<flagfall_protocol::State>, ApiError> {
-    if !has_token(request.headers(), &app.token) {
+    if !app.tokens.authorize(request.headers()) {
         return Err(ApiError::NoToken);
     }
     let text = read_text(request).await?;

@@ -11,7 +11,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use flagfall_panel::{Action, script};
 use flagfall_protocol::{ExportFormat, GameList};
-use flagfall_serve::http::{ApiError, has_token, read_file};
+use flagfall_serve::http::{ApiError, read_file};
 use flagfall_serve::time;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -122,7 +122,7 @@ async fn load(
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
 ) -> Result<Json<flagfall_protocol::State>, ApiError> {
-    if !has_token(request.headers(), &app.token) && !app.trusts_page(request.headers(), peer) {
+    if !app.tokens.authorize(request.headers()) && !app.trusts_page(request.headers(), peer) {
         return Err(ApiError::NoToken);
     }
     let permit = app.loading.permit(peer).await?;

@@ -1,41 +1,46 @@
 //! What a clock is called, and what tells it from every other.
 
-use std::fs;
+use std::sync::OnceLock;
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::HeaderMap;
-use flagfall_protocol::Identity;
-use flagfall_serve::http::has_token;
+use flagfall_protocol::{Code, Identity};
+use flagfall_serve::http::ApiError;
 
 use super::App;
+use crate::computer::{hardware_address, host_name};
 
-pub struct Names {
-    pub id: String,
-    pub name: String,
+pub struct Ids {
+    port: u16,
     instance: u32,
+    /// Found when it is first asked for, because the clock starts before a Pi's Wi-Fi device exists.
+    hardware_address: OnceLock<String>,
 }
 
-impl Names {
-    /// The id comes from the computer and not from its card, because a club copies one card for all its clocks.
-    pub fn new(name: Option<String>, port: u16) -> Self {
-        let host = nix::unistd::gethostname().unwrap_or_default();
-        let host = host.to_string_lossy().split('.').next().unwrap_or_default().to_owned();
-        let computer = hardware_address().unwrap_or_else(|| host.clone());
+impl Ids {
+    pub fn new(port: u16) -> Self {
+        Self { port, instance: fastrand::u32(..), hardware_address: OnceLock::new() }
+    }
+
+    /// It comes from the computer and not from its card, because a club copies one card for all its clocks.
+    fn id(&self) -> String {
+        let found = || hardware_address().map(|address| self.hardware_address.get_or_init(|| address));
+        let computer = self.hardware_address.get().or_else(found).cloned().unwrap_or_else(host_name);
         let computer: String = computer.chars().filter(char::is_ascii_alphanumeric).collect();
-        Self { id: format!("{computer}-{port}"), name: name.unwrap_or(host), instance: fastrand::u32(..) }
+        format!("{computer}-{}", self.port)
     }
 }
 
-/// That of the first network device that has one of its own.
-fn hardware_address() -> Option<String> {
-    let address = |interface: fs::DirEntry| {
-        let read = |file| fs::read_to_string(interface.path().join(file)).ok();
-        let is_permanent =
-            interface.path().join("device").exists() && read("addr_assign_type")?.trim() == "0";
-        Some((interface.file_name(), read("address").filter(|_| is_permanent)?))
-    };
-    fs::read_dir("/sys/class/net").ok()?.flatten().filter_map(address).min().map(|(_, address)| address)
+fn identity(app: &App, headers: &HeaderMap) -> Identity {
+    let (panel, mut identity) = (app.clock.current(), Identity::default());
+    (identity.id, identity.instance) = (app.ids.id(), app.ids.instance);
+    panel.name_on_network().clone_into(&mut identity.name);
+    identity.version = Some(env!("CARGO_PKG_VERSION").into());
+    identity.bluetooth =
+        panel.bluetooth_address().map(|address| address.map(|byte| format!("{byte:02X}")).join(":"));
+    identity.authorized = app.tokens.authorize(headers);
+    identity
 }
 
 /// Who the clock is
@@ -44,11 +49,18 @@ fn hardware_address() -> Option<String> {
     responses((status = OK, description = "Its id and name", body = Identity)),
 )]
 pub(super) async fn introduce(State(app): State<App>, headers: HeaderMap) -> Json<Identity> {
-    let address = app.clock.current().bluetooth_address();
-    let mut identity = Identity::default();
-    (identity.id, identity.name) = (app.names.id.clone(), app.names.name.clone());
-    identity.instance = app.names.instance;
-    identity.bluetooth = address.map(|address| address.map(|byte| format!("{byte:02X}")).join(":"));
-    identity.authorized = has_token(&headers, &app.token);
-    Json(identity)
+    Json(identity(&app, &headers))
+}
+
+/// Flash the display for ten seconds
+///
+/// It needs no token, as it is for finding a clock before pairing with it. It is refused during a game.
+#[utoipa::path(
+    post, path = "/api/v1/identify",
+    responses((status = OK, description = "Who is flashing", body = Identity)),
+)]
+pub(super) async fn identify(State(app): State<App>, headers: HeaderMap) -> Result<Json<Identity>, ApiError> {
+    let in_game = |_| ApiError::Refused(Code::Unfinished, "a clock does not flash during a game".into());
+    app.clock.flash().map_err(in_game)?;
+    Ok(Json(identity(&app, &headers)))
 }

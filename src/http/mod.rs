@@ -13,22 +13,24 @@ mod viewers;
 
 use std::sync::Arc;
 
-pub use announce::announce;
+pub use announce::{announce_clock, announce_hall, host_label};
 use axum::Router;
 use flagfall_serve::Shared;
-use flagfall_serve::http::{ApiError, Token};
-pub use identity::Names;
+use flagfall_serve::http::ApiError;
+
 pub use single_board::SingleBoard;
 
+use self::identity::Ids;
 use self::limiter::BlockingLimiter;
 use crate::owner::{Handle, Rejection};
 use crate::store::Archive;
+use crate::tokens::Tokens;
 
 #[derive(Clone)]
 struct App {
     clock: Handle,
-    token: Token,
-    names: Arc<Names>,
+    tokens: Tokens,
+    ids: Arc<Ids>,
     archive: Arc<Archive>,
     pairing: Arc<Shared<pairing::NetworkPairing>>,
     latest_text: Arc<viewers::LatestText>,
@@ -38,11 +40,11 @@ struct App {
     loading: BlockingLimiter,
 }
 
-pub fn routes(clock: Handle, token: Token, names: Names, archive: Archive) -> Router {
+pub fn routes(clock: Handle, tokens: Tokens, port: u16, archive: Archive) -> Router {
     let app = App {
         clock,
-        token,
-        names: Arc::new(names),
+        tokens,
+        ids: Arc::new(Ids::new(port)),
         archive: Arc::new(archive),
         pairing: Arc::default(),
         latest_text: Arc::default(),
@@ -58,6 +60,7 @@ pub fn routes(clock: Handle, token: Token, names: Names, archive: Archive) -> Ro
 #[derive(utoipa::OpenApi)]
 #[openapi(paths(
     identity::introduce,
+    identity::identify,
     api::state,
     viewers::subscribe,
     api::history,

@@ -67,9 +67,10 @@ async fn connect(
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let (unlocked, sender) = (app.trusts_page(&headers, peer), api::sender("page", peer));
+    let (trusted, sender) = (app.trusts_page(&headers, peer), api::sender("page", peer));
     socket::limited(upgrade).on_upgrade(async move |socket| {
-        let mut session = PageSession { app, socket, sender, unlocked, held: BTreeSet::new() };
+        let mut session =
+            PageSession { app, socket, sender, trusted, token: String::new(), held: BTreeSet::new() };
         session.run().await;
         // A key left down would go on to act as a long hold.
         for key in session.held {
@@ -82,11 +83,17 @@ struct PageSession {
     app: App,
     socket: WebSocket,
     sender: Sender,
-    unlocked: bool,
+    trusted: bool,
+    /// Checked at each use, as `forget` may have withdrawn it.
+    token: String,
     held: BTreeSet<Key>,
 }
 
 impl PageSession {
+    fn is_unlocked(&self) -> bool {
+        self.trusted || self.app.tokens.matches(&self.token)
+    }
+
     async fn run(&mut self) -> Option<()> {
         let mut frames = self.app.clock.frames();
         loop {
@@ -104,11 +111,11 @@ impl PageSession {
             let frame = Frame {
                 record: format!("{uid}/{entries}"),
                 state: panel.state(),
-                face: if self.unlocked { snapshot.face.clone() } else { snapshot.panel.face() },
+                face: if self.is_unlocked() { snapshot.face.clone() } else { snapshot.panel.face() },
                 prompt: snapshot.panel.prompt(),
                 lever_down: snapshot.panel.lever().down(),
                 simulated: snapshot.panel.lever().is_simulated(),
-                unlocked: self.unlocked,
+                unlocked: self.is_unlocked(),
             };
             socket::send(&mut self.socket, &ToPage::Frame { frame: frame.into() }).await?;
         }
@@ -116,7 +123,7 @@ impl PageSession {
 
     async fn take(&mut self, message: FromPage) -> Result<(), ErrorReply> {
         match message {
-            FromPage::Token(offered) if self.app.token.matches(&offered) => self.unlocked = true,
+            FromPage::Token(offered) if self.app.tokens.matches(&offered) => self.token = offered,
             FromPage::Token(_) => {
                 return Err(ErrorReply::new(Code::Unauthorized, "that is not this clock's token".into()));
             }
@@ -126,7 +133,7 @@ impl PageSession {
     }
 
     async fn command(&mut self, text: &str) -> Result<(), ApiError> {
-        if !self.unlocked {
+        if !self.is_unlocked() {
             return Err(ApiError::NoToken);
         }
         let action = text.parse()?;

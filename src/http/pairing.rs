@@ -1,4 +1,4 @@
-//! Gives the token to whoever can read the passkey on the clock's own segments.
+//! Gives a token to whoever can read the passkey on the clock's own segments.
 
 use std::net::{IpAddr, SocketAddr};
 
@@ -80,7 +80,7 @@ fn not_open() -> ApiError {
     ApiError::Refused(Code::NotPairing, why.into())
 }
 
-/// Get the token, for the passkey on the clock's display
+/// Get a token, for the passkey on the clock's display
 ///
 /// Once pairing is open at the keys, send `{}` to make the clock show six digits. Then send those as `passkey`.
 #[utoipa::path(
@@ -119,7 +119,7 @@ pub(super) async fn pair(
         }
         Verdict::Repeated => {}
     }
-    reply.token = Some(app.token.as_str().to_owned());
+    reply.token = Some(app.tokens.for_pairing().ok_or_else(not_open)?.as_str().to_owned());
     Ok(Json(reply))
 }
 

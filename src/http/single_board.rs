@@ -7,21 +7,22 @@ use axum::extract::{Path, Request, State};
 use axum::routing::put;
 use axum::{Json, Router};
 use flagfall_serve::broadcast::{Board, DelayedFeed, FeedItem, Health, Players};
-use flagfall_serve::http::{ApiError, Token, has_token, read_json};
+use flagfall_serve::http::{ApiError, read_json};
 use flagfall_serve::time;
 use tokio::sync::watch;
 
 use crate::owner::Handle;
+use crate::tokens::Tokens;
 
 #[derive(Clone)]
 pub struct SingleBoard {
-    token: Token,
+    tokens: Tokens,
     players: watch::Sender<Players>,
 }
 
 impl SingleBoard {
-    pub fn new(token: Token) -> Self {
-        Self { token, players: watch::Sender::default() }
+    pub fn new(tokens: Tokens) -> Self {
+        Self { tokens, players: watch::Sender::default() }
     }
 
     pub fn routes(&self) -> Router {
@@ -29,7 +30,7 @@ impl SingleBoard {
     }
 
     /// Runs until the clock stops.
-    pub async fn follow(&self, clock: &Handle, name: &str, feed: &DelayedFeed) {
+    pub async fn follow(&self, clock: &Handle, feed: &DelayedFeed) {
         let (mut changes, mut players) = (clock.changes(), self.players.subscribe());
         loop {
             let panel = tokio::select! {
@@ -39,7 +40,7 @@ impl SingleBoard {
             let Some(panel) = panel else { return };
             let board = Board {
                 number: 1,
-                clock: name.to_owned(),
+                clock: panel.name_on_network().to_owned(),
                 players: players.borrow().clone(),
                 state: Some(panel.state_without_extras()),
                 as_of: panel.game().now(),
@@ -63,7 +64,7 @@ async fn name_players(
     board: Result<Path<u32>, PathRejection>,
     request: Request,
 ) -> Result<Json<Players>, ApiError> {
-    if !has_token(request.headers(), &single.token) {
+    if !single.tokens.authorize(request.headers()) {
         return Err(ApiError::NoToken);
     }
     let Path(board) = board?;

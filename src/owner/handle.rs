@@ -118,6 +118,16 @@ impl Handle {
         self.signals.wakeup.wake();
     }
 
+    /// Anyone may ask, so asking again meanwhile does not reach the owner.
+    pub fn flash(&self) -> Result<(), Refusal> {
+        let panel = self.current();
+        panel.may_flash()?;
+        if !panel.is_flashing() {
+            self.tell(HardwareReport::Identify);
+        }
+        Ok(())
+    }
+
     /// The state at this instant. Reading never involves the owner.
     pub fn current(&self) -> Panel {
         let latest = self.frames.borrow().clone();

@@ -39,8 +39,8 @@ impl Systemd {
         !matches!(outcome, Some(Err(error)) if error.kind() == std::io::ErrorKind::WouldBlock)
     }
 
-    /// How often the watchdog should be fed: so often that a message or two may be lost.
+    /// The longest wait between feeds. One message may be lost, and the service's 3 s give a little over a second.
     pub(super) fn feeding_interval(&self) -> Option<Duration> {
-        self.watchdog.map(|timeout| timeout / 4)
+        self.watchdog.map(|timeout| timeout * 2 / 5)
     }
 }

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use flagfall_engine::{Moment, Phase};
+use flagfall_engine::span::SECOND;
+use flagfall_engine::{Game, Moment, Phase};
 use flagfall_panel::{Debouncer, Edge, Faults, Panel};
 use flagfall_protocol::Fault;
 use flagfall_serve::Shared;
@@ -18,7 +19,6 @@ use super::handle::{OwnerSignals, command_throttle};
 use super::sequencer::{Request, Sequencer, StepOutput};
 use super::{Checkpoint, Handle, Snapshot, Systemd, Wakeup, wait_readable};
 
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
 /// A press or a flag goes to the watchers this long before the store, whose write would hold it up on a single core.
 const HEAD_START: Duration = Duration::from_millis(2);
 const QUEUED_REQUESTS: usize = 64;
@@ -147,9 +147,7 @@ impl OwnerLoop {
     /// Hands the state to the store if there is anything new in it. Returns when the next is due in any case.
     fn offer_checkpoint(&self, last: bool) -> Option<Moment> {
         let (panel, mut offered) = (self.sequencer.panel(), self.checkpoints.borrow().clone());
-        let next = |panel: &Panel| {
-            (panel.game().phase() == Phase::Running).then(|| panel.game().now() + CHECKPOINT_EVERY)
-        };
+        let next = |panel: &Panel| next_checkpoint(panel.game());
         let mark = |panel: &Panel| (panel.revision(), panel.record_mark());
         if last
             || mark(panel) != mark(&offered.panel)
@@ -164,7 +162,8 @@ impl OwnerLoop {
     /// Only this loop feeds it, so a clock that has stopped keeping time is restarted. Returns when it is next due.
     fn feed_watchdog(&mut self, now: Moment) -> Option<Moment> {
         let interval = self.systemd.feeding_interval()?;
-        if now >= self.feed_at {
+        // Early if it is awake anyway, so that a running game needs no wake-up for this.
+        if now + interval / 2 >= self.feed_at {
             self.systemd.tell("WATCHDOG=1");
             self.feed_at = now + interval;
         }
@@ -184,6 +183,13 @@ impl OwnerLoop {
             reply.send(result).ok();
         }
     }
+}
+
+/// Within a second, and as the mover's digits change, so that one wake-up serves both.
+fn next_checkpoint(game: &Game) -> Option<Moment> {
+    let left = game.deadline().map_or(Duration::ZERO, |deadline| deadline.since(game.now()));
+    let fraction = Duration::from_nanos(left.subsec_nanos().into());
+    (game.phase() == Phase::Running).then(|| game.now() + if fraction.is_zero() { SECOND } else { fraction })
 }
 
 /// Until when the store must wait. It never does for a command, which is about to be acknowledged.
@@ -223,6 +229,22 @@ mod tests {
         for output in [&quiet, &press] {
             assert_eq!(head_start(Some(at(12)), output, at(11)), Some(at(12)));
             assert_eq!(head_start(Some(at(12)), output, at(12)), None);
+        }
+    }
+
+    #[test]
+    fn a_checkpoint_comes_with_each_second_of_the_digits_and_never_later() {
+        for control in ["5m", "10.3s delay 2s", "1s upcount"] {
+            let mut panel =
+                Panel::simulated(PanelSettings { control: control.parse().ok(), ..PanelSettings::default() });
+            assert_eq!(next_checkpoint(panel.game()), None);
+            panel.act(Moment::from_millis(250), "start".parse().unwrap()).unwrap();
+            for _ in 0..8 {
+                let due = next_checkpoint(panel.game()).unwrap();
+                assert!(due > panel.game().now() && due <= panel.game().now() + SECOND, "{control}");
+                assert!(control != "5m" || panel.next_frame() == Some(due));
+                panel.advance(due + Duration::from_millis(3));
+            }
         }
     }
 

@@ -18,6 +18,7 @@ const FAULTS = {
   radios: "Radios could not be blocked",
   disk: "Games are not being stored",
   token: "No token",
+  config: "A mistake in flagfall.txt",
 };
 
 /** @type {Record<string, string>} */

@@ -1,5 +1,6 @@
 //! The threads that follow the owner's checkpoints. Whatever a disk does, only its own thread waits for it.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -44,7 +45,7 @@ struct Assignment {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Activity {
-    Busy,
+    Busy { since: Instant },
     Stored,
     Failed,
 }
@@ -90,22 +91,29 @@ impl Checkpointer {
             assignment.send(Assignment { clock: clock.clone(), shows_faults: false, unread: false }).ok();
             activity
         });
-        loop {
-            let now = *activity.borrow_and_update();
-            if now == Activity::Busy
-                && timeout(SLOW, activity.clone().changed()).await.is_err()
-                && clock.report(Fault::Disk, true)
-            {
-                tracing::error!(
-                    "the disk has stalled; the game goes on, and will be stored when it recovers"
-                );
-            }
-            if activity.changed().await.is_err() {
-                if let Some(mut mirror) = mirror {
-                    while mirror.changed().await.is_ok() {}
-                }
-                return now == Activity::Stored;
-            }
+        tokio::select! {
+            never = watch_for_stalls(&clock, activity.clone()) => match never {},
+            () = async { clock.stopped().await; while activity.changed().await.is_ok() {} } => {}
+        }
+        if let Some(mut mirror) = mirror {
+            while mirror.changed().await.is_ok() {}
+        }
+        *activity.borrow() == Activity::Stored
+    }
+}
+
+/// It looks at each checkpoint, when this thread wakes anyway, and is not woken by each write's start and end.
+async fn watch_for_stalls(clock: &Handle, activity: watch::Receiver<Activity>) -> Infallible {
+    let mut checkpoints = clock.checkpoints();
+    loop {
+        let busy_for =
+            if let Activity::Busy { since } = *activity.borrow() { since.elapsed() } else { Duration::ZERO };
+        if busy_for >= SLOW && clock.report(Fault::Disk, true) {
+            tracing::error!("the disk has stalled; the game goes on, and will be stored when it recovers");
+        }
+        tokio::select! {
+            Ok(()) = checkpoints.changed() => {}
+            () = tokio::time::sleep(SLOW.checked_sub(busy_for).unwrap_or(SLOW)) => {}
         }
     }
 }
@@ -116,7 +124,7 @@ impl Worker {
         mut store: RecoveringStore,
     ) -> std::io::Result<(Self, oneshot::Receiver<Result<Option<Saved>>>)> {
         let ((give_saved, saved), (assignment, get_assignment)) = (oneshot::channel(), oneshot::channel());
-        let (tell, activity) = watch::channel(Activity::Busy);
+        let (tell, activity) = watch::channel(Activity::Busy { since: Instant::now() });
         thread::Builder::new().name(name.into()).spawn(move || {
             let found = match store.recover() {
                 // Such as a lock that another program holds for a moment.
@@ -142,8 +150,8 @@ async fn keep(mut store: RecoveringStore, assignment: &Assignment, activity: &wa
             assignment.clock.report(Fault::Disk, true);
             activity.send_replace(Activity::Stored);
         } else if troubled || store.needs(&checkpoint) {
-            activity.send_replace(Activity::Busy);
             let began = Instant::now();
+            activity.send_replace(Activity::Busy { since: began });
             let outcome = store.write(&checkpoint);
             troubled = outcome.is_err() || began.elapsed() >= SLOW;
             activity.send_replace(if outcome.is_ok() { Activity::Stored } else { Activity::Failed });

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from conftest import Server, sh, wait_for
+from conftest import BINARY, Server, sh, wait_for
 
 CLOCK, LAPTOP = "192.0.2.1", "192.0.2.2"
 VISITOR = [sys.executable, Path(__file__).with_name("visitor.py")]
@@ -48,8 +48,13 @@ def test_a_clock_on_the_network_is_found_by_mdns_and_says_goodbye(hall, start, t
         try:
             name = "Flagfall Brett 1 Köln._flagfall._tcp.local."
             assert json.loads(browser.stdout.readline()) == [name, [CLOCK], 8064, "Brett 1 Köln"]
+            command = [*hall[0], BINARY, "ctl", "--to", f"{CLOCK}:8064", "--token-file", tmp_path / "token"]
+            sh(*command, "name", "Top")
+            renamed = "Flagfall Top._flagfall._tcp.local."
+            heard = sorted(json.loads(browser.stdout.readline()) for _ in range(2))
+            assert heard == [[name], [renamed, [CLOCK], 8064, "Top"]]
             clock.process.terminate()
-            assert json.loads(browser.stdout.readline()) == [name]
+            assert json.loads(browser.stdout.readline()) == [renamed]
         finally:
             browser.kill()
 
@@ -122,3 +127,10 @@ def test_a_hall_finds_a_clock_by_mdns(hall, start, tmp_path):
     ]
     spares = wait_for("the clock", lambda: json.loads(sh(*ask))["spares"])
     assert [(clock["name"], clock["by"]) for clock in spares] == [("Top board", "network")]
+
+
+def test_a_hall_with_a_name_is_found_by_it(hall, start, tmp_path):
+    plug_in(hall)
+    (tmp_path / "hall.toml").write_text("name = 'Top floor'")
+    start("hall", tmp_path, "--config", tmp_path / "hall.toml", kind=Server, listen="0.0.0.0:8065", inside=hall[0])
+    assert json.loads(sh(*hall[1], *VISITOR, "resolve", LAPTOP, "flagfall-top-floor.local.")) == [CLOCK]

@@ -16,7 +16,7 @@ DOCUMENT = yaml.safe_load((ROOT / "docs/openapi.yaml").read_text())
 OPERATIONS = {
     (method.upper(), path) for path, item in DOCUMENT["paths"].items() for method in item if method != "parameters"
 }
-OPEN_TO_POST = {"/api/v1/play/sign-in", "/api/v1/arena/join", "/api/v1/pairing", "/api/v1/hall/unlock"}
+OPEN_TO_POST = {f"/api/v1/{path}" for path in ("play/sign-in", "arena/join", "pairing", "identify", "hall/unlock")}
 
 
 def fields(schema):
@@ -103,6 +103,8 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         clock.send(command)
     call(clock, "POST", "/api/v1/pairing", {})
     clock.send("tap ok")
+    call(clock, "POST", "/api/v1/identify")
+    call(hall, "POST", "/api/v1/hall/flash", {"id": spare["id"]})
     call(clock, "POST", "/api/v1/load", "0 control 3+2\n0 start\n1 press white\n999 show")
     call(clock, "POST", "/api/v1/command", "pause", 409)
     call(clock, "POST", "/api/v1/command", "add black 1m")
@@ -121,6 +123,8 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     call(hall, "PUT", "/api/v1/boards/{board}/token", {"token": clock.token})
     call(hall, "POST", "/api/v1/boards/{board}/command", "add white 1m")
     call(hall, "POST", "/api/v1/boards/{board}/pairing", {}, 409)
+    call(hall, "PUT", "/api/v1/boards/{board}/network", {"network": "club"}, 409)
+    call(hall, "PUT", "/api/v1/boards/{board}/number", {"number": 1})
     for method in ("POST", "DELETE"):
         call(hall, method, "/api/v1/hall/addresses", {"address": f"http://{clock.address}/nowhere"})
     call(hall, "GET", "/api/v1/hall")

@@ -101,6 +101,9 @@ def test_two_relays_make_one_board_which_outlives_one_of_them(broker, clock, sta
     hall.enrol(1, "Far corner")
     wait_for("both relays", lambda: relays_heard(hall) == ["north", "south"])
     assert hall.ask("hall")["spares"] == []
+    way = hall.ask("hall")["boards"][0]["ways"][0]
+    assert (way["address"], way["version"]) == (clock.address, clock.ask("clock")["version"])
+    hall.ask("hall/flash", {"id": way["id"]})
     hall.ask("boards/1/token", {"token": clock.token}, "PUT")
     hall.ask("boards/1/command", "add white 1m")
     assert clock.ask("state")["white"]["remaining_ms"] == 3_660_000

@@ -5,7 +5,7 @@ import queue
 import socket
 import sys
 
-from zeroconf import ServiceBrowser, Zeroconf
+from zeroconf import AddressResolverIPv4, ServiceBrowser, Zeroconf
 
 SERVICE = "_flagfall._tcp.local."
 
@@ -23,6 +23,13 @@ def browse(own_address):
             print(json.dumps([name]), flush=True)
 
 
+def resolve(own_address, host):
+    """Prints the addresses of a host name."""
+    resolver = AddressResolverIPv4(host)
+    resolver.request(Zeroconf(interfaces=[own_address]), 60_000)
+    print(json.dumps(resolver.parsed_addresses()))
+
+
 def crowd(host, port):
     """Prints how many of 80 connections, all kept open, are answered."""
     connections, answered = [], 0
@@ -36,4 +43,4 @@ def crowd(host, port):
     print(answered)
 
 
-{"browse": browse, "crowd": crowd}[sys.argv[1]](*sys.argv[2:])
+{"browse": browse, "crowd": crowd, "resolve": resolve}[sys.argv[1]](*sys.argv[2:])

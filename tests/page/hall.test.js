@@ -116,3 +116,34 @@ test("with no token to copy: unlock by password, and pair a clock by the digits 
   await until("the clock to take a command", async () => (await fetch(`${again.url}api/v1/boards/2/command`, start)).ok);
   assert.equal((await clock.state()).phase, "running");
 });
+
+test("two clocks that read alike are told apart by a flash, then renamed and renumbered", async (t) => {
+  const clocks = await Promise.all([startClock("--control", "5m"), startClock("--control", "5m")]);
+  t.after(() => Promise.all(clocks.map((clock) => clock.stop())));
+  const { hall, page, click } = await visitHall(t, PHONE, ...clocks.flatMap(({ url }) => ["--clock", url]));
+  const says = (hasText) => page.locator("dialog[open] .outcome", { hasText }).waitFor();
+  const faces = await Promise.all(clocks.map(({ url }) => openPage(browser, url, DESKTOP, [])));
+  await page.goto(`${hall.url}#${hall.token}`);
+  await click("Clocks · 2 new");
+  const second = page.locator("#spares form", { hasText: new RegExp(`${new URL(clocks[1].url).port} · version \\d`) });
+  await second.getByRole("button", { name: "Flash" }).click();
+  await until("a flash", async () => /^(8\.?){4}/.test(await shown(faces[1], "left")));
+  assert.doesNotMatch(await shown(faces[0], "left"), /8/);
+  await second.getByRole("button", { name: "Enrol" }).click();
+  await says("is at board 1");
+  await click("Close");
+
+  await page.locator(".tile[data-board='1']").click();
+  await page.getByLabel("the clock’s token").fill(clocks[1].token);
+  await click("Give token");
+  await click("Rename");
+  await page.locator("#about", { hasText: "Board 1 · Network" }).waitFor();
+  await page.getByLabel("Board number").fill("12");
+  await click("Renumber");
+  await page.locator(".tile[data-board='12']").click();
+  await click("Start");
+  await says("Done: start");
+  await click("Flash the clock");
+  await says("does not flash during a game");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});

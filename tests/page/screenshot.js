@@ -1,6 +1,6 @@
 // Renews the manual's pictures: node tests/page/screenshot.js
 
-import { launchBrowser, startClock, startHall, untilStatus } from "./harness.js";
+import { launchBrowser, shown, startClock, startHall, until, untilStatus } from "./harness.js";
 
 const browser = await launchBrowser();
 const clock = await startClock("--control", "40/90m+30s, 30m+30s");
@@ -18,4 +18,31 @@ await page.locator(".tile[data-board='7']", { hasText: "Battery" }).waitFor();
 await page.setViewportSize({ width: 1040, height: 495 });
 await page.locator("#tiles:has(.stale):has(.called)").waitFor({ timeout: 300_000 });
 await page.screenshot({ path: "docs/hall.png" });
-await Promise.all([browser.close(), clock.stop(), hall.stop()]);
+await Promise.all([clock.stop(), hall.stop()]);
+
+const clocks = await Promise.all(["3F09A2", "B71C44", "E5D210"].map((name) => startClock("--name", name, "--control", "5m")));
+const room = await startHall(...clocks.flatMap(({ url }) => ["--clock", url]));
+const [phone, screens] = [await browser.newPage({ viewport: { width: 340, height: 600 } }), []];
+const click = (name) => phone.getByRole("button", { name, exact: true }).first().click();
+const keepScreen = async () => screens.push(`<img src="data:image/png;base64,${(await phone.screenshot()).toString("base64")}">`);
+await phone.goto(`${room.url}#${room.token}`);
+await click("Clocks · 3 new");
+await keepScreen();
+await click("Enrol");
+await phone.locator(".tile").waitFor();
+await click("Close");
+await phone.locator(".tile").click();
+["down ok", "tap power", "up ok", "tap ok"].forEach(clocks[0].ctl);
+await click("Pair over the network");
+await page.goto(clocks[0].url);
+let digits = "";
+await until("the passkey", async () => /^\d{6}$/.test((digits = (await shown(page, "left")) + (await shown(page, "right")))));
+await phone.getByLabel("six digits").fill(digits);
+await keepScreen();
+await click("Finish pairing");
+await phone.locator("#command").waitFor();
+await keepScreen();
+const sheet = await browser.newPage({ viewport: { width: 1040, height: 600 } });
+await sheet.setContent(`<body style="margin: 0; display: flex; gap: 10px">${screens.join("")}`);
+await sheet.screenshot({ path: "docs/enrol.png" });
+await Promise.all([browser.close(), room.stop(), ...clocks.map((each) => each.stop())]);

@@ -54,7 +54,8 @@ fn a_script_saved_on_windows_reads_like_a_clean_one() {
 
 #[test]
 fn every_example_config_is_valid() {
-    let examples: Vec<_> = std::fs::read_dir("config").unwrap().map(|entry| entry.unwrap().path()).collect();
+    let files = std::fs::read_dir("config").unwrap().map(|entry| entry.unwrap().path());
+    let examples: Vec<_> = files.filter(|file| !file.ends_with("card.txt")).collect();
     assert!(!examples.is_empty());
     for example in examples {
         let (kind, verdict) =

@@ -81,3 +81,9 @@ fn a_mistake_is_named_with_its_line_and_a_password_is_not_repeated() {
         }
     }
 }
+
+#[test]
+fn a_config_of_format_1_is_still_read() {
+    let ran = run(&["check-config", "--hall", "tests/stores/hall-config-1.toml"], "");
+    assert!(ran.out.contains("unlocked by its password"), "{}", ran.err);
+}

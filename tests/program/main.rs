@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step fails the test")]
 
 mod arena;
+mod card;
 mod cases;
 mod codes;
 mod daemon;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tungstenite::Message;
 
-use crate::support::{Clock, wait_for};
+use crate::support::{Clock, agent, wait_for};
 
 const GLYPHS: [u64; 10] = [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f];
 
@@ -37,8 +37,15 @@ fn refusal((status, mut reply): (u16, Value)) -> (u16, Value) {
     (status, reply["code"].take())
 }
 
+fn is_authorized(clock: &Clock, token: &Value) -> bool {
+    let request = agent().get(format!("{}api/v1/clock", clock.url));
+    let mut reply =
+        request.header("Authorization", format!("Bearer {}", token.as_str().unwrap())).call().unwrap();
+    serde_json::from_reader::<_, Value>(reply.body_mut().as_reader()).unwrap()["authorized"] == true
+}
+
 #[test]
-fn the_right_passkey_gets_the_token_and_closes_pairing() {
+fn the_right_passkey_gets_a_token_and_closes_pairing() {
     let clock = Clock::start(&["--no-ble", "--control", "5m"]);
     assert_eq!(refusal(step(&clock, None)), (409, json!("not-pairing")));
     open_pairing(&clock);
@@ -49,9 +56,9 @@ fn the_right_passkey_gets_the_token_and_closes_pairing() {
     for typo in ["12345", "+12345", "1234567", "one"] {
         assert_eq!(refusal(step(&clock, Some(typo))), (400, json!("malformed")));
     }
-    for _ in 0..2 {
-        assert_eq!(step(&clock, Some(&digits)), (200, json!({ "token": clock.token() })));
-    }
+    let given = step(&clock, Some(&digits));
+    assert!(is_authorized(&clock, &given.1["token"]));
+    assert_eq!(step(&clock, Some(&digits)), given);
     wait_for("pairing to close", || (clock.state()["display"]["left"] == "5.00").then_some(()));
     assert_eq!(clock.http("games/current", None).1.matches("on the network has paired").count(), 1);
 }

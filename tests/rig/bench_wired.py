@@ -78,5 +78,10 @@ def test_a_running_clock_with_no_viewers(any_clock, adapter):
     count = f"cat /proc/{any_clock.pid}/task/*/status"
     before, after = any_clock.machine.sh(f"sleep 12; {count}; echo =; sleep 20; {count}").split("\n=\n")
     slept = [list(map(int, re.findall(r"(?m)^voluntary_ctxt_switches:\s+(\d+)", text))) for text in (before, after)]
+    names = re.findall(r"(?m)^Name:\s+(.*)", after)
+    each = [
+        f"{name} {(late - early) / 20:.1f}" for name, early, late in zip(names, *slept, strict=True) if late > early
+    ]
+    print(f"\nby thread: {', '.join(each)}")
     resident = int(re.search(r"VmRSS:\s+(\d+)", after)[1]) * 1024 / 1e6
     print(f"\nwired: {resident:.1f} MB resident, {(sum(slept[1]) - sum(slept[0])) / 20:.1f} wake-ups a second")

@@ -9,6 +9,7 @@ import pytest
 from clock import OTHER_BOARD, PI, Clock, wire_up
 from machine import Machine, wait_for
 from radio import Central, Radio
+from service import Service
 
 HERE = Path(__file__).parent
 
@@ -94,8 +95,42 @@ def adapter(machine, radio):
 
 
 @pytest.fixture
+def second_adapter(machine, adapter):
+    """hci1, for our own clients."""
+    powered = "busctl get-property org.bluez /org/bluez/hci1 org.bluez.Adapter1 Powered"
+    machine.sh("systemd-run -q --collect -u btattach2 btattach -B /dev/ttyS2 -P h4")
+    wait_for("a second adapter", lambda: "true" in machine.call("sh", powered)[1])
+    yield
+    machine.sh(f"systemctl stop watch ctl hall; {powered.replace('get', 'set')} b false; systemctl stop btattach2")
+
+
+@pytest.fixture
 def wifi(machine):
     """A Wi-Fi interface, wlan0, whose radio is the kernel's simulated one."""
     machine.sh("modprobe mac80211_hwsim radios=1 && udevadm settle")
     yield
     machine.sh("rmmod mac80211_hwsim")
+
+
+@pytest.fixture(scope="module")
+def installed(machine):
+    # The service has a /proc of its own, in which it must be a Pi too.
+    drop_in = "/etc/systemd/system/flagfall.service.d"
+    machine.sh("rm -rf /usr/bin/flagfall /usr/bin/flagfalld /var/lib/flagfall")
+    machine.sh(f"mkdir -p {drop_in}; chmod 666 /dev/gpiomem")
+    machine.call("write", f"{drop_in}/rig.conf", "[Service]\nBindReadOnlyPaths=-/run/cpuinfo:/proc/cpuinfo\n")
+    machine.sh("dpkg -i /rig/flagfall.deb")
+    assert machine.sh("systemctl is-enabled flagfall && systemctl is-active flagfall") == "enabled\nactive\n"
+    yield
+    machine.sh("dpkg --purge flagfall && ! systemctl is-active flagfall && test -d /var/lib/flagfall")
+
+
+@pytest.fixture
+def service(machine, installed):
+    clock = Service(machine, PI)
+    clock.stop()
+    machine.sh("rm -f /var/lib/flagfall/*.db* /run/flagfall/*")
+    clock.configure()
+    clock.start()
+    yield clock
+    print(clock.log())

@@ -10,6 +10,8 @@ GAME = "f1a60004-7c3b-4d52-9e81-5b0c2a64d8e7"
 COMMAND = "f1a60005-7c3b-4d52-9e81-5b0c2a64d8e7"
 HISTORY = "f1a60006-7c3b-4d52-9e81-5b0c2a64d8e7"
 REFUSAL = "f1a60007-7c3b-4d52-9e81-5b0c2a64d8e7"
+IDENTIFY = "f1a60008-7c3b-4d52-9e81-5b0c2a64d8e7"
+NETWORK = "f1a60009-7c3b-4d52-9e81-5b0c2a64d8e7"
 
 DONE, REFUSED, MALFORMED, OTHER_GAME, ID_IN_USE = range(5)
 PHASES = ["setup", "ready", "running", "paused", "frozen", "over"]

@@ -7,18 +7,12 @@ import pytest
 from clock import key, rock
 from machine import wait_for
 
-POWERED = "busctl get-property org.bluez /org/bluez/hci1 org.bluez.Adapter1 Powered"
-
 
 @pytest.fixture
-def clock(any_clock, adapter):
-    machine = any_clock.machine
-    machine.sh("systemd-run -q --collect -u btattach2 btattach -B /dev/ttyS2 -P h4")
-    wait_for("a second adapter", lambda: "true" in machine.call("sh", POWERED)[1])
+def clock(any_clock, second_adapter):
     any_clock.configure(('# name = "Board 1"', 'name = "Board 1"'))
     any_clock.start("5m", bluetooth=True)
-    yield any_clock
-    machine.sh(f"systemctl stop watch ctl hall; {POWERED.replace('get', 'set')} b false; systemctl stop btattach2")
+    return any_clock
 
 
 def test_scan_and_watch(clock):

@@ -93,7 +93,7 @@ def test_a_bond_outlives_a_restart_but_not_being_forgotten(clock, adapter):
     assert central.command("add black 1s", 1, decode_game(central.read(GAME)).id) == (DONE, "")
     assert central.command("add black 1s", 2, old_game)[0] == OTHER_GAME
 
-    clock.radio_menu("minus ok")
+    clock.radio_menu("plus plus ok")
     wait_for("the bond to go", lambda: "forgot" in clock.log() and not central.is_connected)
     assert_cannot_write(clock, central)
 

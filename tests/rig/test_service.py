@@ -1,79 +1,19 @@
-"""The package, under real systemd. These run last, because the power cut reboots the guest."""
+"""The package, under real systemd. These run late, because they replace the binaries and reboot the guest."""
 
 import json
 import re
 
 import pytest
 
-from clock import CLOSED, OPEN, PI, PINS, Clock, assert_charged, bounce, key, millis_between, rock, taps, wire_up
+from clock import CLOSED, OPEN, PINS, bounce, key, millis_between, rock, taps, wire_up
 from machine import wait_for
 from protocol import DONE, STATE, decode
-
-HOUR = 3_600_000
-
-
-class Service(Clock):
-    config_file = "/etc/flagfall/flagfall.toml"
-
-    def start(self):
-        self.machine.sh("systemctl reset-failed && systemctl start flagfall")
-        self.until_restarted()
-
-    def until_restarted(self):
-        def new_pid():
-            shown = self.machine.sh("systemctl show -p MainPID -p SubState flagfall")
-            pid = int(re.search(r"MainPID=(\d+)", shown)[1])
-            return "=running" in shown and pid != self.pid and pid
-
-        self.pid = wait_for("the service to start", new_pid)
-        return self.until()
-
-    def log(self):
-        return self.machine.sh("journalctl -q -o cat -u flagfall --cursor-file=/run/service-cursor || true")
-
-    def stored(self):
-        return json.loads(self.machine.sh("flagfall export --format json --state-dir /var/lib/flagfall"))
-
-    def open_game(self):
-        """White makes a move of an hour's game. Returns its time once it has been stored."""
-        self.ctl("control 1h")
-        pressed = self.play(key(0, "start") + rock(0.5, "left"))[0.5]
-        wait_for("the press to be stored", lambda: self.stored()["moves"] == 1)
-        return pressed
-
-    def assert_black_is_charged_since(self, pressed):
-        replied = self.play(rock(0.05, "right"))[0.05]
-        state = self.until(phase="running", turn="white", away_ms=None)
-        assert_charged(HOUR - state["black"]["remaining_ms"], millis_between(pressed, replied))
-
-    def doctor(self):
-        status, out, _ = self.machine.call("sh", "flagfall doctor")
-        assert status == ("FAIL" in out), out
-        return out
-
-
-@pytest.fixture(scope="module")
-def installed(machine):
-    # The service has a /proc of its own, in which it must be a Pi too.
-    drop_in = "/etc/systemd/system/flagfall.service.d"
-    machine.sh("rm -r /usr/bin/flagfall /usr/bin/flagfalld /var/lib/flagfall")
-    machine.sh(f"mkdir -p {drop_in}; chmod 666 /dev/gpiomem")
-    machine.call("write", f"{drop_in}/rig.conf", "[Service]\nBindReadOnlyPaths=-/run/cpuinfo:/proc/cpuinfo\n")
-    machine.sh("dpkg -i /rig/flagfall.deb")
-    assert machine.sh("systemctl is-enabled flagfall && systemctl is-active flagfall") == "enabled\nactive\n"
-    yield
-    machine.sh("dpkg --purge flagfall && ! systemctl is-active flagfall && test -d /var/lib/flagfall")
+from service import HOUR
 
 
 @pytest.fixture
-def clock(machine, installed):
-    clock = Service(machine, PI)
-    clock.stop()
-    machine.sh("rm -f /var/lib/flagfall/*.db* /run/flagfall/*")
-    clock.configure()
-    clock.start()
-    yield clock
-    print(clock.log())
+def clock(service):
+    return service
 
 
 def test_the_service_is_confined_and_everything_works_inside(clock, adapter, machine):

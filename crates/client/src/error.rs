@@ -23,6 +23,8 @@ pub enum Error {
     WrongToken,
     #[error("this clock's version cannot pair over the network: update it, or give its token")]
     TooOldToPair,
+    #[error("this clock's version cannot do that: update it")]
+    TooOld,
     #[error("{0}")]
     NotFound(String),
     #[error("no answer from a clock at {url}: {why}. Is it running, at that address?")]

@@ -89,6 +89,14 @@ impl HttpClock {
         }
     }
 
+    /// Makes its display flash.
+    pub async fn flash(&self) -> Result<()> {
+        match self.text(self.request(Method::POST, "identify"), "").await {
+            Err(Error::NotFound(_)) => Err(Error::TooOld),
+            reply => reply.map(drop),
+        }
+    }
+
     /// Passes on each state until the connection is lost.
     pub async fn follow(&self, states: &mpsc::Sender<Received>) -> Result<Infallible> {
         let mut socket = timeout(TIMEOUT, self.open_socket()).await.map_err(|_| self.silent())??;

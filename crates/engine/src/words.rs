@@ -95,6 +95,16 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// All that is left, in its own letter case, which `read` must recognise as `what`.
+    pub fn read_rest<T>(
+        &mut self,
+        what: &'static str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, CommandError> {
+        let found = core::mem::take(&mut self.rest);
+        read(found).ok_or_else(|| CommandError::Expected { what, found: found.to_owned() })
+    }
+
     /// All that is left, as a control.
     pub fn control(&mut self) -> Result<Control, CommandError> {
         Ok(core::mem::take(&mut self.rest).parse()?)

@@ -10,10 +10,11 @@ use flagfall_tournament::ClockGame;
 
 use super::Hall;
 use super::room::Sighting;
+use crate::report::Transport;
 use crate::request::{Answer, ClockRequest};
 
 pub fn takes_commands(sighting: &Sighting, token: Option<&String>) -> bool {
-    sighting.report.paired || token.is_some()
+    sighting.report.paired || token.is_some() && Transport::of(&sighting.report.id) == Transport::Network
 }
 
 /// What must come before `control` on a clock in that phase.

@@ -18,6 +18,7 @@ mod request;
 mod room;
 mod roster;
 mod routes;
+mod setup;
 mod store;
 mod tracker;
 mod troubles;
@@ -31,6 +32,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use axum::Router;
+use flagfall_protocol::bluetooth::WifiNetwork;
 use flagfall_serve::broadcast::DelayedFeed;
 use flagfall_serve::http::{ApiError, Token};
 use flagfall_serve::time::now;
@@ -66,6 +68,8 @@ pub struct HallSettings {
     pub pgn: Option<PgnFiles>,
     pub engine: SwissEngine,
     pub password: Option<Password>,
+    /// What clocks are given, unless the arbiter types another.
+    pub wifi: Option<WifiNetwork>,
 }
 
 pub struct Hall {
@@ -81,6 +85,7 @@ pub struct Hall {
     store: Arc<tokio::sync::Mutex<Store>>,
     token: Token,
     password: Option<Password>,
+    wifi: Option<WifiNetwork>,
     guesses: Shared<unlock::Guesses>,
     event: OpenCompetition<Event>,
     runner: EventRunner,
@@ -94,7 +99,7 @@ pub struct Hall {
 
 impl Hall {
     pub fn open(
-        HallSettings { state_dir, mut receiver, broker, pgn, engine, password }: HallSettings,
+        HallSettings { state_dir, mut receiver, broker, pgn, engine, password, wifi }: HallSettings,
         feed: Arc<DelayedFeed>,
         tasks: &Tasks,
     ) -> Result<Arc<Self>> {
@@ -134,6 +139,7 @@ impl Hall {
             store,
             token,
             password,
+            wifi,
             guesses: Shared::default(),
             pgn,
             pairing: Shared::default(),
@@ -213,7 +219,7 @@ impl Hall {
                     hall.room.lock().end_read(&read, answer.ok().flatten(), now());
                 });
             }
-            // Only when a clock turns out to be on Bluetooth too.
+            // Only when a clock turns out to have a second id.
             if self.room.lock().has_aliases_to_add() {
                 self.change_roster(|roster, room| {
                     room.add_aliases(roster);

@@ -38,6 +38,10 @@ pub struct Overview {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     addresses: Option<BTreeSet<String>>,
+    /// The name of the Wi-Fi network in the hall's config.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    wifi: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,6 +62,12 @@ struct HeardClock {
     relay: Option<String>,
     /// In dBm.
     signal: Option<i16>,
+    /// Its host and port, or its Bluetooth address.
+    address: Option<String>,
+    /// Of its program. Over Bluetooth it is known once the clock is at a board.
+    version: Option<String>,
+    /// Whether its bond with the hall lets it be commanded this way.
+    paired: bool,
 }
 
 fn describe(Sighting { route, report, .. }: &Sighting) -> HeardClock {
@@ -67,6 +77,12 @@ fn describe(Sighting { route, report, .. }: &Sighting) -> HeardClock {
         by: Transport::of(&report.id),
         relay: if let Route::Relay(name) = route { Some(name.to_string()) } else { None },
         signal: report.signal,
+        address: match Transport::split(&report.id) {
+            (Transport::Bluetooth, address) => Some(address.to_owned()),
+            _ => report.address.clone(),
+        },
+        version: report.version.clone(),
+        paired: report.paired,
     }
 }
 
@@ -108,6 +124,7 @@ pub(super) async fn overview(State(hall): State<Arc<Hall>>, headers: HeaderMap) 
         boards: Some(roster.boards.iter().map(board).collect()),
         spares: Some(room.heard(now()).into_iter().filter(is_spare).map(describe).collect()),
         addresses: Some(roster.addresses.clone()),
+        wifi: hall.wifi.as_ref().map(|network| network.name().to_owned()),
         ..public
     })
 }

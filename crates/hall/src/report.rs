@@ -18,6 +18,10 @@ pub struct ClockReport {
     pub name: String,
     /// The same clock's id on Bluetooth.
     pub also: Option<String>,
+    /// Its host and port, on the network.
+    pub address: Option<String>,
+    /// Over Bluetooth it is known once the clock has been read.
+    pub version: Option<String>,
     pub heard: Heard,
     pub health: Health,
     /// Bluetooth's signal strength, in dBm.
@@ -80,6 +84,7 @@ impl ClockReport {
             && valid(&self.id)
             && self.also.iter().all(valid)
             && self.name.len() <= 100
+            && self.address.iter().chain(&self.version).all(|text| text.len() <= 300)
             && !matches!(&self.heard, Heard::State(state) if state.control.len() > 1024)
             && self.health.faults.len() <= 32
     }

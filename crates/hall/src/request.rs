@@ -2,6 +2,7 @@
 
 use flagfall_client::Refusal;
 use flagfall_moves::MoveTime;
+use flagfall_protocol::bluetooth::WifiNetwork;
 use flagfall_protocol::{Code, State};
 use flagfall_serve::http::ApiError;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,11 @@ pub enum ClockRequest {
     Passkey {
         digits: u32,
     },
+    Flash,
+    /// Its reading has the token that the clock takes there.
+    Join {
+        network: WifiNetwork,
+    },
 }
 
 /// What only a connection tells, all from one instant.
@@ -40,7 +46,7 @@ pub struct ClockReading {
     pub game: u16,
     /// `None` unless asked for.
     pub moves: Option<Vec<MoveTime>>,
-    /// What a clock on the network gives for its passkey.
+    /// What a clock gives for its passkey over the network, or on being given a network.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
 }

@@ -38,6 +38,47 @@ impl Roster {
         self.boards.entry(board).or_default();
     }
 
+    /// Moves a board to a number that is free, with its names, its clock and that clock's token.
+    pub fn renumber(&mut self, from: u32, to: u32) {
+        let players = self.boards.remove(&from);
+        self.boards.extend(players.map(|players| (to, players)));
+        for clock in self.clocks.values_mut().filter(|clock| clock.board == from) {
+            clock.board = to;
+        }
+    }
+
+    /// Whether one of a clock's two ids is enrolled, and the other should be. Anyone on the network can claim a
+    /// Bluetooth address, so that counts only for a clock that has been given a network and is awaited there.
+    pub fn lacks_alias(&self, network: &str, bluetooth: &str) -> bool {
+        match (self.clocks.get(network), self.clocks.get(bluetooth)) {
+            (Some(_), None) => true,
+            (None, Some(clock)) => clock.token.is_some(),
+            _ => false,
+        }
+    }
+
+    pub fn add_alias(&mut self, network: &str, bluetooth: &str) {
+        if !self.lacks_alias(network, bluetooth) {
+            return;
+        }
+        if let Some(awaited) = self.clocks.get_mut(bluetooth) {
+            let arrived = Enrolled { token: awaited.token.take(), ..awaited.clone() };
+            self.clocks.insert(network.to_owned(), arrived);
+        } else {
+            self.clocks
+                .insert(bluetooth.to_owned(), Enrolled { token: None, ..self.clocks[network].clone() });
+        }
+    }
+
+    /// Keeps the token that a clock has given over Bluetooth, for its id on the network, known or still to come.
+    pub fn await_on_network(&mut self, bluetooth: &str, token: String) -> Option<()> {
+        let board = self.clocks.get(bluetooth)?.board;
+        let known = self.clocks.iter().find(|(id, clock)| clock.board == board && *id != bluetooth);
+        let id = known.map_or(bluetooth, |(id, _)| id).to_owned();
+        self.clocks.get_mut(&id)?.token = Some(token);
+        Some(())
+    }
+
     pub fn remove(&mut self, board: u32) {
         self.boards.remove(&board);
         self.clocks.retain(|_, clock| clock.board != board);
@@ -59,5 +100,30 @@ impl Roster {
                 self.clocks.insert(id, Enrolled { board, name: format!("Demo {board}"), token: None });
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_on_bluetooth_is_taken_up_on_the_network_once_and_only_after_it_was_sent_there() {
+        let mut roster = Roster::default();
+        roster.enrol(3, "ble:a", "A");
+        roster.add_alias("net:early", "ble:a");
+        roster.await_on_network("ble:a", "first".into());
+        for id in ["net:a", "net:late"] {
+            roster.add_alias(id, "ble:a");
+        }
+        roster.renumber(3, 5);
+        let enrolled = |roster: &Roster| {
+            let each =
+                roster.clocks.iter().map(|(id, clock)| format!("{id} {} {:?}", clock.board, clock.token));
+            each.collect::<Vec<_>>()
+        };
+        assert_eq!(enrolled(&roster), ["ble:a 5 None", r#"net:a 5 Some("first")"#]);
+        roster.await_on_network("ble:a", "second".into());
+        assert_eq!(enrolled(&roster), ["ble:a 5 None", r#"net:a 5 Some("second")"#]);
     }
 }

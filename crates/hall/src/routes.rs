@@ -16,6 +16,7 @@ use flagfall_serve::broadcast::{self, Boards, Players};
 use flagfall_serve::http::{
     ApiError, PATIENCE, PRIVATE_PAGE, READABLE_ANYWHERE, page_routes, read_json, read_text, socket,
 };
+
 use flagfall_serve::time::now;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
@@ -23,9 +24,9 @@ use utoipa::{OpenApi, ToSchema};
 
 use super::Hall;
 use super::auth::Arbiter;
-use super::roster::BOARDS;
+
 use crate::replies::{Done, Reply};
-use crate::{overview, pairing, unlock};
+use crate::{overview, pairing, setup, unlock};
 
 static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
 
@@ -38,7 +39,10 @@ static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
     add_address,
     remove_address,
     remove,
-    enrol,
+    setup::enrol,
+    setup::flash,
+    setup::renumber,
+    setup::give_network,
     name_players,
     pairing::give_token,
     pairing::pair,
@@ -51,10 +55,13 @@ pub fn routes() -> Router<Arc<Hall>> {
         .route("/games.pgn", get(pgn))
         .route("/api/v1/hall", get(overview::overview))
         .route("/api/v1/hall/unlock", post(unlock::unlock))
+        .route("/api/v1/hall/flash", post(setup::flash))
         .route("/api/v1/hall/ws", get(live_feed))
         .route("/api/v1/hall/addresses", post(add_address).delete(remove_address))
         .route("/api/v1/boards/{board}", delete(remove))
-        .route("/api/v1/boards/{board}/clock", put(enrol))
+        .route("/api/v1/boards/{board}/clock", put(setup::enrol))
+        .route("/api/v1/boards/{board}/number", put(setup::renumber))
+        .route("/api/v1/boards/{board}/network", put(setup::give_network))
         .route("/api/v1/boards/{board}/players", put(name_players))
         .route("/api/v1/boards/{board}/token", put(pairing::give_token))
         .route("/api/v1/boards/{board}/pairing", post(pairing::pair))
@@ -160,54 +167,6 @@ async fn remove_address(Arbiter(hall): Arbiter, request: Request) -> Reply<Done>
     })
     .await?;
     hall.receiver.stop_following(&url);
-    Ok(Json(Done {}))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Enrolment {
-    id: String,
-    /// Whether it may take the place of another clock.
-    #[serde(default)]
-    replace: bool,
-}
-
-/// Enrol a clock that is being heard
-#[utoipa::path(
-    put, path = "/api/v1/boards/{board}/clock", security(("token" = [])),
-    params(("board" = u32, Path)),
-    request_body = Enrolment,
-    responses((status = OK, description = "Done", body = Done)),
-)]
-async fn enrol(
-    Arbiter(hall): Arbiter,
-    board: Result<Path<u32>, PathRejection>,
-    request: Request,
-) -> Reply<Done> {
-    let (Path(board), Enrolment { id, replace }) = (board?, read_json(request).await?);
-    if !BOARDS.contains(&board) {
-        return Err(ApiError::bad_request(format!(
-            "boards are numbered from {} to {}",
-            BOARDS.start(),
-            BOARDS.end()
-        )));
-    }
-    hall.change_roster(|roster, room| {
-        let heard = room
-            .heard(now())
-            .into_iter()
-            .find(|sighting| sighting.report.id == id || sighting.report.also.as_ref() == Some(&id));
-        let clock = &heard.ok_or_else(|| ApiError::Missing(format!("clock {id:.100} to be heard")))?.report;
-        let is_there = roster.clocks.get(&clock.id).is_some_and(|clock| clock.board == board);
-        if let Some(other) =
-            roster.clocks.values().find(|other| other.board == board && !replace && !is_there)
-        {
-            return Err(ApiError::refused(format!("board {board} has the clock {:?}", other.name)));
-        }
-        roster.enrol(board, &clock.id, &clock.name);
-        Ok(())
-    })
-    .await?;
     Ok(Json(Done {}))
 }
 

@@ -156,6 +156,8 @@ mod tests {
             id: "ble:x".into(),
             name: String::new(),
             also: None,
+            address: None,
+            version: None,
             heard,
             health: Health::default(),
             signal: None,

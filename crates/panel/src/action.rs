@@ -9,7 +9,7 @@ use flagfall_engine::span::HOUR;
 use flagfall_engine::words::{Exact, Words};
 use flagfall_engine::{Command, CommandError, Pace};
 
-use super::{HardwareReport, Model, ReplayedGame, Side, Sound};
+use super::{HardwareReport, Model, Name, ReplayedGame, Side, Sound};
 
 const MOST_TAPS: u8 = 99;
 
@@ -79,8 +79,9 @@ pub enum Action {
     Options(Option<Model>),
     Sound(Sound),
     Radios(bool),
-    /// Clears the Bluetooth bonds.
+    /// Forgets every paired client.
     Forget,
+    Name(Name),
     /// Starts or resumes after that long, so that a room of clocks told one by one can start together.
     StartIn(Duration),
     WhiteSide(Side),
@@ -107,6 +108,7 @@ impl FromStr for Action {
             "sound" => Self::Sound(words.one_of("on, off or auto", &Sound::ALL, Sound::word)?),
             "radios" => Self::Radios(words.one_of("on or off", &[true, false], on_or_off)?),
             "forget" => Self::Forget,
+            "name" => Self::Name(words.read_rest("a name of 1 to 20 bytes", |name| name.parse().ok())?),
             "start-in" => Self::StartIn(words.time_up_to(HOUR, "an hour at most")?),
             "white-side" => Self::WhiteSide(words.one_of("left or right", &Side::ALL, Side::word)?),
             "swap" => Self::Swap(words.one_of("control, players or all", &Swap::ALL, Swap::word)?),
@@ -134,6 +136,7 @@ impl fmt::Display for Action {
             Self::Sound(sound) => write!(f, "sound {}", sound.word()),
             Self::Radios(on) => write!(f, "radios {}", on_or_off(on)),
             Self::Forget => f.write_str("forget"),
+            Self::Name(ref name) => write!(f, "name {name}"),
             Self::StartIn(time) => write!(f, "start-in {}", Exact(time)),
             Self::WhiteSide(side) => write!(f, "white-side {}", side.word()),
             Self::Swap(what) => write!(f, "swap {}", what.word()),
@@ -171,7 +174,7 @@ mod tests {
             add black -1m; reload; result 1/2; result none; reset; moves white 39; undo; amend 5m; illegal black; \
             berserk white; default-time 15m; default-time off; arrive black; first-move 30s; first-move off; \
             revoke illegal white; revoke berserk black; dismiss; turn black; lever left; down ok; up ok; tap plus 2; \
-            options; options dgt2000; sound auto; radios off; forget; white-side right; start-in 5s; swap all; penalty blitz 2m";
+            options; options dgt2000; sound auto; radios off; forget; name Board 1; white-side right; start-in 5s; swap all; penalty blitz 2m";
         for text in spellings.split("; ") {
             assert_eq!(text.parse::<Action>().unwrap().to_string(), text);
         }

@@ -50,6 +50,7 @@ impl Panel {
             Action::StartIn(time) if time.is_zero() => self.remote_command(at, Command::Start)?,
             Action::StartIn(time) => {
                 self.game.clone().apply(at, Command::Start)?;
+                self.menu.take_if(|menu| matches!(menu, Menu::System(_) | Menu::Address { .. }));
                 self.start_at = Some((at + time, sender.clone()));
                 self.note(Kind::Note, &action);
             }
@@ -64,6 +65,7 @@ impl Panel {
             Action::Options(model) => self.open_options(model)?,
             Action::Radios(on) => self.switch_radios(on),
             Action::Forget => self.forget_bonds()?,
+            Action::Name(name) => self.rename(name),
             Action::Report(report) => self.take_report(report),
             Action::Sound(sound) => self.set_sound(sound),
             Action::WhiteSide(_) if self.game.phase() != Phase::Ready => return Err(Refusal::Started),

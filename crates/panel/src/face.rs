@@ -5,6 +5,7 @@ use std::time::Duration;
 use flagfall_engine::span::{LONGEST, SECOND, times, units_down, units_up};
 use flagfall_engine::{Ending, Grounds, Moment, Phase};
 
+use super::menu::Menu;
 use super::segments::{self, BOTTOM, Digit, MIDDLE, POINT, TOP};
 use super::{BySide, Fault, Panel, Side};
 
@@ -47,6 +48,11 @@ pub struct Face {
 impl Panel {
     pub fn face(&self) -> Face {
         let style = self.settings.style;
+        if self.is_flashing() && self.blinks().is_multiple_of(2) {
+            let digits = vec![Digit { segments: u8::MAX, colon: false }; style.digits];
+            let lit = |side| Window { digits: digits.clone(), marks: self.marks(side), lamp: true };
+            return Face { windows: BySide::from_fn(lit), buzzer: self.buzzes() };
+        }
         let (screen, blink_on) = (self.screen(style), self.blinks().is_multiple_of(2));
         let windows = BySide::from_fn(|side| {
             let (marks, shown) = (self.marks(side), &screen[side]);
@@ -78,6 +84,16 @@ impl Panel {
 
     /// What takes turns with that side's time while the clock is stopped.
     fn interlude(&self, side: Side) -> Option<String> {
+        let is_between_games = self.game.phase() == Phase::Ready && self.start_at.is_none();
+        if let Some(line) = self.settings.mistake_in_line
+            && (self.menu == Some(Menu::List) || is_between_games && self.shows_time_on(side))
+        {
+            return Some(match (side, line) {
+                (Side::Left, _) => "FILE".into(),
+                (Side::Right, 1..1000) => format!("L{line:3}"),
+                (Side::Right, _) => "Err".into(),
+            });
+        }
         let word = match self.game.phase() {
             _ if !self.shows_time_on(side) => return None,
             Phase::Over => self.score(self.game.result(), side),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use flagfall_engine::{Command, Moment, Phase};
 
-use super::menu::{Menu, RadioItem};
+use super::menu::{Menu, SystemItem};
 use super::text::Notice;
 use super::{Key, Panel, Side};
 
@@ -15,7 +15,7 @@ const CHORD_HOLD: Duration = Duration::from_secs(1);
 impl Panel {
     pub(super) fn key_down(&mut self, at: Moment, key: Key) {
         let double_tap = self.keys.press(key, at);
-        self.notice = None;
+        (self.notice, self.flash_until) = (None, Moment::ZERO);
         if self.menu.is_some() {
             return self.menu_key(at, key);
         }
@@ -32,7 +32,7 @@ impl Panel {
                 }
             }
             Key::Power if plus => self.toggle_sound(),
-            Key::Power if ok && !self.game.is_unfinished() => self.open(Menu::Radio(RadioItem::Pair)),
+            Key::Power if ok && !self.game.is_unfinished() => self.open(Menu::System(SystemItem::Pair)),
             Key::Power if running || ok => {}
             Key::Power => self.keys.arm(key, !self.game.is_unfinished(), Some(at + POWER_HOLD)),
             Key::Plus | Key::Ok if plus && ok => self.keys.arm(key, false, Some(at + CHORD_HOLD)),

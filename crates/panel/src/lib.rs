@@ -11,10 +11,13 @@ mod face;
 mod faults;
 mod field;
 mod gestures;
+mod hardware_report;
+mod identity;
 mod keypad;
 mod lever;
 mod menu;
 mod messages;
+mod name;
 mod options;
 mod radio;
 mod readout;
@@ -30,6 +33,7 @@ mod text;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::net::SocketAddrV4;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,9 +43,10 @@ pub use face::{Face, Window};
 pub use faults::Faults;
 use flagfall_engine::{Color, Command, Game, Moment};
 use flagfall_protocol::{BySide, Fault, Side};
+pub use hardware_report::HardwareReport;
 pub use lever::{Lever, LeverKind};
+pub use name::Name;
 pub use options::{Choice, MOST_OPTIONS, Model, OptionList};
-pub use radio::HardwareReport;
 pub use readout::Style;
 pub use record::{ReplayedGame, Sender};
 pub use settings::PanelSettings;
@@ -89,6 +94,9 @@ pub struct Panel {
     faults: Faults,
     charge: Option<u8>,
     bluetooth_address: Option<[u8; 6]>,
+    network_address: Option<SocketAddrV4>,
+    given_name: Option<Name>,
+    flash_until: Moment,
     forget_requests: u32,
     game_id: u16,
     rewrites: u16,
@@ -111,6 +119,9 @@ impl Panel {
             menu: (settings.control.is_none() && !lever.is_simulated()).then_some(Menu::List),
             charge: settings.charge,
             bluetooth_address: None,
+            network_address: None,
+            given_name: None,
+            flash_until: Moment::ZERO,
             forget_requests: 0,
             game_id: next_game_id(settings.game_ids_after),
             rewrites: 0,

@@ -39,6 +39,7 @@ impl Panel {
         extras.radios = self.radios_are_on();
         extras.battery_percent = self.charge;
         extras.display = BySide::from_fn(|side| screen[side].text.trim().to_owned());
+        extras.name = self.name().map(ToString::to_string);
         extras.faults = self.faults.list();
         state.extras = Some(extras);
         state

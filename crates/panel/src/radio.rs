@@ -1,31 +1,15 @@
-//! The radio menu and the pairing window. The radio itself follows what is set here.
+//! The radios' switch and the pairing window. The radio itself follows what is set here.
 
 use std::time::Duration;
 
 use flagfall_engine::{Moment, Refusal};
 
-use super::menu::{Menu, RadioItem};
+use super::menu::Menu;
 use super::record::Kind;
-use super::text::Notice;
-use super::{Action, BySide, Fault, Panel, Side};
+
+use super::{Action, Fault, Panel, Side};
 
 const PAIRING_FOR: Duration = Duration::from_mins(1);
-
-/// What the hardware tells the panel. These have no spelling, so no command can forge one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HardwareReport {
-    Passkey(u32),
-    Paired,
-    PairedOverNetwork,
-    /// Too many wrong passkeys have been tried.
-    PairingFailed,
-    /// The battery's charge in per cent.
-    Charge(u8),
-    /// The address under which the clock is on the air.
-    Address([u8; 6]),
-    /// Something for the record.
-    Note(&'static str),
-}
 
 impl Panel {
     pub fn radios_are_on(&self) -> bool {
@@ -77,58 +61,13 @@ impl Panel {
         Ok(())
     }
 
-    pub(super) fn take_report(&mut self, report: HardwareReport) {
-        match (report, &mut self.menu) {
-            (HardwareReport::Charge(percent), _) => self.charge = Some(percent),
-            (HardwareReport::Address(address), _) => self.bluetooth_address = Some(address),
-            (HardwareReport::Note(text), _) => self.note(Kind::Note, text),
-            (HardwareReport::Passkey(key), Some(Menu::Pairing { passkey, .. })) => *passkey = Some(key),
-            (HardwareReport::Paired, Some(Menu::Pairing { .. })) => {
-                self.end_pairing("a Bluetooth client has paired", "donE");
-            }
-            (HardwareReport::PairedOverNetwork, Some(Menu::Pairing { .. })) => {
-                self.end_pairing("a client on the network has paired", "donE");
-            }
-            (HardwareReport::PairingFailed, Some(Menu::Pairing { .. })) => {
-                self.end_pairing("pairing was closed after too many wrong passkeys", "Err");
-            }
-            _ => {}
-        }
+    pub(super) fn open_pairing(&mut self, at: Moment) {
+        self.open(Menu::Pairing { until: at + PAIRING_FOR, passkey: None });
     }
 
-    fn end_pairing(&mut self, note: &str, word: &'static str) {
+    pub(super) fn end_pairing(&mut self, note: &str, word: &'static str) {
         self.note(Kind::Note, note);
-        self.close();
-        self.notify(Notice(BySide { left: Some("PAIr"), right: Some(word) }));
-    }
-
-    pub(super) fn choose_radio_item(&mut self, at: Moment, item: RadioItem) {
-        match item {
-            RadioItem::Pair if self.radios_are_on() => {
-                self.open(Menu::Pairing { until: at + PAIRING_FOR, passkey: None });
-            }
-            RadioItem::Pair => {
-                let [left, right, _] = self.radio_words(RadioItem::Switch);
-                self.notify(Notice(BySide { left: Some(left), right: Some(right) }));
-            }
-            RadioItem::Switch => self.switch_radios(!self.radios_are_on()),
-            RadioItem::Forget => {
-                let outcome = if self.forget_bonds().is_ok() { "donE" } else { "Err" };
-                self.close();
-                self.notify(Notice(BySide { left: Some("CLr"), right: Some(outcome) }));
-            }
-        }
-    }
-
-    /// What the two displays and the page call an item.
-    pub(super) fn radio_words(&self, item: RadioItem) -> [&'static str; 3] {
-        match item {
-            RadioItem::Pair => ["PAIr", "", "pair a tablet or a hall"],
-            RadioItem::Switch if self.radios_are_on() => ["rAd", "on", "radios are on"],
-            RadioItem::Switch if self.radios_are_silent() => ["rAd", "oFF", "radios are off"],
-            RadioItem::Switch => ["rAd", "Err", "radios are set to off, but could not be blocked"],
-            RadioItem::Forget => ["CLr", "ALL", "forget all paired tablets"],
-        }
+        self.close_saying("PAIr", word);
     }
 
     /// That side's half of the passkey. It is for the segments alone: anyone may read the state.

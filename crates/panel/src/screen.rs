@@ -13,6 +13,8 @@ use super::{BySide, Key, Panel, Side, Style};
 
 const NOTICE_FOR: Duration = Duration::from_secs(1);
 const PAGE_FOR: Duration = Duration::from_millis(1500);
+/// A whole number of blinks, so that the pages turn with the frames of a stopped clock.
+const ADDRESS_PAGE_FOR: Duration = Duration::from_secs(2);
 
 impl Panel {
     pub(super) fn notify(&mut self, notice: Notice) {
@@ -59,7 +61,15 @@ impl Panel {
                 },
             },
             Some(Menu::Result(outcome)) => BySide::from_fn(|side| self.score(*outcome, side).into()),
-            Some(Menu::Radio(item)) => BySide::from_fn(|side| self.radio_words(*item)[side as usize].into()),
+            Some(Menu::System(item)) => {
+                BySide::from_fn(|side| self.system_words(*item)[side as usize].into())
+            }
+            Some(Menu::Address { since }) => {
+                let pages = self.address_pages(style);
+                let turned = units_down(self.game.now().since(*since), ADDRESS_PAGE_FOR);
+                pages[usize::try_from(turned).ok()? % pages.len()].clone()
+            }
+            Some(Menu::SwitchingOff) => BySide { left: "byE".into(), right: String::new() },
             Some(Menu::Pairing { .. }) => BySide { left: "PAIr".into(), right: "----".into() },
             None => self.checking(style)?.0,
         };

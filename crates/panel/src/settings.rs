@@ -1,10 +1,17 @@
+use std::sync::Arc;
+
 use flagfall_engine::{Command, Control, Pace, Rules};
 
-use super::{Action, OptionList, Sound, Style};
+use super::{Action, Name, OptionList, Sound, Style};
 
 /// What the config decides. Commands and keys change some of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PanelSettings {
+    pub name: Option<Name>,
+    /// Stands in for the name on the network.
+    pub host_name: Arc<str>,
+    /// The line of the card's text file that has a mistake, or 0 if the file cannot be read.
+    pub mistake_in_line: Option<u16>,
     /// Without one, a wired clock starts in the option list and a simulated one with five minutes.
     pub control: Option<Control>,
     pub options: OptionList,

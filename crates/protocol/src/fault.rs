@@ -29,6 +29,8 @@ pub enum Fault {
     Disk,
     /// The token cannot be read or made, so no command over HTTP will be accepted.
     Token,
+    /// The card's text file has a mistake, so other settings are in use.
+    Config,
     /// One that an advertisement has no room to name, or that is newer than this crate.
     #[serde(other)]
     Other,
@@ -50,5 +52,6 @@ impl Fault {
         Self::Network,
         Self::Disk,
         Self::Token,
+        Self::Config,
     ];
 }

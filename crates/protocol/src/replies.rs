@@ -21,6 +21,8 @@ pub struct Identity {
     pub instance: u32,
     /// What people call it.
     pub name: String,
+    /// Its program's version. The first release, 0.1.0, sends none.
+    pub version: Option<String>,
     /// Its adapter's address, once it has been on Bluetooth.
     pub bluetooth: Option<String>,
     /// Whether the request carried its token.

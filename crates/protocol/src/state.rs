@@ -84,6 +84,8 @@ pub struct StateExtras {
     /// The text of a four-digit display, without marks.
     #[cfg_attr(feature = "openapi", schema(inline))]
     pub display: BySide<String>,
+    /// What the config or a command has named the clock.
+    pub name: Option<String>,
     /// What needs attention. Later versions may add words.
     #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
     pub faults: Vec<Fault>,
@@ -190,6 +192,7 @@ impl Default for StateExtras {
             sound: false,
             radios: true,
             battery_percent: None,
+            name: None,
             display: BySide::default(),
             faults: Vec::new(),
         }

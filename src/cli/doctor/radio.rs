@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bluer::{ErrorKind, InternalErrorKind, Session};
+use flagfall_panel::Name;
 use flagfall_protocol::{Fault, StateExtras};
 
 use super::Findings;
@@ -29,7 +30,7 @@ pub fn check(findings: &mut Findings, config: &Config, running: Option<&StateExt
     if running.map_or(config.panel.radios_off, |clock| !clock.radios) {
         return findings.ok("bluetooth", "not tried, as the radios are set to off");
     }
-    let settings = BluetoothSettings { name: config.name.clone().map(|name| name.0), ..settings.clone() };
+
     let is_advertising = running.is_some_and(|clock| !clock.faults.contains(&Fault::Bluetooth));
     let finding = match bluetooth_block() {
         Some(Block::Hard) => Err((
@@ -42,12 +43,11 @@ pub fn check(findings: &mut Findings, config: &Config, running: Option<&StateExt
             return findings.warn("bluetooth", finding, UNBLOCK);
         }
         Some(Block::Soft) => Err(("it is blocked by rfkill".into(), UNBLOCK)),
-        None => {
-            block_on(async { Ok(tokio::time::timeout(PATIENCE, adapter(&settings, is_advertising)).await?) })
-                .unwrap_or_else(|_| {
-                    Err(("bluetoothd does not answer".into(), "sudo systemctl restart bluetooth"))
-                })
-        }
+        None => block_on(async {
+            Ok(tokio::time::timeout(PATIENCE, adapter(settings, config.panel.name.as_ref(), is_advertising))
+                .await?)
+        })
+        .unwrap_or_else(|_| Err(("bluetoothd does not answer".into(), "sudo systemctl restart bluetooth"))),
     };
     match finding {
         Ok(finding) => findings.ok("bluetooth", finding),
@@ -57,7 +57,11 @@ pub fn check(findings: &mut Findings, config: &Config, running: Option<&StateExt
     }
 }
 
-async fn adapter(settings: &BluetoothSettings, is_advertising: bool) -> Result<String, Trouble> {
+async fn adapter(
+    settings: &BluetoothSettings,
+    clock: Option<&Name>,
+    is_advertising: bool,
+) -> Result<String, Trouble> {
     let session =
         Session::new().await.map_err(|_| ("the system D-Bus is not running".to_owned(), START_BLUETOOTHD))?;
     match session.adapter_names().await {
@@ -85,7 +89,7 @@ async fn adapter(settings: &BluetoothSettings, is_advertising: bool) -> Result<S
         return Err((format!("{name} cannot advertise"), "use an adapter with Bluetooth 4.0 or later"));
     }
     let upgrade = "some versions of BlueZ and the kernel fail together: `sudo apt full-upgrade`, and reboot";
-    match bluetooth::try_advertising(&adapter, settings).await {
+    match bluetooth::try_advertising(&adapter, clock).await {
         Ok(()) => Ok(format!("{name} is on, and has accepted an advertisement")),
         Err(error) => Err((format!("{name} {error:#}"), upgrade)),
     }

@@ -6,16 +6,22 @@ use std::path::{Path, PathBuf};
 use axum::http::Uri;
 use flagfall_client::Target;
 use flagfall_hall::{BrokerAddress, Password, SwissEngine};
+use flagfall_panel::Name;
+use flagfall_protocol::bluetooth::WifiNetwork;
 use flagfall_serve::broadcast::BroadcastSettings;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use crate::config::{Broadcast, Http, Problem, Spelled, full_path, load, versioned};
+use crate::config::{
+    Broadcast, Http, Problem, Spelled, Table, full_path, load, table, versioned, wifi_network,
+};
 
 #[derive(Default)]
 pub struct HallConfig {
+    pub name: Option<Name>,
     pub password: Option<Password>,
+    pub wifi: Option<WifiNetwork>,
     pub state_dir: Option<PathBuf>,
     pub listen: Option<SocketAddr>,
     pub addresses: Vec<Uri>,
@@ -34,7 +40,9 @@ pub struct HallConfig {
 struct File {
     #[serde(rename = "version")]
     _version: Option<IgnoredAny>,
+    name: Option<Spelled<Name>>,
     password: Option<Spelled<Password>>,
+    wifi: Option<Wifi>,
     state_dir: Option<Spanned<PathBuf>>,
     #[serde(default)]
     http: Http,
@@ -55,6 +63,13 @@ struct Clocks {
     bluetooth: Option<bool>,
     mdns: Option<bool>,
     adapter: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wifi {
+    network: Spanned<String>,
+    password: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -97,7 +112,12 @@ impl HallConfig {
     }
 
     fn parse(text: &str) -> Result<Self, Problem> {
-        let File { password, state_dir, http, clocks, pgn, broadcast, swiss, mqtt, .. } = versioned(text)?;
+        Self::from_table(table(text)?)
+    }
+
+    pub fn from_table(table: Table) -> Result<Self, Problem> {
+        let File { name, wifi, password, state_dir, http, clocks, pgn, broadcast, swiss, mqtt, .. } =
+            versioned(table)?;
         let address = |text: &Spanned<String>| {
             Target::url(text.get_ref().trim()).map_err(|error| Problem::at(text, error.to_string()))
         };
@@ -105,7 +125,9 @@ impl HallConfig {
         let (pgn, pgn_out) = pgn.map(|Pgn { file, out }| (file, out)).unzip();
         let pgn_out = full_path(pgn_out.flatten())?;
         Ok(Self {
+            name: name.map(|name| name.0),
             password: password.map(|password| password.0),
+            wifi: wifi.map(|wifi| wifi_network(&wifi.network, wifi.password.as_ref())).transpose()?,
             state_dir: full_path(state_dir)?,
             listen: http.listen.map(|address| address.0.0),
             addresses: clocks.addresses.iter().map(address).collect::<Result<_, _>>()?,

@@ -14,6 +14,7 @@ use flagfall_client::Target;
 use flagfall_hall::{
     Broker, BrokerAddress, Hall, HallSettings, PgnFiles, ReceiverSettings, SwissEngine, is_topic_level,
 };
+use flagfall_panel::Name;
 use flagfall_serve::http::{Token, server};
 use flagfall_serve::{Tasks, broadcast, stop_signal, text_file};
 use futures_util::future::join_all;
@@ -23,7 +24,8 @@ use tokio::net::TcpListener;
 pub use self::config::HallConfig;
 use self::config::MqttConfig;
 use super::Failure;
-use crate::http::Names;
+use crate::computer::host_name;
+use crate::http::announce_hall;
 use crate::{log, state_dir};
 
 const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8065);
@@ -174,7 +176,7 @@ fn until_stopped(work: impl AsyncFnOnce(&Tasks) -> Result<()>) -> Result<()> {
 }
 
 pub fn relay(RelayArguments { name, clocks, mqtt }: RelayArguments) -> Result<(), Failure> {
-    let name = Names::new(name, 0).name;
+    let name = name.unwrap_or_else(host_name);
     if !is_topic_level(&name) {
         return Err(Failure::BadInput(anyhow!("a relay's --name must be 1 to 64 bytes, with no /, + or #")));
     }
@@ -187,6 +189,7 @@ pub fn relay(RelayArguments { name, clocks, mqtt }: RelayArguments) -> Result<()
 
 /// The flags, laid over the config.
 struct Setup {
+    name: Option<Name>,
     listen: SocketAddr,
     settings: HallSettings,
     broadcast: broadcast::BroadcastSettings,
@@ -220,13 +223,22 @@ fn set_up(arguments: HallArguments) -> Result<Setup, Failure> {
         receiver: clocks.into(),
         engine: engine.or(config.engine),
         password: config.password,
+        wifi: config.wifi,
     };
-    Ok(Setup { listen, settings, broadcast: broadcast.or(config.broadcast), _scratch: scratch })
+    Ok(Setup {
+        name: config.name,
+        listen,
+        settings,
+        broadcast: broadcast.or(config.broadcast),
+        _scratch: scratch,
+    })
 }
 
 pub fn hall(arguments: HallArguments) -> Result<(), Failure> {
     let setup = set_up(arguments)?;
-    Ok(until_stopped(async |tasks| serve(setup.listen, setup.settings, &setup.broadcast, tasks).await)?)
+    Ok(until_stopped(async |tasks| {
+        serve(setup.listen, setup.name, setup.settings, &setup.broadcast, tasks).await
+    })?)
 }
 
 /// `flagfall check-config --hall`, which goes as far as the hall does before it opens its store.
@@ -239,6 +251,7 @@ pub fn check_config(path: &Path) -> Result<(), Failure> {
 
 async fn serve(
     address: SocketAddr,
+    name: Option<Name>,
     settings: HallSettings,
     broadcast: &broadcast::BroadcastSettings,
     tasks: &Tasks,
@@ -251,7 +264,9 @@ async fn serve(
     let (feed, token_file) = (broadcast.feed(), settings.state_dir.join(Token::FILE_NAME));
     let hall = Hall::open(settings, feed.clone(), tasks)?;
 
-    let url = format!("http://{}/", listener.local_addr()?);
+    let address = listener.local_addr()?;
+    let _announcement = name.map(|name| announce_hall(address, name.as_str()));
+    let url = format!("http://{address}/");
     writeln!(stdout(), "The hall is running. Its page is at {url}\nIts token is in {}", token_file.display())
         .ok();
     // Never into a log.

@@ -134,6 +134,19 @@ def hall(method, route, token, body):
         return error.code, error.read().decode()
 
 
+def hall_in(namespace, *request):
+    """The same, for a hall that has a network of its own."""
+    set_namespace = ctypes.CDLL(None).setns
+    with open("/proc/self/ns/net") as own, open(f"/run/netns/{namespace}") as other:
+        assert set_namespace(other.fileno(), 0) == 0
+        try:
+            return hall(*request)
+        except urllib.error.URLError:
+            return 0, ""
+        finally:
+            set_namespace(own.fileno(), 0)
+
+
 def slew(percent):
     """Makes the system clock run that much fast, as chrony may. Returns its rate against the raw clock."""
     timex, set_tick = (ctypes.c_long * 26)(), 0x4000
@@ -150,10 +163,8 @@ def write(path, text):
 
 def main():
     os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(10))
-    requests = {
-        f.__name__: f
-        for f in (sh, add_chip, remove_chip, play, levels, i2c_read, readdress_right_display, state, hall, slew, write)
-    }
+    hardware = (add_chip, remove_chip, play, levels, i2c_read, readdress_right_display, slew)
+    requests = {f.__name__: f for f in (*hardware, sh, state, hall, hall_in, write)}
     with open("/dev/virtio-ports/rig", "r+b", buffering=0) as port, open(port.fileno(), closefd=False) as lines:
         port.write(b'{"value": "ready"}\n')
         for line in filter(str.strip, lines):

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use bluer::gatt::WriteOp;
 use bluer::gatt::remote::{Characteristic, CharacteristicWriteRequest};
-use bluer::{Address, Device};
+use bluer::{Address, Device, ErrorKind, Uuid, UuidExt};
 use flagfall_protocol::bluetooth::{
-    COMMAND, CONTROL, GAME, GameInfo, HISTORY, HistoryPage, REFUSAL, RefusalCode, Reply, Request, STATE,
-    Status,
+    COMMAND, CONTROL, GAME, GameInfo, HISTORY, HistoryPage, IDENTIFY, NETWORK, REFUSAL, RefusalCode, Reply,
+    Request, STATE, Status, WifiNetwork,
 };
 use flagfall_protocol::{Code, State};
 use futures_util::StreamExt;
@@ -20,6 +20,8 @@ use crate::{Error, Received, Refusal, Result};
 
 /// A clock that restarts leaves the link up and its subscribers with nothing, so silence is checked.
 const CHECK_AFTER: Duration = Duration::from_secs(3);
+
+const FIRMWARE_REVISION: u16 = 0x2a26;
 
 pub struct BluetoothClock {
     pub(super) device: Device,
@@ -52,7 +54,7 @@ impl BluetoothClock {
 
     /// An empty command changes nothing, but only a paired client gets as far as being told so.
     pub async fn takes_commands(&self) -> bool {
-        self.exchange(&Request { id: fastrand::u32(..), game: 0, text: String::new() }).await.is_ok()
+        self.exchange(COMMAND, &Request { id: fastrand::u32(..), game: 0, text: String::new() }).await.is_ok()
     }
 
     pub async fn game(&self) -> Result<u16> {
@@ -70,11 +72,40 @@ impl BluetoothClock {
     }
 
     pub async fn command_in(&self, game: u16, text: &str) -> Result<()> {
+        self.request(COMMAND, game, text).await
+    }
+
+    pub async fn version(&self) -> Result<String> {
+        let bytes = self.read(Uuid::from_u16(FIRMWARE_REVISION).as_u128()).await?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// Makes its display flash.
+    pub async fn flash(&self) -> Result<()> {
+        let identify = self.characteristic(IDENTIFY).or(Err(Error::TooOld))?;
+        identify.write_ext(&[1], &with_response()).await.map_err(|error| match error.kind {
+            ErrorKind::NotPermitted => Refusal {
+                code: Some(Code::Unfinished),
+                reason: "a clock does not flash during a game".into(),
+            }
+            .into(),
+            _ => Error::Read(error),
+        })
+    }
+
+    /// Has it join a Wi-Fi network. Returns the token with which it takes commands there.
+    pub async fn give_network(&self, network: &WifiNetwork) -> Result<String> {
+        self.characteristic(NETWORK).or(Err(Error::TooOld))?;
+        self.request(NETWORK, 0, &network.to_request_text()).await?;
+        Ok(String::from_utf8_lossy(&self.read(NETWORK).await?).into_owned())
+    }
+
+    async fn request(&self, to: u128, game: u16, text: &str) -> Result<()> {
         let request = Request { id: fastrand::u32(..), game, text: text.to_owned() };
         // The clock applies a request once however often it comes, so a doubtful one is simply sent again.
-        let reply = match self.exchange(&request).await {
+        let reply = match self.exchange(to, &request).await {
             Ok(reply) => reply,
-            Err(_) => self.exchange(&request).await?,
+            Err(_) => self.exchange(to, &request).await?,
         };
         let code = match reply.status {
             Status::Done => return Ok(()),
@@ -91,10 +122,9 @@ impl BluetoothClock {
         (refusal.id == id).then_some(refusal.code)
     }
 
-    async fn exchange(&self, request: &Request) -> Result<Reply> {
-        let with_response = CharacteristicWriteRequest { op_type: WriteOp::Request, ..Default::default() };
+    async fn exchange(&self, to: u128, request: &Request) -> Result<Reply> {
         for write in request.writes() {
-            let written = self.characteristic(COMMAND)?.write_ext(&write, &with_response).await;
+            let written = self.characteristic(to)?.write_ext(&write, &with_response()).await;
             written.map_err(|error| Error::Write(self.address(), error))?;
         }
         let reply = self.read(COMMAND).await.ok().and_then(|bytes| Reply::decode(&bytes));
@@ -134,6 +164,10 @@ impl BluetoothClock {
             self.device.disconnect().await.ok();
         }
     }
+}
+
+fn with_response() -> CharacteristicWriteRequest {
+    CharacteristicWriteRequest { op_type: WriteOp::Request, ..Default::default() }
 }
 
 fn decoded(bytes: &[u8], control: String) -> Result<State> {

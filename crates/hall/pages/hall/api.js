@@ -1,7 +1,7 @@
 // Requests to the hall, and forms that make them.
 
 /**
- * @typedef {{ id: string, name: string, by: string, relay: string | null, signal: number | null }} Way
+ * @typedef {{ id: string, name: string, by: string, relay: string | null, signal: number | null, address: string | null, version: string | null, paired: boolean }} Way
  * @typedef {{ board: number, white: string, black: string, takes_commands: boolean, ways: Way[] }} Seat
  * @typedef {object} Overview The optional fields need the token.
  * @property {boolean} unlocked
@@ -11,6 +11,7 @@
  * @property {Seat[]} [boards]
  * @property {Way[]} [spares]
  * @property {string[]} [addresses]
+ * @property {string} [wifi]
  */
 import { capitalised, find, write } from "../dom.js";
 
@@ -80,6 +81,18 @@ export function onSubmit(form, work) {
 }
 
 /** @param {Way} way */
-export function describeWay({ by, relay, signal }) {
-  return [capitalised(by), signal !== null && `${signal} dBm`, relay && `through ${relay}`].filter(Boolean).join(", ");
+export function describeWay({ by, address, relay, signal }) {
+  return [[capitalised(by), address].filter(Boolean).join(" "), signal !== null && `${signal} dBm`, relay && `through ${relay}`].filter(Boolean).join(", ");
+}
+
+/** @param {Way[]} ways */
+export function describeVersion(ways) {
+  const version = ways.find((way) => way.version)?.version;
+  return version ? `version ${version}` : "";
+}
+
+/** @param {Way} clock */
+export async function flash({ id }) {
+  await request("POST", "hall/flash", { id });
+  return "Its display is flashing for ten seconds.";
 }

@@ -2,26 +2,33 @@
 
 /**
  * @import { Row } from "../feed.js"
- * @import { Seat } from "./api.js"
+ * @import { Seat, Way } from "./api.js"
  */
 import { find, write } from "../dom.js";
-import { attempt, describeWay, onSubmit, request } from "./api.js";
+import { attempt, describeVersion, describeWay, flash, onSubmit, request } from "./api.js";
 import { warnings } from "./tiles.js";
 
 const dialog = find("#board", HTMLDialogElement);
 const form = (/** @type {string} */ id) => find(`#${id}`, HTMLFormElement);
 const pairButtons = [...form("pair").querySelectorAll("button")];
 
-export let shownBoard = 0;
+const field = (/** @type {string} */ name) => find(`[name=${name}]`, HTMLInputElement, dialog);
 
-/** @param {Seat} seat */
-export function openBoard({ board, white, black }) {
+export let shownBoard = 0;
+/** @type {Way | undefined} */
+let bestWay;
+
+/**
+ * @param {Seat} seat
+ * @param {string} [wifi] The hall's own network.
+ */
+export function openBoard({ board, white, black }, wifi = "") {
   shownBoard = board;
   for (const each of dialog.querySelectorAll("form")) each.reset();
+  for (const [name, value] of Object.entries({ white, black, network: wifi, name: `Board ${board}`, number: String(board) })) field(name).value = value;
+  field("password").placeholder = wifi && "As the hall has it";
   write(find("h2", HTMLElement, dialog), `Board ${board}`);
   write(find(".outcome", HTMLElement, dialog), "");
-  find("[name=white]", HTMLInputElement, dialog).value = white;
-  find("[name=black]", HTMLInputElement, dialog).value = black;
   find("#to-overlay", HTMLAnchorElement).href = `builder?board=${board}`;
   form("passkey").hidden = true;
   dialog.showModal();
@@ -34,9 +41,12 @@ export function openBoard({ board, white, black }) {
 export function updateBoard(seat, row) {
   if (!seat || !row) return dialog.close();
   const ways = seat.ways.map(describeWay).join("; ") || "Not heard";
-  write(find("#about", HTMLElement), [[row.clock, ways].filter(Boolean).join(" · "), [row.control, row.status].filter(Boolean).join(" · "), ...warnings(row)].join("\n"));
+  write(find("#about", HTMLElement), [[row.clock, ways, describeVersion(seat.ways)].filter(Boolean).join(" · "), [row.control, row.status].filter(Boolean).join(" · "), ...warnings(row)].join("\n"));
   const isOn = (/** @type {string | undefined} */ transport) => seat.ways.some((way) => way.by === transport);
   form("command").hidden = !seat.takes_commands;
+  form("rename").hidden = !seat.takes_commands;
+  form("network").hidden = !seat.ways.some((way) => way.by === "bluetooth" && way.paired);
+  bestWay = seat.ways[0];
   form("clock-token").hidden = !isOn("network");
   for (const button of pairButtons) button.hidden = !isOn(button.dataset.by);
   form("pair").hidden = pairButtons.every((button) => button.hidden) || !form("passkey").hidden;
@@ -80,6 +90,20 @@ onSubmit(form("passkey"), async (passkey) => {
   form("passkey").hidden = true;
   return "The clock is paired, and takes commands now.";
 });
+onSubmit(form("network"), async (choice) => {
+  await ask("PUT", "network", choice);
+  return `The clock will join ${choice.network}. “Network” appears above once it has. If it does not, check the password.`;
+});
+onSubmit(form("rename"), ({ name }) => ask("POST", "command", `name ${name}`).then(() => `The clock is now called ${name.trim()}.`));
+onSubmit(form("renumber"), async ({ number }) => {
+  await ask("PUT", "number", { number: Number(number) });
+  dialog.close();
+  return "";
+});
+find("#flash", HTMLElement).addEventListener("click", () => attempt(form("renumber"), async () => {
+  if (!bestWay) throw new Error("the clock is not heard");
+  return flash(bestWay);
+}));
 onSubmit(form("remove"), async () => {
   if (confirm(`Remove board ${shownBoard}? Its clock plays on.`)) await request("DELETE", `boards/${shownBoard}`);
   return "";

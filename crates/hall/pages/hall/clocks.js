@@ -2,7 +2,7 @@
 
 /** @import { Overview, Way } from "./api.js" */
 import { find, write } from "../dom.js";
-import { describeWay, onSubmit, request, unlockWith } from "./api.js";
+import { attempt, describeVersion, describeWay, flash, onSubmit, request, unlockWith } from "./api.js";
 
 const dialog = find("#clocks", HTMLDialogElement);
 const spares = find("#spares", HTMLElement);
@@ -27,14 +27,16 @@ onSubmit(unlock, async (fields) => {
 onSubmit(addAddress, async ({ address }) => {
   await request("POST", "hall/addresses", { address });
   addAddress.reset();
-  return "It will be listed above when it answers.";
+  return "It will be listed above when it answers, and in red until then.";
 });
 
 /** @param {Way} clock */
-function spareForm({ id, name }) {
+function spareForm(clock) {
+  const { id, name } = clock;
   const form = find("form", HTMLFormElement, document.importNode(find("#spare", HTMLTemplateElement).content, true));
   form.dataset.id = id;
   form.addEventListener("input", () => (form.dataset.edited = "true"));
+  find(".flash", HTMLElement, form).addEventListener("click", () => attempt(form, () => flash(clock)));
   onSubmit(form, async ({ board }) => {
     const replace = taken.includes(Number(board));
     if (replace && !confirm(`Let this clock take over board ${board}?`)) return "";
@@ -78,7 +80,7 @@ export function updateClocks({ unlocked, troubles = {}, boards = [], spares: clo
     const form = forms.get(clock.id) ?? spares.appendChild(spareForm(clock));
     forms.delete(clock.id);
     write(find(".name", HTMLElement, form), clock.name || clock.id);
-    write(find(".way", HTMLElement, form), describeWay(clock));
+    write(find(".way", HTMLElement, form), [describeWay(clock), describeVersion([clock])].filter(Boolean).join(" · "));
     if (!form.dataset.edited) find("input", HTMLInputElement, form).value = String(suggestion(clock.name));
   }
   for (const form of forms.values()) form.remove();

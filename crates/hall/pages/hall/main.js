@@ -38,7 +38,7 @@ const seatOf = (number) => hall.boards?.find((seat) => seat.board === number);
 /** @param {number} number */
 function open(number) {
   const seat = seatOf(number);
-  if (seat) openBoard(seat);
+  if (seat) openBoard(seat, hall.wifi);
   else openClocks();
 }
 

@@ -46,6 +46,10 @@ pub struct ClockMessage {
     id: String,
     name: String,
     also: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    address: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clock_version: Option<String>,
     /// A state or, unless `exact`, an advertisement in the shape of one, with `?` for any proposed result.
     live: Value,
     exact: bool,
@@ -60,12 +64,25 @@ impl ClockMessage {
         if !exact && report.heard.has_proposal() {
             shaped[PROPOSAL] = "?".into();
         }
-        let ClockReport { id, name, also, health, signal, paired, .. } = report;
-        Self { lost, id, name, also, live: shaped, exact, health, signal, paired }
+        let ClockReport { id, name, also, address, version: clock_version, health, signal, paired, .. } =
+            report;
+        Self { lost, id, name, also, address, clock_version, live: shaped, exact, health, signal, paired }
     }
 
     pub fn into_report(self) -> Option<ClockReport> {
-        let Self { id, name, also, live: mut shaped, exact, health, signal, paired, .. } = self;
+        let Self {
+            id,
+            name,
+            also,
+            address,
+            clock_version: version,
+            live: mut shaped,
+            exact,
+            health,
+            signal,
+            paired,
+            ..
+        } = self;
         let heard = if exact {
             Heard::State(State::deserialize(shaped).ok()?)
         } else {
@@ -73,7 +90,7 @@ impl ClockMessage {
             let told = Advertisement::from_state(&State::deserialize(shaped).ok()?, &health.faults);
             Heard::Advertisement(Advertisement { has_proposal, ..told })
         };
-        Some(ClockReport { id, name, also, heard, health, signal, paired })
+        Some(ClockReport { id, name, also, address, version, heard, health, signal, paired })
     }
 }
 

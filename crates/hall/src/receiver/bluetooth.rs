@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use bluer::{Address, Session};
 use flagfall_client::bluetooth::{BluetoothClock, Radio, ScannedClock, Scanner};
 use flagfall_moves::MoveTime;
-use flagfall_protocol::bluetooth::{Advertisement, NAME_PREFIX};
+use flagfall_protocol::bluetooth::{Advertisement, NAME_PREFIX, WifiNetwork};
 use flagfall_serve::{MOST_CLOCKS, Shared, Tasks};
 use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio::task::JoinHandle;
@@ -36,6 +36,7 @@ pub struct Bluetooth {
     /// clock's history as last read, so that only the new pages need be.
     turn: Mutex<HashMap<Address, KnownHistory>>,
     pairing: Shared<Option<Pairing>>,
+    versions: Shared<HashMap<Address, String>>,
 }
 
 #[derive(Default)]
@@ -43,6 +44,14 @@ struct KnownHistory {
     /// The game's id and its rewrites.
     edition: (u16, u16),
     moves: Vec<MoveTime>,
+}
+
+/// What a connection is made for.
+enum Purpose {
+    Commands(PendingCommands),
+    Read { history: bool },
+    Flash,
+    Join(WifiNetwork),
 }
 
 /// A pairing that waits for its passkey.
@@ -54,7 +63,13 @@ struct Pairing {
 
 impl Bluetooth {
     pub fn new(tasks: Tasks) -> Self {
-        Self { tasks, radio: Shared::default(), turn: Mutex::default(), pairing: Shared::default() }
+        Self {
+            tasks,
+            radio: Shared::default(),
+            turn: Mutex::default(),
+            pairing: Shared::default(),
+            versions: Shared::default(),
+        }
     }
 
     pub async fn listen(self: Arc<Self>, adapter: Option<String>, listener: Listener) {
@@ -103,10 +118,13 @@ impl Bluetooth {
             }
 
             passed_on.insert(address, (advertisement, Instant::now()));
+            let version = self.versions.lock().get(&address).cloned();
             listener(ReceiverEvent::Heard(Box::new(ClockReport {
                 id: format!("ble:{address}"),
                 name: name.strip_prefix(NAME_PREFIX).unwrap_or(&name).to_owned(),
                 also: None,
+                address: None,
+                version,
                 heard: Heard::Advertisement(advertisement),
                 health: advertised_health(&advertisement),
                 signal: Some(signal),
@@ -117,9 +135,11 @@ impl Bluetooth {
 
     pub async fn run(&self, address: Address, request: ClockRequest) -> Answer {
         let radio = self.radio.lock().clone().context("Bluetooth is not working here")?;
-        let (command, history) = match PendingCommands::of(request) {
-            Ok((commands, _)) => (Some(commands), false),
-            Err(ClockRequest::Read { history }) => (None, history),
+        let purpose = match PendingCommands::of(request) {
+            Ok((commands, _)) => Purpose::Commands(commands),
+            Err(ClockRequest::Read { history }) => Purpose::Read { history },
+            Err(ClockRequest::Flash) => Purpose::Flash,
+            Err(ClockRequest::Join { network }) => Purpose::Join(network),
             Err(ClockRequest::Pair) => return self.begin_pairing(radio, address).await,
             Err(ClockRequest::Passkey { digits }) => {
                 return self.finish_pairing(address, digits).await.map(|()| None);
@@ -130,23 +150,26 @@ impl Bluetooth {
                 ));
             }
         };
-        if command.is_some() && !radio.is_paired(address).await {
+        if matches!(purpose, Purpose::Commands(_) | Purpose::Join(_)) && !radio.is_paired(address).await {
             return Err(RequestError::failed("the clock has not been paired"));
         }
         let mut histories = self.turn.lock().await;
         let clock = radio.connect_to(address, CONNECT_WITHIN).await?;
         let exchange = async {
-            if let Some(commands) = command {
-                // Read first, so that the time left until a start is as fresh as can be.
-                let mut game = clock.game().await?;
-                for text in commands.texts()? {
-                    clock.command_in(game, &text).await?;
-                    game = clock.game().await.unwrap_or(game);
+            match purpose {
+                Purpose::Commands(commands) => give_commands(&clock, &commands).await,
+                Purpose::Flash => Ok(clock.flash().await.map(|()| None)?),
+                Purpose::Join(network) => {
+                    let reading = read(&clock, None).await?;
+                    Ok(Some(ClockReading { token: Some(clock.give_network(&network).await?), ..reading }))
                 }
-                // It has been carried out, whether or not the state after it can be read.
-                return Ok(read(&clock, None).await.ok());
+                Purpose::Read { history } => {
+                    if let Ok(version) = clock.version().await {
+                        self.versions.lock().insert(address, version);
+                    }
+                    read(&clock, history.then(|| histories.entry(address).or_default())).await.map(Some)
+                }
             }
-            read(&clock, history.then(|| histories.entry(address).or_default())).await.map(Some)
         };
         let outcome = timeout(ANSWER_WITHIN, exchange).await.context("the clock has stopped answering");
         // Even a link that was there already is ours, unless it is waiting for a passkey.
@@ -209,6 +232,17 @@ impl Bluetooth {
         pairing.digits.send(digits).ok();
         pairing.outcome.await.ok().flatten().context(GIVEN_UP)?
     }
+}
+
+async fn give_commands(clock: &BluetoothClock, commands: &PendingCommands) -> Answer {
+    // Read first, so that the time left until a start is as fresh as can be.
+    let mut game = clock.game().await?;
+    for text in commands.texts()? {
+        clock.command_in(game, &text).await?;
+        game = clock.game().await.unwrap_or(game);
+    }
+    // It has been carried out, whether or not the state after it can be read.
+    Ok(read(clock, None).await.ok())
 }
 
 async fn read(

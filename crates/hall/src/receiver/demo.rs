@@ -57,6 +57,9 @@ impl Demo {
         let clock = clocks.get_mut(number.wrapping_sub(1)).context("there is no such simulated clock")?;
         let now = time::now();
         clock.panel.advance(now);
+        if request == ClockRequest::Flash {
+            return Err(RequestError::failed("a demo's clock has no display"));
+        }
         let history = request == ClockRequest::Read { history: true };
         if let Ok((commands, _)) = PendingCommands::of(request) {
             for text in commands.texts()? {
@@ -122,8 +125,10 @@ impl DemoClock {
         let (state, health) = Health::split_from(self.panel.state());
         Some(ClockReport {
             id: format!("demo:{}", self.number),
-            name: format!("Demo {}", self.number),
+            name: self.panel.name().map_or_else(|| format!("Demo {}", self.number), ToString::to_string),
             also: None,
+            address: None,
+            version: Some(env!("CARGO_PKG_VERSION").into()),
             heard: Heard::State(state),
             health,
             signal: None,

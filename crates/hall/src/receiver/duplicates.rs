@@ -6,9 +6,6 @@ use std::collections::VecDeque;
 use flagfall_protocol::Identity;
 use flagfall_serve::{MOST_CLOCKS, Shared};
 use http::Uri;
-use http::uri::Authority;
-
-use super::{Listener, ReceiverEvent};
 
 #[derive(Default)]
 pub struct Duplicates(Shared<VecDeque<(Identity, Uri)>>);
@@ -27,26 +24,9 @@ impl Duplicates {
     }
 }
 
-/// Reports a duplicate as a trouble until dropped.
-pub struct DuplicateWarning<'a> {
-    listener: &'a Listener,
-    part: String,
-}
-
-impl<'a> DuplicateWarning<'a> {
-    pub fn post(listener: &'a Listener, duplicate: &Uri, first: &Uri) -> Self {
-        let part = format!("Clock at {}", duplicate.authority().map_or("", Authority::as_str));
-        let why = format!(
-            "it is not followed, as the one at {first} answered with the same id. \
-             Give the one that is not enrolled another host name or port, and restart this one"
-        );
-        listener(ReceiverEvent::Trouble(part.clone(), Some(why)));
-        Self { listener, part }
-    }
-}
-
-impl Drop for DuplicateWarning<'_> {
-    fn drop(&mut self) {
-        (self.listener)(ReceiverEvent::Trouble(std::mem::take(&mut self.part), None));
-    }
+pub fn explain(first: &Uri) -> String {
+    format!(
+        "it is not followed, as the one at {first} answered with the same id. \
+         Give the one that is not enrolled another host name or port, and restart this one"
+    )
 }

@@ -5,6 +5,7 @@ mod commands;
 mod demo;
 mod duplicates;
 mod network;
+mod warning;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use http::Uri;
 
 use self::bluetooth::Bluetooth;
 use self::demo::Demo;
-use self::network::Network;
+use self::network::{Found, Network};
 use crate::report::{ClockReport, Transport};
 use crate::request::{Answer, ClockRequest, RequestError};
 
@@ -81,7 +82,7 @@ impl Receiver {
     }
 
     pub fn follow(&self, address: Uri) {
-        self.network.follow(address.to_string(), vec![address]);
+        self.network.follow(address.to_string(), vec![address], Found::ByAddress);
     }
 
     pub fn stop_following(&self, address: &Uri) {

@@ -18,12 +18,23 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::AbortHandle;
 
 use super::commands::PendingCommands;
-use super::duplicates::{DuplicateWarning, Duplicates};
+use super::duplicates::{self, Duplicates};
+use super::warning::Warning;
 use super::{HEARTBEAT, Listener, ReceiverEvent, move_time};
 use crate::report::{ClockReport, Heard};
 use crate::request::{Answer, ClockReading, ClockRequest, RequestError};
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+/// The only one whose clocks do not tell their version.
+const FIRST_RELEASE: &str = "0.1.0";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Found {
+    ByMdns,
+    /// Somebody typed it, and may have mistyped it.
+    ByAddress,
+}
 
 pub struct Network {
     listener: Listener,
@@ -65,11 +76,11 @@ impl Network {
             let urls = addresses
                 .into_iter()
                 .filter_map(|ip| format!("http://{}", SocketAddr::new(ip, service.port)).parse().ok());
-            self.follow(service.fullname.clone(), urls.collect());
+            self.follow(service.fullname.clone(), urls.collect(), Found::ByMdns);
         }
     }
 
-    pub fn follow(self: &Arc<Self>, key: String, urls: Vec<Uri>) {
+    pub fn follow(self: &Arc<Self>, key: String, urls: Vec<Uri>, found: Found) {
         let mut followers = self.followers.lock();
         let unchanged =
             followers.get(&key).map_or(followers.len() >= MOST_CLOCKS, |(known, _)| *known == urls);
@@ -78,6 +89,9 @@ impl Network {
         }
         let (network, tried) = (self.clone(), urls.clone());
         let task = self.tasks.spawn(async move {
+            if found == Found::ByAddress {
+                network.warn_until_it_answers(&tried[0]).await;
+            }
             for url in tried.iter().cycle() {
                 network.connect(url).await.ok();
                 tokio::time::sleep(RETRY_AFTER).await;
@@ -85,6 +99,15 @@ impl Network {
         });
         if let Some((_, earlier)) = followers.insert(key, (urls, task.abort_handle())) {
             earlier.abort();
+        }
+    }
+
+    /// Once it has answered, its board shows whether it is silent.
+    async fn warn_until_it_answers(&self, url: &Uri) {
+        let mut warning = None;
+        while let Err(why) = identify(url).await {
+            warning.get_or_insert_with(|| Warning::post(&self.listener, url, never_answered(&why)));
+            tokio::time::sleep(RETRY_AFTER).await;
         }
     }
 
@@ -99,7 +122,7 @@ impl Network {
         loop {
             let identity = identify(url).await?;
             if let Some(first) = self.duplicates.first_of(&identity) {
-                let _warning = DuplicateWarning::post(&self.listener, url, &first);
+                let _warning = Warning::post(&self.listener, url, duplicates::explain(&first));
                 while identify(url).await?.instance == identity.instance {
                     tokio::time::sleep(RETRY_AFTER).await;
                 }
@@ -125,8 +148,9 @@ impl Network {
 
     /// Reports on a clock until it is lost.
     async fn connect(&self, url: &Uri) -> Result<()> {
-        let (Identity { id, name, bluetooth, .. }, _connected) = self.claim(url).await?;
+        let (Identity { id, mut name, bluetooth, version, .. }, _connected) = self.claim(url).await?;
         let also = bluetooth.map(|address| format!("ble:{address}"));
+        let version = version.unwrap_or_else(|| FIRST_RELEASE.into());
         let (sender, mut messages) = mpsc::channel(16);
         let clock = HttpClock::new(url.clone());
         let mut following = pin!(clock.follow(&sender));
@@ -134,7 +158,10 @@ impl Network {
         loop {
             tokio::select! {
                 biased;
-                Some(received) = messages.recv() => latest = Some((Health::split_from(received.state), Instant::now())),
+                Some(received) = messages.recv() => {
+                    name = received.state.extras.as_ref().and_then(|extras| extras.name.clone()).unwrap_or(name);
+                    latest = Some((Health::split_from(received.state), Instant::now()));
+                }
                 Err(error) = &mut following => {
                     (self.listener)(ReceiverEvent::Lost(id));
                     return Err(error.into());
@@ -146,6 +173,8 @@ impl Network {
                     id: id.clone(),
                     name: name.clone(),
                     also: also.clone(),
+                    address: url.authority().map(ToString::to_string),
+                    version: Some(version.clone()),
                     heard: Heard::State(state.after(at.elapsed())),
                     health: health.clone(),
                     signal: None,
@@ -182,6 +211,8 @@ impl Network {
                 Ok(Some(ClockReading { token: clock.pair(Some(digits)).await?, ..reading }))
             }
             Err(ClockRequest::Pair) => Ok(clock.pair(None).await.map(|_| None)?),
+            Err(ClockRequest::Flash) => Ok(clock.flash().await.map(|()| None)?),
+            Err(ClockRequest::Join { .. }) => Err(RequestError::failed("a network is given over Bluetooth")),
             Err(ClockRequest::Commands { .. } | ClockRequest::StartIn { .. }) => {
                 unreachable!("they are pending commands")
             }
@@ -189,7 +220,16 @@ impl Network {
     }
 }
 
-async fn identify(url: &Uri) -> Result<Identity> {
+fn never_answered(why: &flagfall_client::Error) -> String {
+    match why {
+        flagfall_client::Error::Unreachable { why, .. } => {
+            format!("it has never answered ({why}). Check the address, and that the clock is on this network")
+        }
+        other => other.to_string(),
+    }
+}
+
+async fn identify(url: &Uri) -> Result<Identity, flagfall_client::Error> {
     let mut identity = HttpClock::new(url.clone()).identity("").await?;
     identity.id.insert_str(0, "net:");
     Ok(identity)

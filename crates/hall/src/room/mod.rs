@@ -14,7 +14,7 @@ use flagfall_serve::broadcast::{DelayedFeed, FeedItem, Players};
 use flagfall_tournament::ClockGame;
 
 use self::reads::PendingRead;
-use super::roster::{Enrolled, Roster};
+use super::roster::Roster;
 use super::tracker::Tracker;
 use crate::report::{ClockReport, Route, Transport};
 use crate::request::ClockReading;
@@ -137,7 +137,8 @@ impl Room {
             SILENT_WHEN_STOPPED_AFTER
         };
         let sightings = self.sightings.entry(report.id.clone()).or_default();
-        sightings.retain(|sighting| sighting.route != *route);
+        let earlier = sightings.extract_if(.., |sighting| sighting.route == *route).next();
+        let is_renamed = earlier.is_some_and(|earlier| earlier.report.name != report.name);
         sightings.push(Sighting {
             route: route.clone(),
             report: report.clone(),
@@ -156,7 +157,7 @@ impl Room {
                 true
             }
         };
-        if self.check_silence(number, now) || changed {
+        if self.check_silence(number, now) || changed || is_renamed {
             self.show(number, now);
         }
     }
@@ -223,23 +224,26 @@ impl Room {
         heard
     }
 
-    /// Enrolled clocks' own word for their Bluetooth addresses, where those are not enrolled yet.
-    fn new_aliases(&self) -> impl Iterator<Item = (&String, &Enrolled)> {
-        let aliases = self.sightings.values().flatten().filter_map(|sighting| {
-            Some((sighting.report.also.as_ref()?, self.roster.clocks.get(&sighting.report.id)?))
-        });
-        aliases.filter(|(alias, _)| !self.roster.clocks.contains_key(*alias))
-    }
-
     pub fn has_aliases_to_add(&self) -> bool {
-        self.new_aliases().next().is_some()
+        self.pairs_of_ids().any(|(network, bluetooth)| self.roster.lacks_alias(network, bluetooth))
     }
 
     pub fn add_aliases(&self, roster: &mut Roster) {
-        roster.clocks.extend(
-            self.new_aliases()
-                .map(|(alias, clock)| (alias.clone(), Enrolled { token: None, ..clock.clone() })),
-        );
+        self.pairs_of_ids().for_each(|(network, bluetooth)| roster.add_alias(network, bluetooth));
+    }
+
+    /// The ids of the clocks on the network, each with its own word for its id on Bluetooth.
+    fn pairs_of_ids(&self) -> impl Iterator<Item = (&str, &str)> {
+        let reports = self.sightings.values().flatten().map(|sighting| &sighting.report);
+        reports.filter_map(|report| Some((report.id.as_str(), report.also.as_deref()?)))
+    }
+
+    /// By any report, even an advertisement or the last before it fell silent.
+    pub fn has_unfinished_game(&self, board: u32) -> bool {
+        let tracker = self.boards.get(&board).and_then(|board_state| board_state.tracker.as_ref());
+        tracker.is_some_and(|tracker| {
+            matches!(tracker.estimate.phase, ClockPhase::Running | ClockPhase::Paused | ClockPhase::Frozen)
+        })
     }
 
     /// For each board: its history as last read, and its count now unless it is silent.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use flagfall_engine::{Command, Control, Moment, Outcome};
 
 use super::entry::DigitEntry;
-use super::{Menu, RadioItem};
+use super::{Menu, SystemItem};
 use crate::options::Choice;
 use crate::text::Notice;
 use crate::{Key, Panel, Side};
@@ -28,9 +28,11 @@ impl Panel {
         let up = key == Key::Plus;
         let Some(menu) = &mut self.menu else { return };
         match (menu, key) {
-            (Menu::Pairing { .. }, _) | (Menu::Radio(_), Key::Start) => self.close(),
-            (Menu::Radio(item), Key::Plus | Key::Minus) => {
-                *item = RadioItem::ALL[step(*item as usize, RadioItem::ALL.len(), up)];
+            (Menu::SwitchingOff, _) => {}
+            (Menu::Pairing { .. } | Menu::Address { .. }, _) | (Menu::System(_), Key::Start) => self.close(),
+            (Menu::System(item), Key::Plus | Key::Minus) => {
+                let items = SystemItem::all(self.lever.is_simulated());
+                *item = items[step(*item as usize, items.len(), up)];
             }
             (Menu::List, Key::Plus | Key::Minus) => {
                 self.option = step(self.option, self.settings.options.choices().len(), up);
@@ -79,8 +81,8 @@ impl Panel {
                 }
                 self.close();
             }
-            Some(Menu::Radio(item)) => self.choose_radio_item(at, item),
-            Some(Menu::Pairing { .. }) | None => {}
+            Some(Menu::System(item)) => self.choose_system_item(at, item),
+            Some(Menu::Pairing { .. } | Menu::Address { .. } | Menu::SwitchingOff) | None => {}
         }
     }
 

@@ -1,12 +1,14 @@
-//! The option list, manual entry, correction, the choice of a result, and the radio menu.
+//! The option list, manual entry, correction, the choice of a result, and the system menu.
 
 mod correction;
 mod entry;
 mod keys;
+mod system;
 
 use flagfall_engine::{Moment, Outcome};
 
 use self::entry::DigitEntry;
+pub use self::system::SystemItem;
 use crate::Panel;
 use crate::field::Values;
 use crate::options::{Choice, Form};
@@ -18,22 +20,15 @@ pub enum Menu {
     /// With the values as they were, to tell which have been changed.
     Correction(Values, DigitEntry),
     Result(Option<Outcome>),
-    Radio(RadioItem),
+    System(SystemItem),
+    Address {
+        since: Moment,
+    },
+    SwitchingOff,
     Pairing {
         until: Moment,
         passkey: Option<u32>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RadioItem {
-    Pair,
-    Switch,
-    Forget,
-}
-
-impl RadioItem {
-    pub const ALL: [Self; 3] = [Self::Pair, Self::Switch, Self::Forget];
 }
 
 impl Panel {
@@ -54,7 +49,9 @@ impl Panel {
             Menu::List => format!("Option {:02}: {}", self.option + 1, self.choice().summary()),
             Menu::Manual(form, entry) => format!("Manual {}: {}", form.name, entry.field().name()),
             Menu::Correction(_, entry) => format!("Correction: {}", entry.field().name()),
-            Menu::Radio(item) => format!("Radio: {}", self.radio_words(*item)[2]),
+            Menu::System(item) => self.system_words(*item)[2].into(),
+            Menu::Address { .. } => "The clock’s name and address".into(),
+            Menu::SwitchingOff => "Switching off".into(),
             Menu::Pairing { .. } => {
                 "Pairing: connect a tablet or a hall, and type in the digits that appear here".into()
             }

@@ -26,6 +26,8 @@ pub struct Memory {
     /// Settings changed on the clock: each as the config had it, and as it is now.
     changed: Vec<(String, String)>,
     configured_control: Option<String>,
+    /// A name given by command, after the config's own at the time.
+    renamed: Option<(Option<String>, String)>,
 }
 
 /// An option's index and summary, so that an edited list is not taken for the old one.
@@ -60,11 +62,16 @@ impl Panel {
                 .map(|(configured, now)| (configured.to_string(), now.to_string()))
                 .collect(),
             configured_control: self.settings.control.as_ref().map(ToString::to_string),
+            renamed: self.given_name.as_ref().map(|given| (self.configured_name(), given.to_string())),
         }
     }
 
+    fn configured_name(&self) -> Option<String> {
+        self.settings.name.as_ref().map(ToString::to_string)
+    }
+
     /// Returns whether a real lever is not where it was.
-    pub(super) fn recall(&mut self, memory: &Memory) -> bool {
+    pub(crate) fn recall(&mut self, memory: &Memory) -> bool {
         // A change made on the clock stands until the config's own value is edited.
         for (configured, chosen) in &memory.changed {
             if self.configured.iter().any(|action| action.to_string() == *configured)
@@ -73,6 +80,8 @@ impl Panel {
                 self.settings.take(&action);
             }
         }
+        let renamed = memory.renamed.as_ref().filter(|(configured, _)| *configured == self.configured_name());
+        self.given_name = renamed.and_then(|(_, given)| given.parse().ok());
         let choices = self.settings.options.choices();
         let find = |(index, summary): &Place| {
             choices.get(*index).filter(|choice| choice.summary() == *summary).map(|choice| (*index, choice))

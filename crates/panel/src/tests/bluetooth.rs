@@ -28,7 +28,7 @@ fn examples() -> Vec<&'static str> {
 
 #[test]
 fn the_manual_gives_the_uuids() {
-    for uuid in [SERVICE, STATE, CONTROL, GAME, COMMAND, HISTORY, REFUSAL] {
+    for uuid in [SERVICE, STATE, CONTROL, GAME, COMMAND, HISTORY, REFUSAL, IDENTIFY, NETWORK] {
         assert!(MANUAL.replace('-', "").contains(&format!("`{uuid:032x}`")));
     }
 }

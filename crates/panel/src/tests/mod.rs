@@ -1,5 +1,6 @@
 mod bluetooth;
 mod face;
+mod identity;
 mod options;
 pub mod random_keys;
 

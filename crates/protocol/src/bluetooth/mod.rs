@@ -8,6 +8,8 @@
 //! | [`COMMAND`] | Write a [`Request`], and then read its [`Reply`] |
 //! | [`HISTORY`] | [`HistoryPage`] |
 //! | [`REFUSAL`] | [`RefusalCode`] |
+//! | [`IDENTIFY`] | Write any byte |
+//! | [`NETWORK`] | Write a [`WifiNetwork`]'s request. It reads as a token, in ASCII |
 //!
 //! Without connecting, a listener gets an [`Advertisement`].
 
@@ -15,6 +17,7 @@ mod advertisement;
 mod command;
 mod game;
 mod history;
+mod network;
 mod state;
 mod status;
 
@@ -22,6 +25,7 @@ pub use advertisement::Advertisement;
 pub use command::{Assembler, AssemblyError, RefusalCode, Reply, Request, Status};
 pub use game::GameInfo;
 pub use history::HistoryPage;
+pub use network::{WifiError, WifiNetwork};
 
 use crate::PlayerState;
 
@@ -42,6 +46,10 @@ pub const COMMAND: u128 = uuid(5);
 pub const HISTORY: u128 = uuid(6);
 /// The code of the reader's last reply, if that was a refusal. The first release lacks it.
 pub const REFUSAL: u128 = uuid(7);
+/// Anyone may write it between games, to make the display flash. The first release lacks it.
+pub const IDENTIFY: u128 = uuid(8);
+/// Puts the clock on a Wi-Fi network. Only a paired client may write or read it. The first release lacks it.
+pub const NETWORK: u128 = uuid(9);
 
 /// The first byte of the State and Game characteristics.
 const VERSION: u8 = 1;

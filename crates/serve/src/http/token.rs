@@ -43,7 +43,11 @@ impl Token {
 
     /// The token in `state_dir`, made on first use. Only its owner may read it.
     pub fn load_or_create(state_dir: &Path) -> Result<Self> {
-        let path = state_dir.join(Self::FILE_NAME);
+        Self::load_or_create_as(state_dir, Self::FILE_NAME)
+    }
+
+    pub fn load_or_create_as(state_dir: &Path, file_name: &str) -> Result<Self> {
+        let path = state_dir.join(file_name);
         if !path.exists() {
             Self::generate()?
                 .create(state_dir, &path)
