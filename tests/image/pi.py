@@ -1,5 +1,6 @@
 """A flashed card, and the emulated Pi that boots it."""
 
+import base64
 import json
 import os
 import socket
@@ -14,7 +15,10 @@ IMAGE = Path(os.environ["IMAGE"])
 # QEMU takes only a power of two.
 CARD_BYTES = 2 << 30
 # QEMU has no power manager, and its small serial port is the console.
-FOR_QEMU = "console=ttyS1 maxcpus=1 initcall_blacklist=bcm2835_pm_driver_init cryptomgr.notests systemd.show_status=1"
+FOR_QEMU = "console=ttyS1 initcall_blacklist=bcm2835_pm_driver_init cryptomgr.notests systemd.show_status=1"
+# udev takes QEMU's USB network card for a cable between two computers, on which NetworkManager would not use DHCP.
+PROFILE = rb"f /run/NetworkManager/system-connections/qemu.nmconnection 0600 - - - [connection]\nid=qemu\ntype=ethernet"
+FOR_QEMU += f" systemd.set_credential_binary=tmpfiles.extra:{base64.b64encode(PROFILE).decode()}"
 CLOCK, HALL, SSH = 8064, 8065, 22
 
 

@@ -89,7 +89,7 @@ test("with no token to copy: unlock by password, and pair a clock by the digits 
   const { hall, page, click } = await visitHall(t, PHONE, "--config", join(folder, "hall.toml"), "--clock", clock.url);
   const says = (hasText) => page.locator("dialog[open] .outcome", { hasText }).waitFor();
   await click("Unlock");
-  await page.getByLabel("password").fill("Läufer auf f7");
+  await page.getByLabel("token or password").fill("Läufer auf f7");
   await page.locator("#unlock button").click();
   await click("Enrol");
   await says("is at board 2");
