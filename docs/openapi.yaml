@@ -2429,6 +2429,9 @@ components:
         replace:
           type: boolean
           description: Whether it may take the place of another clock.
+        spare_only:
+          type: boolean
+          description: Whether to refuse a clock that is at another board, which is otherwise moved.
       additionalProperties: false
     ErrorReply:
       type: object

@@ -39,7 +39,7 @@ impl Tokens {
     pub async fn follow_forgetting(&self, clock: &Handle) -> Result<()> {
         let (mut changes, mut forgotten) = (clock.changes(), 0);
         while let Some(panel) = changes.next().await {
-            if std::mem::replace(&mut forgotten, panel.forget_requests()) != forgotten {
+            if std::mem::replace(&mut forgotten, panel.token_withdrawals()) != forgotten {
                 // At once, however slow the disk is.
                 *self.paired.lock() = None;
                 let dir = self.state_dir.clone();

@@ -21,8 +21,9 @@ pub fn run() {
     let said = String::from_utf8_lossy(&ran.stdout);
     assert!(ran.status.success(), "{said}");
     // The rest is the guest's logs.
-    for figure in
-        said.lines().filter(|line| ["median:", "p99:", "wired:"].iter().any(|name| line.starts_with(name)))
+    for figure in said
+        .lines()
+        .filter(|line| ["median:", "p99:", "wired:", "by thread:"].iter().any(|name| line.starts_with(name)))
     {
         println!("{figure}");
     }

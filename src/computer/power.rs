@@ -10,7 +10,9 @@ pub async fn switch_off_when_asked(clock: Handle) {
     const MAY_ASK_FOR_A_PASSWORD: bool = false;
     let (mut changes, mut was_asked) = (clock.changes(), false);
     while let Some(panel) = changes.next().await {
-        if std::mem::replace(&mut was_asked, panel.is_switching_off()) || !was_asked {
+        let is_newly_asked = panel.is_switching_off() && !was_asked;
+        was_asked = panel.is_switching_off();
+        if !is_newly_asked {
             continue;
         }
         let outcome = with_system_bus(|bus| async {

@@ -79,10 +79,9 @@ fn profile(network: &WifiNetwork) -> HashMap<&'static str, PropMap> {
     let text = |name, value: &str| key(name, value.to_owned());
     let mut profile = HashMap::new();
     // With a limit, a few lost handshakes would make it wait for somebody to type the password again.
-    let tries_for_ever = key("auth-retries", 0_i32);
-    let connection =
-        [text("id", "flagfall"), text("uuid", PROFILE), text("type", "802-11-wireless"), tries_for_ever];
-    profile.insert("connection", connection.into());
+    let tries_for_ever = ["auth-retries", "autoconnect-retries"].map(|limit| key(limit, 0_i32));
+    let connection = [text("id", "flagfall"), text("uuid", PROFILE), text("type", "802-11-wireless")];
+    profile.insert("connection", connection.into_iter().chain(tries_for_ever).collect());
     let radio = [key("ssid", network.name().as_bytes().to_vec()), key("powersave", NO_POWER_SAVING)];
     profile.insert("802-11-wireless", radio.into());
     if let Some(password) = network.password() {

@@ -30,7 +30,9 @@ pub struct Word<T>(pub T);
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Word<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        from_text(deserializer, |text| T::deserialize(text.to_lowercase().into_deserializer()).map(Self))
+        from_text(deserializer, |text| {
+            T::deserialize(text.trim().to_lowercase().into_deserializer()).map(Self)
+        })
     }
 }
 

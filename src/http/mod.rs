@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub use announce::{announce_clock, announce_hall, host_label};
 use axum::Router;
+use flagfall_engine::Refusal;
 use flagfall_serve::Shared;
 use flagfall_serve::http::ApiError;
 
@@ -78,7 +79,7 @@ impl From<Rejection> for ApiError {
     fn from(rejection: Rejection) -> Self {
         match rejection {
             Rejection::TooFast => Self::TooFast(rejection.to_string()),
-            Rejection::Stopped => Self::Stopping,
+            Rejection::Stopped | Rejection::Refused(Refusal::SwitchingOff) => Self::Stopping,
             Rejection::Refused(_) | Rejection::RealLever => {
                 Self::Refused(rejection.code(), rejection.to_string())
             }

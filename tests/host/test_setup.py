@@ -57,3 +57,13 @@ def test_a_name_given_by_the_hall_shows_there_and_outlives_a_restart(room, start
     clock.until_stored()
     clock.kill()
     assert start(clock.state_dir, "--name", "Clock 1").ask("clock")["name"] == "Brett #1 Köln"
+
+
+def test_a_page_that_still_lists_an_enrolled_clock_cannot_move_it(room):
+    hall, (clock,) = room(1)
+    enrolment = {"id": f"net:{clock.ask('clock')['id']}", "spare_only": True}
+    hall.ask("boards/1/clock", enrolment, "PUT")
+    assert refusal(hall, "PUT", "boards/4/clock", enrolment) == (
+        409,
+        "that clock has been enrolled at board 1 meanwhile",
+    )

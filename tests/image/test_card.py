@@ -109,7 +109,7 @@ def test_the_file_is_obeyed_and_a_game_outlives_a_power_cut_an_update_and_a_mist
     assert re.search(r"GPIO22 +\|flagfall", pi.ssh("cat /sys/kernel/debug/gpio"))
     assert pi.ssh("cat /sys/class/i2c-dev/$(readlink /dev/i2c-header)/name") == "bcm2835 (i2c@7e804000)\n"
     assert (
-        pi.ssh("nmcli -sg 802-11-wireless.ssid,802-11-wireless-security.psk c show flagfall.txt")
+        pi.ssh("nmcli -s -g 802-11-wireless.ssid,802-11-wireless-security.psk c show flagfall.txt")
         == "Chess club\nknight f3\n"
     )
     assert "country NO" in pi.ssh("iw reg get")

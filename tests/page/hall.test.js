@@ -137,7 +137,7 @@ test("two clocks that read alike are told apart by a flash, then renamed and ren
   await page.getByLabel("the clock’s token").fill(clocks[1].token);
   await click("Give token");
   await click("Rename");
-  await page.locator("#about", { hasText: "Board 1 · Network" }).waitFor();
+  await page.locator("#about", { hasText: "Board 1 · version" }).waitFor();
   await page.getByLabel("Board number").fill("12");
   await click("Renumber");
   await page.locator(".tile[data-board='12']").click();

@@ -96,7 +96,7 @@ fn a_file_of_format_1_is_obeyed_however_it_is_saved() {
             ["flagfall-top-floor\n", "NO\n", "Europe/Oslo\n", "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 laptop\n"]
         );
         let profile = card.made("wifi.nmconnection").unwrap();
-        for line in ["ssid=75;195;182;", r"psk=\sa\\b\sc;d#", "mode=ap", "method=shared"] {
+        for line in ["ssid=75;195;182;", r"psk=\sa\\b\sc;d#", "mode=ap", "channel=6", "method=shared"] {
             assert!(profile.lines().any(|found| found == line), "{line}: {profile}");
         }
     }
@@ -110,6 +110,13 @@ fn a_mistake_is_explained_with_its_line() {
         ("name = “Board 1”", 1, "curly quotes"),
         ("{\\rtf1\\ansi", 1, "rich text"),
         ("[wifi]\npassword = \"pass\\word\"", 2, "backslash twice"),
+        ("name\u{a0}= 'A'", 1, "from a web page"),
+        ("name = \"\"Board 1", 1, "between two quotes"),
+        ("[wifi]\n[hall]\n[wifi]", 3, "do not add a second"),
+        ("[wifi]\naccess_point = True", 2, "small letters"),
+        ("[wifi]\naccess_point = \"true\"", 2, "with no quotes"),
+        ("[hall]\npassword = \"for\\new arbiters\"", 2, "backslash twice"),
+        ("[wifi]\ncountry = 'uk'\n[hall]\npassword = 'short'", 2, "\"GB\""),
         ("rol = 'hall'", 1, "unknown key `rol`, expected one of version, role"),
         ("state_dir = '/tmp'", 1, "unknown key `state_dir`"),
         ("role = 'hall'\nROLE = 'clock'", 2, "given twice"),
@@ -158,6 +165,8 @@ fn after_a_mistake_the_last_settings_that_worked_stand_in_until_it_is_mended() {
         assert_eq!(card.made("hall.toml"), hall);
         assert_eq!(card.config("flagfall.toml")["mistake_in_line"].as_integer(), Some(line));
     }
+    assert!(card.boot_with(FORMAT_1.replace("\"hall\"", "\"Clock \"")).contains("only a hall"));
+    assert_eq!(card.made("hall.toml"), None);
     card.boot_with(AS_FLASHED);
     assert_eq!((card.made("hall.toml"), card.made("authorized_keys")), (None, None));
     assert!(!card.config("flagfall.toml").contains_key("mistake_in_line"));

@@ -1,5 +1,6 @@
 //! Getting a clock's token over the network, by the passkey on its segments.
 
+use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 use tungstenite::Message;
 
@@ -77,4 +78,27 @@ fn three_wrong_passkeys_close_pairing_and_the_right_one_then_comes_too_late() {
         assert_eq!(refusal(step(&clock, passkey)), (409, json!("not-pairing")));
     }
     wait_for("the record", || clock.http("games/current", None).1.contains("too many wrong").then_some(()));
+}
+
+#[test]
+fn clearing_at_the_keys_withdraws_the_token_that_pairing_gave_and_not_the_clocks_own() {
+    let pair = |clock: &Clock| {
+        open_pairing(clock);
+        step(clock, None);
+        step(clock, Some(&passkey(clock))).1["token"].take()
+    };
+    let restart = |clock: Clock| Clock::start_in(clock.end(Signal::SIGTERM), &["--no-ble"]);
+    let clock = Clock::start(&["--no-ble", "--control", "5m"]);
+    let first = pair(&clock);
+    let clock = restart(clock);
+    assert!(is_authorized(&clock, &first));
+    clock.play("down ok; tap power; up ok; tap minus; tap ok");
+    let on_disk = || std::fs::read_to_string(clock.state_dir().join("paired-token")).ok();
+    wait_for("a new token", || on_disk().filter(|token| first != token.trim()));
+    assert!(!is_authorized(&clock, &first));
+    let clock = restart(clock);
+    assert_eq!(
+        [&first, &json!(clock.token()), &pair(&clock)].map(|token| is_authorized(&clock, token)),
+        [false, true, true]
+    );
 }

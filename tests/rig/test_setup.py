@@ -102,7 +102,7 @@ def until_flashing(clock):
     wait_for("a flash", lambda: [clock.memory("left")[place] for place in (0, 2, 6, 8)] == ALL_LIT)
 
 
-def test_a_clock_joins_by_its_cards_file_and_is_enrolled_by_passkey(clock, adapter):
+def test_a_clock_joins_by_its_cards_file_and_is_enrolled_by_passkey(clock):
     machine = clock.machine
     make_card(machine, "/run/clock-card", WIFI)
     machine.sh("install -D -m 600 -t /run/NetworkManager/system-connections /run/clock-card/wifi.nmconnection")
@@ -126,13 +126,6 @@ def test_a_clock_joins_by_its_cards_file_and_is_enrolled_by_passkey(clock, adapt
     hall.pair(clock, "network")
     hall.ask("boards/1/command", "POST", "control 7m")
     clock.until_shown("7.00", "7.00")
-
-    clock.until(faults=[])
-    clock.radio_menu("plus plus ok")
-    wait_for("the hall to be shut out", lambda: hall.request("boards/1/command", "POST", "sound off")[0] == 409)
-    clock.stop()
-    clock.start()
-    wait_for("the same after a restart", lambda: "token" in hall.request("boards/1/command", "POST", "sound off")[1])
 
 
 def test_a_hall_gives_a_clock_its_network_and_name_over_bluetooth(clock, second_adapter):

@@ -70,4 +70,7 @@ pub enum Refusal {
     #[error("Bluetooth is off or not working, so its bonds cannot be cleared now")]
     #[doc(hidden)]
     NoBluetooth,
+    #[error("the clock is being switched off")]
+    #[doc(hidden)]
+    SwitchingOff,
 }

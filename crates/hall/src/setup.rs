@@ -39,6 +39,9 @@ struct Enrolment {
     /// Whether it may take the place of another clock.
     #[serde(default)]
     replace: bool,
+    /// Whether to refuse a clock that is at another board, which is otherwise moved.
+    #[serde(default)]
+    spare_only: bool,
 }
 
 /// Enrol a clock that is being heard
@@ -53,11 +56,17 @@ pub async fn enrol(
     board: Result<Path<u32>, PathRejection>,
     request: Request,
 ) -> Reply<Done> {
-    let (Path(board), Enrolment { id, replace }) = (board?, read_json(request).await?);
+    let (Path(board), Enrolment { id, replace, spare_only }) = (board?, read_json(request).await?);
     check_number(board)?;
     hall.change_roster(|roster, room| {
         let clock = heard_as(room, &id)?.report;
-        let is_there = roster.clocks.get(&clock.id).is_some_and(|clock| clock.board == board);
+        let present = roster.clocks.get(&clock.id).map(|clock| clock.board);
+        let is_there = present == Some(board);
+        if let Some(other) = present.filter(|_| spare_only && !is_there) {
+            return Err(ApiError::refused(format!(
+                "that clock has been enrolled at board {other} meanwhile"
+            )));
+        }
         if let Some(other) =
             roster.clocks.values().find(|other| other.board == board && !replace && !is_there)
         {

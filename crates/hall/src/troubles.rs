@@ -29,7 +29,7 @@ impl Troubles {
             tracing::warn!("{part}: {}", trouble.escape_debug());
             troubles.insert(part.to_owned(), trouble);
         } else if troubles.remove(part).is_some() {
-            tracing::info!("{part}: working again");
+            tracing::info!("{part}: the trouble has ended");
         }
     }
 }

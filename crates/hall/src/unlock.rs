@@ -32,6 +32,9 @@ impl FromStr for Password {
         if !LENGTHS.contains(&text.trim().chars().count()) {
             return Err(format!("a password has {} to {} characters", LENGTHS.start(), LENGTHS.end()));
         }
+        if text.contains(char::is_control) {
+            return Err("a password cannot have a tab or a line break in it".into());
+        }
         Ok(Self(text.trim().to_owned()))
     }
 }

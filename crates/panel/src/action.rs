@@ -108,7 +108,10 @@ impl FromStr for Action {
             "sound" => Self::Sound(words.one_of("on, off or auto", &Sound::ALL, Sound::word)?),
             "radios" => Self::Radios(words.one_of("on or off", &[true, false], on_or_off)?),
             "forget" => Self::Forget,
-            "name" => Self::Name(words.read_rest("a name of 1 to 20 bytes", |name| name.parse().ok())?),
+            "name" => Self::Name(words.read_rest(
+                "a name of 1 to 20 bytes, in which a letter outside A to Z takes two or three",
+                |name| name.parse().ok(),
+            )?),
             "start-in" => Self::StartIn(words.time_up_to(HOUR, "an hour at most")?),
             "white-side" => Self::WhiteSide(words.one_of("left or right", &Side::ALL, Side::word)?),
             "swap" => Self::Swap(words.one_of("control, players or all", &Swap::ALL, Swap::word)?),

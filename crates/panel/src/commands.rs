@@ -29,6 +29,9 @@ impl Panel {
             self.key_sender = sender.clone();
         }
         let outcome = match game {
+            _ if self.is_switching_off() && !matches!(action, Action::Input(_) | Action::Report(_)) => {
+                Err(Refusal::SwitchingOff)
+            }
             Some(game) if game != self.game_id => Err(Refusal::OtherGame),
             _ => self.carry_out(self.game.now(), action.clone(), sender),
         };
@@ -64,7 +67,7 @@ impl Panel {
             }
             Action::Options(model) => self.open_options(model)?,
             Action::Radios(on) => self.switch_radios(on),
-            Action::Forget => self.forget_bonds()?,
+            Action::Forget => self.forget_bonds().map(|()| self.withdraw_token())?,
             Action::Name(name) => self.rename(name),
             Action::Report(report) => self.take_report(report),
             Action::Sound(sound) => self.set_sound(sound),

@@ -22,7 +22,9 @@ impl FromStr for Name {
 
     fn from_str(name: &str) -> Result<Self, String> {
         if !(1..=LONGEST).contains(&name.len()) || name.contains(char::is_control) {
-            return Err(format!("the name must be 1 to {LONGEST} bytes of plain text"));
+            return Err(format!(
+                "the name must be 1 to {LONGEST} bytes of plain text, in which a letter outside A to Z takes two or three"
+            ));
         }
         Ok(Self(name.into()))
     }

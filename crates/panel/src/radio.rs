@@ -30,6 +30,15 @@ impl Panel {
         self.forget_requests
     }
 
+    /// How often the token that pairing gives has been asked to be replaced.
+    pub fn token_withdrawals(&self) -> u32 {
+        self.token_withdrawals
+    }
+
+    pub(super) fn withdraw_token(&mut self) {
+        self.token_withdrawals = self.token_withdrawals.wrapping_add(1);
+    }
+
     pub fn bluetooth_address(&self) -> Option<[u8; 6]> {
         self.bluetooth_address
     }

@@ -140,6 +140,7 @@ impl From<Refusal> for Code {
             Refusal::OtherGame => Self::OtherGame,
             Refusal::RemotePress => Self::RemotePress,
             Refusal::NoBluetooth => Self::NoBluetooth,
+            Refusal::SwitchingOff => Self::Stopping,
             _ => Self::Refused,
         }
     }

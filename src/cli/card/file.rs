@@ -32,6 +32,8 @@ const OTHER_CLOCK_KEYS: [&str; 10] = [
 pub struct CardFile {
     pub clock: Result<ClockPart, Problem>,
     pub system: Result<SystemPart, Problem>,
+    /// False too if the role cannot be read.
+    pub is_clock: bool,
 }
 
 #[derive(Clone)]
@@ -89,12 +91,17 @@ struct WifiKeys {
 impl CardFile {
     pub fn read(text: &str) -> Self {
         match config::table(text).and_then(tidied) {
-            Ok(table) => Self { clock: clock_part(&table), system: system_part(&table) },
-            Err(problem) => Self { clock: Err(problem.clone()), system: Err(problem) },
+            Ok(table) => {
+                let role = config::from_table::<SystemKeys>(only(&table, &["role"])).map(|keys| keys.role);
+                let is_clock =
+                    role.is_ok_and(|role| role.is_some_and(|role| role.get_ref().0 == Role::Clock));
+                Self { clock: clock_part(&table), system: system_part(&table), is_clock }
+            }
+            Err(problem) => Self { clock: Err(problem.clone()), system: Err(problem), is_clock: false },
         }
     }
 
-    /// The one that is nearest the top.
+    /// Of one in each half, the upper.
     pub fn mistake(&self) -> Option<&Problem> {
         self.system
             .as_ref()

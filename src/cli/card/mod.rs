@@ -13,7 +13,7 @@ use anyhow::{Context, anyhow};
 use flagfall_panel::Name;
 use flagfall_serve::text_file;
 
-use self::file::{AS_FLASHED, CardFile};
+use self::file::{AS_FLASHED, CardFile, SystemPart};
 use self::settings::Settings;
 use super::Failure;
 use crate::config;
@@ -68,7 +68,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         |Mistake { explanation, .. }| {
             format!(
                 "flagfall.txt has a MISTAKE, {explanation}\n\n\
-                 Mend it, and start the card again. Until then it keeps to the last settings that worked:"
+                 Mend it, and start the card again. Until then it runs as follows. What could not be used\n\
+                 of this file is taken from the last one that worked, or else left as it was flashed."
             )
         },
     );
@@ -94,9 +95,12 @@ fn choose(
     mistake: Option<&Mistake>,
     default_name: &Name,
 ) -> anyhow::Result<Settings> {
+    // A hall cannot show a mistake on the displays of a card that is meant to be a clock now.
+    let is_clock = card.as_ref().is_some_and(|card| card.is_clock);
+    let suits = |system: &SystemPart| !(is_clock && system.hall.is_some());
     let files = card.into_iter().chain(last_good.into_iter().chain([AS_FLASHED]).map(CardFile::read));
     let (clocks, systems): (Vec<_>, Vec<_>) = files.map(|file| (file.clock, file.system)).unzip();
-    let halves = clocks.into_iter().flatten().next().zip(systems.into_iter().flatten().next());
+    let halves = clocks.into_iter().flatten().next().zip(systems.into_iter().flatten().find(suits));
     let (clock, system) = halves.context("the built-in settings have a mistake")?;
     let name = clock.name.clone().unwrap_or_else(|| default_name.clone());
     Ok(Settings { name, clock, system, mistake_in_line: mistake.map(|mistake| mistake.line) })

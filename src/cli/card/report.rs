@@ -8,22 +8,38 @@ use crate::http::host_label;
 /// The mistake with its line, and what usually mends it.
 pub fn explain(problem: &Problem, text: &str) -> String {
     let line = text.lines().nth(problem.line_index(text)).unwrap_or_default();
-    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
-    let is_syntax = crate::config::table(text).is_err();
-    let hint = if !is_syntax {
-        ""
-    } else if text.starts_with(r"{\rtf") {
-        "\nThe file was saved as rich text. Save it as plain text."
-    } else if line.contains(['“', '”', '„', '‘', '«', '»']) {
-        "\nThe editor has put in curly quotes. Use straight ones: \""
+    [problem.describe(text)]
+        .into_iter()
+        .chain(hint(line, text).map(str::to_owned))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn hint(line: &str, text: &str) -> Option<&'static str> {
+    let (key, value) =
+        line.split_once('=').map_or((line.trim(), ""), |(key, value)| (key.trim(), value.trim()));
+    let is_truth = ["true", "false", "yes", "no"].contains(&value.trim_matches('"').to_lowercase().as_str());
+    let is_quoted = value.starts_with('"') && value.ends_with('"') && value.matches('"').count() == 2;
+    let is_toml = crate::config::table(text).is_ok();
+    Some(if text.starts_with(r"{\rtf") {
+        "The file was saved as rich text. Save it as plain text."
+    } else if line.contains('\u{a0}') {
+        "The line has a space copied from a web page. Type the line again."
     } else if value.contains('\\') {
-        "\nWrite a backslash twice: \\\\"
-    } else if !value.is_empty() && value.matches('"').count() != 2 {
-        "\nText goes between two quotes, as in: name = \"Board 1\""
+        r"Write a backslash twice: \\"
+    } else if key == "access_point" && is_truth && !["true", "false"].contains(&value) {
+        "Write true or false, in small letters and with no quotes."
+    } else if is_toml {
+        return None;
+    } else if line.contains(['“', '”', '„', '‘', '«', '»']) {
+        "The editor has put in curly quotes. Use straight ones: \""
+    } else if crate::config::table(line).is_ok() {
+        "Change the line that the file has already, and do not add a second."
+    } else if !value.is_empty() && !is_quoted {
+        "Text goes between two quotes, as in: name = \"Board 1\""
     } else {
-        ""
-    };
-    format!("{}{hint}", problem.describe(text))
+        return None;
+    })
 }
 
 pub fn describe(Settings { name, clock, system, .. }: &Settings) -> String {

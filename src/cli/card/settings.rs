@@ -72,11 +72,11 @@ fn network_profile(Wifi { network, is_access_point }: &Wifi) -> String {
         write!(ssid, "{byte};").ok();
         ssid
     });
+    // Left to choose, NetworkManager may take channel 13, which a clock that knows no country does not use.
     // A Pi's radio fails as an access point if protected management frames are on offer.
-    let [connection, radio, security, addresses] = if *is_access_point {
+    let [radio, security, addresses] = if *is_access_point {
         [
-            "autoconnect-priority=100\n".into(),
-            "mode=ap\nband=bg\n".into(),
+            "mode=ap\nband=bg\nchannel=6\n".into(),
             "proto=rsn\npairwise=ccmp\ngroup=ccmp\npmf=1\n".into(),
             format!("[ipv4]\nmethod=shared\naddress1={ACCESS_POINT_ADDRESS}/24\n[ipv6]\nmethod=disabled\n"),
         ]
@@ -89,7 +89,7 @@ fn network_profile(Wifi { network, is_access_point }: &Wifi) -> String {
         .map(|psk| format!("[wifi-security]\nkey-mgmt=wpa-psk\npsk={psk}\n{security}"));
     // With a limit on tries, a few lost handshakes would make it wait for somebody to type the password again.
     format!(
-        "[connection]\nid=flagfall.txt\ntype=wifi\nauth-retries=0\nautoconnect-retries=0\n{connection}\
+        "[connection]\nid=flagfall.txt\ntype=wifi\nauth-retries=0\nautoconnect-retries=0\nautoconnect-priority=1\n\
          [wifi]\nssid={ssid}\npowersave=2\n{radio}{}{addresses}",
         security.unwrap_or_default()
     )

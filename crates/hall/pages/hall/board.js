@@ -26,7 +26,7 @@ export function openBoard({ board, white, black }, wifi = "") {
   shownBoard = board;
   for (const each of dialog.querySelectorAll("form")) each.reset();
   for (const [name, value] of Object.entries({ white, black, network: wifi, name: `Board ${board}`, number: String(board) })) field(name).value = value;
-  field("password").placeholder = wifi && "As the hall has it";
+  field("password").placeholder = wifi && "The hall’s";
   write(find("h2", HTMLElement, dialog), `Board ${board}`);
   write(find(".outcome", HTMLElement, dialog), "");
   find("#to-overlay", HTMLAnchorElement).href = `builder?board=${board}`;
@@ -40,8 +40,8 @@ export function openBoard({ board, white, black }, wifi = "") {
  */
 export function updateBoard(seat, row) {
   if (!seat || !row) return dialog.close();
-  const ways = seat.ways.map(describeWay).join("; ") || "Not heard";
-  write(find("#about", HTMLElement), [[row.clock, ways, describeVersion(seat.ways)].filter(Boolean).join(" · "), [row.control, row.status].filter(Boolean).join(" · "), ...warnings(row)].join("\n"));
+  const ways = seat.ways.map(describeWay).join("\n") || "Not heard";
+  write(find("#about", HTMLElement), [[row.clock, describeVersion(seat.ways), seat.takes_commands ? "paired" : "not paired"].filter(Boolean).join(" · "), ways, [row.control, row.status].filter(Boolean).join(" · "), ...warnings(row)].join("\n"));
   const isOn = (/** @type {string | undefined} */ transport) => seat.ways.some((way) => way.by === transport);
   form("command").hidden = !seat.takes_commands;
   form("rename").hidden = !seat.takes_commands;

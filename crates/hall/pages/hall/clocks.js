@@ -40,7 +40,7 @@ function spareForm(clock) {
   onSubmit(form, async ({ board }) => {
     const replace = taken.includes(Number(board));
     if (replace && !confirm(`Let this clock take over board ${board}?`)) return "";
-    await request("PUT", `boards/${board}/clock`, { id, replace });
+    await request("PUT", `boards/${board}/clock`, { id, replace, spare_only: true });
     return `${name || id} is at board ${board}. For names and commands, open that board.`;
   });
   return form;

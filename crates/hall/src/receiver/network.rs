@@ -223,7 +223,7 @@ impl Network {
 fn never_answered(why: &flagfall_client::Error) -> String {
     match why {
         flagfall_client::Error::Unreachable { why, .. } => {
-            format!("it has never answered ({why}). Check the address, and that the clock is on this network")
+            format!("it has never answered. Check the address, and that the clock is on this network. {why}")
         }
         other => other.to_string(),
     }

@@ -39,6 +39,8 @@ impl Panel {
             }
             SystemItem::Radios => self.switch_radios(!self.radios_are_on()),
             SystemItem::Forget => {
+                // Even without Bluetooth, as a card has no other way to do it.
+                self.withdraw_token();
                 let outcome = if self.forget_bonds().is_ok() { "donE" } else { "Err" };
                 self.close_saying("CLr", outcome);
             }

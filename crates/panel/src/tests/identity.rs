@@ -74,9 +74,12 @@ fn switching_off_is_offered_only_between_games_and_on_a_wired_clock() {
 }
 
 #[test]
-fn no_key_starts_a_game_on_a_clock_that_is_switching_off_unless_it_cannot() {
+fn nothing_starts_a_game_on_a_clock_that_is_switching_off_unless_it_cannot() {
     let mut panel = ready();
-    play(&mut panel, &format!("{MENU}; 0 tap minus; 0 tap ok; 0 tap start 2"));
+    play(&mut panel, &format!("{MENU}; 0 tap minus; 0 tap ok; 0 down start; 0 up start"));
+    for command in ["start", "start-in 5s", "control 3m", "options"] {
+        assert_eq!(panel.act(Moment::ZERO, command.parse().unwrap()), Err(Refusal::SwitchingOff));
+    }
     assert_eq!((shown_at(&mut panel, 0).as_str(), panel.game.phase()), ("byE|", Phase::Ready));
     report(&mut panel, HardwareReport::CannotSwitchOff);
     assert_eq!([0, 1000].map(|at| shown_at(&mut panel, at)), ["oFF|Err", "5.00|5.00"]);
