@@ -178,7 +178,7 @@ def test_the_halls_service_is_confined_and_enrols_a_wired_clock_with_no_token_co
     machine.sh("systemd-analyze verify --recursive-errors=no --man=no flagfall-hall.service")
     print(machine.sh("systemd-analyze security --threshold=20 flagfall-hall").splitlines()[-1])
     machine.sh(
-        "sed -i -e 's/^# password.*/password = \"correct horse\"/'"
+        "sed -i -e '0,/^# password.*/s//password = \"correct horse\"/'"
         " -e 's/^# addresses.*/addresses = [\"127.0.0.1:8064\"]/'"
         " /etc/flagfall/hall.toml && systemctl start flagfall-hall"
     )
