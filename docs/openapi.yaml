@@ -54,6 +54,31 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
+  /api/v1/amendment:
+    get:
+      tags:
+      - clock
+      summary: What `amend` would do now
+      parameters:
+      - name: spec
+        in: query
+        description: The control.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Nothing has been changed
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Amendment'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
   /api/v1/arena:
     get:
       tags:
@@ -127,6 +152,19 @@ paths:
       tags:
       - hall
       summary: Change the Arena
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -173,6 +211,19 @@ paths:
       tags:
       - hall
       summary: Join, or sign in as a listed player who has no phone
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -216,6 +267,19 @@ paths:
       tags:
       - hall
       summary: Pause, or be back
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -242,6 +306,19 @@ paths:
       tags:
       - hall
       summary: Add a list of players
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           text/plain:
@@ -349,6 +426,19 @@ paths:
       tags:
       - hall
       summary: Create an Arena
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -383,6 +473,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       responses:
         '200':
           description: Done
@@ -470,6 +572,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       responses:
         '200':
           description: Done
@@ -498,6 +612,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -532,6 +658,26 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: game
+        in: query
+        description: Refuse the command unless this game is on the clock.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           text/plain:
@@ -570,6 +716,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -605,6 +763,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -640,6 +810,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -675,6 +857,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -709,6 +903,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -765,6 +971,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           text/plain:
@@ -885,6 +1103,19 @@ paths:
       tags:
       - hall
       summary: Change the event
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -911,6 +1142,19 @@ paths:
       tags:
       - hall
       summary: Set, start or pause the round's clocks
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -937,6 +1181,19 @@ paths:
       tags:
       - hall
       summary: Pair the next round, from the TRF in the body or, with none, by the event's system
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           text/plain:
@@ -1097,6 +1354,18 @@ paths:
         schema:
           $ref: '#/components/schemas/EventSettings'
         explode: true
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           text/plain:
@@ -1132,6 +1401,18 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       responses:
         '200':
           description: Done
@@ -1252,6 +1533,19 @@ paths:
       tags:
       - hall
       summary: Follow the clock at an address
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -1277,6 +1571,19 @@ paths:
       tags:
       - hall
       summary: Stop following the clock at an address
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -1303,6 +1610,19 @@ paths:
       tags:
       - hall
       summary: Make a clock that is being heard flash its display
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -1409,6 +1729,19 @@ paths:
       tags:
       - clock
       summary: Take over another clock's game
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           text/plain:
@@ -1480,6 +1813,19 @@ paths:
       tags:
       - hall
       summary: Claim, object or check in
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -1531,6 +1877,19 @@ paths:
       tags:
       - hall
       summary: Sign a phone in as one of the two at a board
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -1647,6 +2006,22 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
 components:
   schemas:
+    Amendment:
+      type: object
+      required:
+      - before
+      - after
+      - set_by_hand
+      properties:
+        after:
+          $ref: '#/components/schemas/State'
+        before:
+          $ref: '#/components/schemas/State'
+        set_by_hand:
+          type: array
+          items:
+            $ref: '#/components/schemas/Color'
+          description: The players whose time has been corrected with `set`. It stands, and only their moves since then change.
     ArenaAction:
       oneOf:
       - type: object
@@ -2311,6 +2686,8 @@ components:
       - wrong-method
       - busy
       - internal
+      - withdrawn
+      - unsure
       - refused
     Color:
       type: string
@@ -2409,6 +2786,13 @@ components:
         board:
           type: integer
           format: int32
+          minimum: 0
+        game:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The id of the game on its clock, for a command to name. Null if that is not known.
           minimum: 0
         takes_commands:
           type: boolean
@@ -2837,6 +3221,9 @@ components:
           type: integer
           format: int32
           minimum: 0
+        rounded:
+          type: string
+          description: The text with its time rounded for people, if that differs. It is not in the CSV.
         sender:
           type: string
         text:
@@ -3638,6 +4025,8 @@ components:
       - white_ms
       - black_ms
       - delay_ms
+      - white_delay_ms
+      - black_delay_ms
       - white_flag
       - black_flag
       - proposed_result
@@ -3651,6 +4040,10 @@ components:
           type: string
         black:
           type: string
+        black_delay_ms:
+          type: integer
+          format: int64
+          minimum: 0
         black_flag:
           type: boolean
         black_ms:
@@ -3698,6 +4091,10 @@ components:
           type: string
         white:
           type: string
+        white_delay_ms:
+          type: integer
+          format: int64
+          minimum: 0
         white_flag:
           type: boolean
         white_ms:

@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use flagfall_engine::span::{MILLISECOND, units_down};
+use flagfall_engine::Command;
+use flagfall_engine::span::{MILLISECOND, SECOND, Span, times, units_down};
 use flagfall_panel::ReplayedGame;
 use flagfall_panel::record::{Entry, Kind, Record};
 use flagfall_protocol::{ExportFormat, GameSummary, PressTime, State};
@@ -32,6 +33,10 @@ struct ExportedEntry<'a> {
     sender: &'a str,
     white_ms: i64,
     black_ms: i64,
+    /// The text with its time rounded for people, if that differs. It is not in the CSV.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    rounded: Option<String>,
 }
 
 /// record.md explains each field.
@@ -56,7 +61,7 @@ impl Export {
             ExportFormat::Csv => {
                 // No cell can begin like a formula: each text starts with a word that the clock chose.
                 let mut csv = csv::Writer::from_writer(Vec::new());
-                self.rows().try_for_each(|row| csv.serialize(row))?;
+                self.rows().try_for_each(|row| csv.serialize(ExportedEntry { rounded: None, ..row }))?;
                 out = String::from_utf8(csv.into_inner()?)?;
             }
             _ => self.table(&mut out)?,
@@ -74,6 +79,7 @@ impl Export {
             sender: &entry.sender.name,
             white_ms: entry.left_ms.white,
             black_ms: entry.left_ms.black,
+            rounded: rounded(&entry.text),
         })
     }
 
@@ -105,6 +111,7 @@ impl Export {
         for Entry { wall_ms, sender, kind, text, move_number, left_ms, .. } in entries {
             let (time, [white, black]) =
                 (local_time(*wall_ms, &self.zone, "%T%.3f"), [left_ms.white, left_ms.black].map(clock_time));
+            let text = rounded(text).unwrap_or_else(|| text.clone());
             let refused = if *kind == Kind::Refused { "refused " } else { "" };
             writeln!(
                 out,
@@ -133,6 +140,18 @@ impl Export {
     }
 }
 
+/// A time typed on the keys is recorded as a difference, to the nanosecond. This gives it to a tenth of a second.
+fn rounded(text: &str) -> Option<String> {
+    let (color, sign, time) = match text.parse().ok()? {
+        Command::Add(color, time) => (color, "", time),
+        Command::Deduct(color, time) => (color, "-", time),
+        _ => return None,
+    };
+    let tenth = SECOND / 10;
+    let near = times(tenth, units_down(time + tenth / 2, tenth));
+    (near != time).then(|| format!("add {} {sign}{}", color.word(), Span(near)))
+}
+
 pub fn local_time(wall_ms: i64, zone: &TimeZone, pattern: &str) -> String {
     ZonedDateTime::new(Timestamp::from_millisecond(wall_ms).unwrap_or_default(), zone.clone())
         .strftime(pattern)
@@ -147,5 +166,17 @@ pub fn clock_time(millis: i64) -> String {
     match hours {
         0 => format!("{sign}{minutes}:{seconds:02}.{millis:03}"),
         _ => format!("{sign}{hours}:{minutes:02}:{seconds:02}.{millis:03}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_from_the_keys_is_shown_to_a_tenth() {
+        assert_eq!(rounded("add white -408.385345495s").unwrap(), "add white -6m48.4s");
+        assert_eq!(rounded("add black 59.96s").unwrap(), "add black 1m");
+        assert_eq!(["add white 2m", "press white", "restarted"].map(rounded), [None, None, None]);
     }
 }

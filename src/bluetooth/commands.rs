@@ -1,21 +1,15 @@
 //! Takes paired clients' commands, each once, and keeps the replies.
 
-use std::collections::VecDeque;
-
 use bluer::Address;
-use flagfall_panel::record::{Kind, Record};
-use flagfall_panel::{Action, Sender};
+use flagfall_engine::Command;
+use flagfall_panel::{Action, Input, Intent, Sender};
 use flagfall_protocol::Code;
 use flagfall_protocol::bluetooth::{Assembler, AssemblyError, RefusalCode, Reply, Request, Status};
-use tokio::sync::Mutex;
+use flagfall_serve::Shared;
 
 use super::NetworkAccess;
 use super::per_client::PerClient;
-use crate::owner::Handle;
-
-/// How many of each client's requests are remembered.
-const REMEMBERED: usize = 64;
-const CHANNEL: &str = "bluetooth ";
+use crate::owner::{self, Handle, request_id};
 
 /// What a client reads after a request: the values of the Command and Refusal characteristics.
 #[derive(Clone, Default)]
@@ -41,15 +35,7 @@ impl Answer {
 #[derive(Default)]
 struct Client {
     assembler: Assembler,
-    answered: VecDeque<(Request, Answer)>,
     latest: Answer,
-}
-
-impl Client {
-    fn remember(&mut self, request: Request, answer: Answer) {
-        self.answered.truncate(REMEMBERED - 1);
-        self.answered.push_front((request, answer));
-    }
 }
 
 /// The characteristic that a request was written to.
@@ -62,91 +48,59 @@ pub enum RequestKind {
 pub struct CommandHandler {
     clock: Handle,
     pub network: NetworkAccess,
-    /// Held while a command is carried out, so that its repeat waits for it.
-    clients: Mutex<PerClient<Client>>,
+    /// Never held while a command is carried out, as another client's press would be timed late.
+    clients: Shared<PerClient<Client>>,
 }
 
 impl CommandHandler {
     pub fn new(clock: Handle, network: NetworkAccess) -> Self {
-        // A client that lost its reply to a restart will ask again.
-        let mut clients = PerClient::<Client>::default();
-        for (address, request) in clock.current().record().iter().flat_map(carried_out) {
-            let answer = Answer::done(request.id);
-            clients.get(address).remember(request, answer);
-        }
-        Self { clock, network, clients: Mutex::new(clients) }
+        Self { clock, network, clients: Shared::default() }
     }
 
-    pub async fn answer_for(&self, address: Address) -> Answer {
-        self.clients.lock().await.known(address).map(|client| client.latest.clone()).unwrap_or_default()
+    pub fn answer_for(&self, address: Address) -> Answer {
+        self.clients.lock().known(address).map(|client| client.latest.clone()).unwrap_or_default()
     }
 
     /// When the last write of a request returns, its reply is ready.
     pub async fn write(&self, kind: RequestKind, address: Address, bytes: &[u8]) {
-        let mut clients = self.clients.lock().await;
-        let client = clients.get(address);
-        client.latest = match client.assembler.take(bytes) {
-            Ok(None) => Answer::default(),
-            Ok(Some(request)) => self.answer_once(kind, address, client, request).await,
-            Err(why @ AssemblyError::TooLong) => Answer::refused(client.assembler.id(), Code::TooLong, &why),
-            Err(why) => Answer::refused(client.assembler.id(), Code::Malformed, &why),
+        let (taken, id) = {
+            let mut clients = self.clients.lock();
+            let client = clients.get(address);
+            client.latest = Answer::default();
+            (client.assembler.take(bytes), client.assembler.id())
         };
+        let answer = match (taken, kind) {
+            (Ok(None), _) => return,
+            (Ok(Some(request)), RequestKind::Command) => self.command(address, request).await,
+            (Ok(Some(request)), RequestKind::Network) => self.join(request).await,
+            (Err(why @ AssemblyError::TooLong), _) => Answer::refused(id, Code::TooLong, &why),
+            (Err(why), _) => Answer::refused(id, Code::Malformed, &why),
+        };
+        self.clients.lock().get(address).latest = answer;
     }
 
-    async fn answer_once(
-        &self,
-        kind: RequestKind,
-        address: Address,
-        client: &mut Client,
-        request: Request,
-    ) -> Answer {
-        match client.answered.iter().find(|(earlier, _)| earlier.id == request.id) {
-            Some((earlier, answer)) if *earlier == request => return answer.clone(),
-            Some(_) => {
-                return Answer::refused(
-                    request.id,
-                    Code::IdInUse,
-                    "that id has been used for another command",
-                );
-            }
-            None => {}
+    /// Not remembered, as it holds a password. Joining twice comes to the same.
+    async fn join(&self, Request { id, text, .. }: Request) -> Answer {
+        match self.network.join(&self.clock, &text).await {
+            Ok(()) => Answer::done(id),
+            Err(why) => Answer::refused(id, why.code.unwrap_or(Code::Refused), &why.error),
         }
-        if let RequestKind::Network = kind {
-            // Not remembered, as it holds a password. Joining twice comes to the same.
-            return match self.network.join(&self.clock, &request.text).await {
-                Ok(()) => Answer::done(request.id),
-                Err(why) => Answer::refused(request.id, why.code.unwrap_or(Code::Refused), &why.error),
-            };
-        }
-        let action = match request.text.parse::<Action>() {
+    }
+
+    async fn command(&self, address: Address, Request { id, game, text }: Request) -> Answer {
+        let action = match text.parse::<Action>() {
             Ok(action) => action,
-            // Not remembered: it changed nothing, and must not push out a request that did.
-            Err(error) => return Answer::refused(request.id, Code::Malformed, &error),
+            Err(error) => return Answer::refused(id, Code::Malformed, &error),
         };
-        let game = Some(request.game).filter(|&game| game != 0);
-        let answer = match self.clock.act(sender(address, &request), game, action).await {
-            Ok(_) => Answer::done(request.id),
-            Err(why) => Answer::refused(request.id, why.code(), &why),
-        };
-        client.remember(request, answer.clone());
-        answer
+        let sender = Sender::named(format!("bluetooth {address}"));
+        // No HTTP key has a space in it.
+        let once = request_id(format!("{address} {id}"), &[&game.to_le_bytes(), text.as_bytes()]);
+        let is_press = matches!(action, Action::Command(Command::Press(_)) | Action::Input(Input::Lever(_)));
+        let game = Some(game).filter(|&game| game != 0);
+        let request = owner::Request { sender, action, game, once: Some((once, Intent::CarryOut)) };
+        // A link carries one write at a time, so waiting for the store could make the opponent's press late.
+        let outcome =
+            if is_press { self.clock.act(request).await } else { self.clock.act_and_store(request).await };
+        outcome.map_or_else(|why| Answer::refused(id, why.code(), &why), |_| Answer::done(id))
     }
-}
-
-fn sender(address: Address, Request { id, game, text }: &Request) -> Sender {
-    Sender { name: format!("{CHANNEL}{address}").into(), receipt: Some(format!("{id} {game} {text}").into()) }
-}
-
-/// The requests that a record shows to have been carried out, oldest first.
-fn carried_out(record: &Record) -> Vec<(Address, Request)> {
-    let read = |sender: &Sender| {
-        let (id, rest) = sender.receipt.as_ref()?.split_once(' ')?;
-        let (game, text) = rest.split_once(' ')?;
-        let request = Request { id: id.parse().ok()?, game: game.parse().ok()?, text: text.to_owned() };
-        Some((sender.name.strip_prefix(CHANNEL)?.parse().ok()?, request))
-    };
-    let done = record.entries.iter().filter(|entry| entry.kind != Kind::Refused);
-    let mut requests: Vec<_> = done.filter_map(|entry| read(&entry.sender)).collect();
-    requests.dedup();
-    requests
 }

@@ -117,7 +117,7 @@ fn command(commands: Arc<CommandHandler>, adapter: Adapter) -> Characteristic {
     let write = requests(RequestKind::Command, commands.clone(), adapter);
     let reply = move |request: &CharacteristicReadRequest| {
         let (commands, client) = (commands.clone(), request.device_address);
-        async move { commands.answer_for(client).await.reply }
+        async move { commands.answer_for(client).reply }
     };
     Characteristic { write: Some(write), ..readable(Uuid::from_u128(COMMAND), reply) }
 }
@@ -145,7 +145,7 @@ fn identify(clock: Handle) -> Characteristic {
 fn refusal(commands: Arc<CommandHandler>) -> Characteristic {
     readable(Uuid::from_u128(REFUSAL), move |request| {
         let (commands, client) = (commands.clone(), request.device_address);
-        async move { commands.answer_for(client).await.refusal }
+        async move { commands.answer_for(client).refusal }
     })
 }
 

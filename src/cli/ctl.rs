@@ -20,6 +20,9 @@ pub struct Arguments {
     /// The file with the clock's token [default, for a clock on this machine: `token` in its state directory]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
+    /// The id of the game that the command is meant for, as in the state [default: the one on the clock now]
+    #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u16).range(1..))]
+    game: Option<u16>,
     /// `state`, which needs no token or pairing, or a command from the list below
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
@@ -38,12 +41,16 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let state = match &arguments.remote.to {
         Target::Url(url) => match command {
             Some(command) => with_token(url, arguments.token_file.as_deref(), async |clock, token| {
-                clock.command(token, command).await
+                let game = match arguments.game {
+                    None => clock.state().await?.state.game,
+                    game => game,
+                };
+                clock.command(token, fastrand::u64(..), game, command).await
             })?,
             None => block_on(async { Ok(HttpClock::new(url.clone()).state().await?) })?,
         },
         Target::Bluetooth(name) => {
-            block_on(over_bluetooth(arguments.remote.adapter.as_deref(), name, command))?
+            block_on(over_bluetooth(arguments.remote.adapter.as_deref(), name, arguments.game, command))?
         }
     };
     Ok(writeln!(stdout(), "{}", state.json)?)
@@ -52,6 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 async fn over_bluetooth(
     adapter: Option<&str>,
     name: &str,
+    game: Option<u16>,
     command: Option<&str>,
 ) -> anyhow::Result<Received> {
     let radio = Radio::open(adapter).await?;
@@ -62,7 +70,8 @@ async fn over_bluetooth(
     };
     let state = async {
         if let Some(command) = command {
-            clock.command(command).await?;
+            let game = if let Some(game) = game { game } else { clock.game().await? };
+            clock.command(fastrand::u64(..), game, command).await?;
             return clock
                 .state()
                 .await

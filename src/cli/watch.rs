@@ -136,7 +136,7 @@ fn picture(state: &State, is_stale: bool) -> String {
         let marker = if state.is_running() && state.turn == color { "▶ " } else { "" };
         let flag = if player.flag { ", FLAG" } else { "" };
         let title = format!("{marker}{}, moves: {}{flag}", color.word().to_uppercase(), player.moves);
-        [vec![title, String::new()], large(&format_time(player.signed_ms()))].concat()
+        [vec![title, String::new()], large(&format_time(player.shown_ms()))].concat()
     });
     if state.white_side == Side::Right {
         sides.reverse();

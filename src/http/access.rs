@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName};
-use flagfall_serve::http::is_loopback_host;
+use flagfall_serve::http::{ApiError, is_loopback_host};
 
 use super::App;
 
@@ -14,6 +14,12 @@ fn header<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Option<&'a str> {
 }
 
 impl App {
+    pub(super) fn require_authority(&self, headers: &HeaderMap, peer: SocketAddr) -> Result<(), ApiError> {
+        (self.tokens.authorize(headers) || self.trusts_page(headers, peer))
+            .then_some(())
+            .ok_or(ApiError::NoToken)
+    }
+
     /// Trying the simulator takes no set-up. A real game is protected even from its own machine.
     pub(super) fn trusts_page(&self, headers: &HeaderMap, peer: SocketAddr) -> bool {
         self.clock.is_simulated() && is_own_local_page(headers, peer)

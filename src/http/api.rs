@@ -4,18 +4,20 @@ use std::net::SocketAddr;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{ConnectInfo, Query, Request, State};
-use axum::http::header::CONTENT_TYPE;
+use axum::http::HeaderMap;
+use axum::http::header::{CONTENT_TYPE, ORIGIN};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use flagfall_engine::{CommandError, Control};
-use flagfall_panel::Sender;
+use flagfall_panel::{Intent, RequestId, Sender};
 use flagfall_protocol::{History, Pace};
-use flagfall_serve::http::{ApiError, READABLE_ANYWHERE, read_text};
+use flagfall_serve::http::{ApiError, IdempotencyKey, READABLE_ANYWHERE, read_text};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{App, identity, pairing, viewers};
+use super::{App, amendment, identity, pairing, viewers};
+use crate::owner::{self, request_id};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -25,6 +27,7 @@ pub fn routes() -> Router<App> {
         .route("/api/v1/history", get(history))
         .route("/api/v1/ws", get(viewers::subscribe))
         .route("/api/v1/control", get(explain))
+        .route("/api/v1/amendment", get(amendment::preview))
         .route("/api/v1/command", post(command))
         .route("/api/v1/pairing", post(pairing::pair))
 }
@@ -32,6 +35,17 @@ pub fn routes() -> Router<App> {
 /// How the record names a client.
 pub fn sender(channel: &str, peer: SocketAddr) -> Sender {
     Sender::named(format!("{channel} {}", peer.ip()))
+}
+
+/// A browser sends an origin, and other clients do not.
+pub fn sender_of(headers: &HeaderMap, peer: SocketAddr) -> Sender {
+    sender(if headers.contains_key(ORIGIN) { "page" } else { "http" }, peer)
+}
+
+pub fn once(key: Option<IdempotencyKey>, game: Option<u16>, body: &str) -> Option<(RequestId, Intent)> {
+    let IdempotencyKey { key, is_withdrawn } = key?;
+    let id = request_id(key, &[&game.unwrap_or(0).to_le_bytes(), body.as_bytes()]);
+    Some((id, if is_withdrawn { Intent::Withdraw } else { Intent::CarryOut }))
 }
 
 /// The state
@@ -60,9 +74,9 @@ async fn history(
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
-struct MeantFor {
+pub struct MeantFor {
     /// Refuse the command unless this game is on the clock.
-    game: Option<u16>,
+    pub game: Option<u16>,
 }
 
 /// Give a command
@@ -78,19 +92,18 @@ async fn command(
     query: Result<Query<MeantFor>, QueryRejection>,
     request: Request,
 ) -> Result<Json<flagfall_protocol::State>, ApiError> {
-    if !app.tokens.authorize(request.headers()) {
-        return Err(ApiError::NoToken);
-    }
-    let text = read_text(request).await?;
-    let after = app.clock.act(sender("http", peer), query?.game, text.parse()?).await?;
-    Ok(Json(after.panel.state()))
+    app.require_authority(request.headers(), peer)?;
+    let (key, sender) = (IdempotencyKey::of(request.headers())?, sender_of(request.headers(), peer));
+    let (text, game) = (read_text(request).await?, query?.game);
+    let once = once(key, game, &text);
+    Ok(Json(app.clock.act_and_store(owner::Request { sender, action: text.parse()?, game, once }).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Typed {
+pub struct Typed {
     /// The control.
-    spec: String,
+    pub spec: String,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -11,15 +11,16 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use flagfall_panel::{Action, script};
 use flagfall_protocol::{ExportFormat, GameList};
-use flagfall_serve::http::{ApiError, read_file};
+use flagfall_serve::http::{ApiError, IdempotencyKey, read_file};
 use flagfall_serve::time;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::App;
-use super::api::sender;
+use super::api::{once, sender_of};
 use crate::export::{Export, ExportedGame};
+use crate::owner;
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -122,15 +123,15 @@ async fn load(
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
 ) -> Result<Json<flagfall_protocol::State>, ApiError> {
-    if !app.tokens.authorize(request.headers()) && !app.trusts_page(request.headers(), peer) {
-        return Err(ApiError::NoToken);
-    }
+    app.require_authority(request.headers(), peer)?;
+    let (key, sender) = (IdempotencyKey::of(request.headers())?, sender_of(request.headers(), peer));
     let permit = app.loading.permit(peer).await?;
     let text = read_file(request, script::LIMIT_KIB).await?;
     let played = tokio::task::spawn_blocking(move || {
         let _permit = permit;
-        script::play(&text, time::wall_ms()).map_err(ApiError::bad_request)
+        let played = script::play(&text, time::wall_ms()).map_err(ApiError::bad_request)?;
+        Ok::<_, ApiError>((Action::Load(Arc::new(played)), once(key, None, &text)))
     });
-    let played = Arc::new(played.await.map_err(anyhow::Error::from)??);
-    Ok(Json(app.clock.act(sender("http", peer), None, Action::Load(played)).await?.panel.state()))
+    let (action, once) = played.await.map_err(anyhow::Error::from)??;
+    Ok(Json(app.clock.act_and_store(owner::Request { sender, action, game: None, once }).await?))
 }

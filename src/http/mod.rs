@@ -1,8 +1,10 @@
 //! The clock's HTTP: the API of `docs/http.md`, and its page. The page's files are in `src/pages`.
 
 mod access;
+mod amendment;
 mod announce;
 mod api;
+mod cross_origin;
 mod games;
 mod identity;
 mod limiter;
@@ -15,7 +17,8 @@ use std::sync::Arc;
 
 pub use announce::{announce_clock, announce_hall, host_label};
 use axum::Router;
-use flagfall_engine::Refusal;
+use axum::middleware::from_fn_with_state;
+use flagfall_protocol::Code;
 use flagfall_serve::Shared;
 use flagfall_serve::http::ApiError;
 
@@ -53,7 +56,12 @@ pub fn routes(clock: Handle, tokens: Tokens, port: u16, archive: Archive) -> Rou
         from_disk: BlockingLimiter::new(2),
         loading: BlockingLimiter::new(1),
     };
-    Router::new().merge(api::routes()).merge(games::routes()).merge(page::routes()).with_state(app)
+    Router::new()
+        .merge(api::routes())
+        .merge(games::routes())
+        .merge(page::routes())
+        .layer(from_fn_with_state(app.clone(), cross_origin::allow_with_token))
+        .with_state(app)
 }
 
 /// The clock's own part of the OpenAPI document.
@@ -66,6 +74,7 @@ pub fn routes(clock: Handle, tokens: Tokens, port: u16, archive: Archive) -> Rou
     viewers::subscribe,
     api::history,
     api::explain,
+    amendment::preview,
     api::command,
     pairing::pair,
     games::list,
@@ -79,8 +88,8 @@ impl From<Rejection> for ApiError {
     fn from(rejection: Rejection) -> Self {
         match rejection {
             Rejection::TooFast => Self::TooFast(rejection.to_string()),
-            Rejection::Stopped | Rejection::Refused(Refusal::SwitchingOff) => Self::Stopping,
-            Rejection::Refused(_) | Rejection::RealLever => {
+            Rejection::Stopped | Rejection::Refused(Code::Stopping, _) => Self::Stopping,
+            Rejection::Refused(..) | Rejection::RealLever => {
                 Self::Refused(rejection.code(), rejection.to_string())
             }
         }

@@ -1,6 +1,6 @@
 //! The page's files, and the socket that carries its segments one way and its lever and keys the other.
 //!
-//! The socket is private to the page. Commands go over it because separate requests could overtake each
+//! The socket is private to the page. The lever and keys go over it because separate requests could overtake each
 //! other, and a key must come up after it went down.
 
 use std::collections::BTreeSet;
@@ -20,6 +20,7 @@ use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use super::{App, api};
+use crate::owner::Request;
 
 static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/pages");
 /// The page takes a longer silence to mean that its times are stale.
@@ -74,7 +75,12 @@ async fn connect(
         session.run().await;
         // A key left down would go on to act as a long hold.
         for key in session.held {
-            session.app.clock.act(session.sender.clone(), None, Action::Input(Input::Lost(key))).await.ok();
+            session
+                .app
+                .clock
+                .act(Request::new(session.sender.clone(), Action::Input(Input::Lost(key))))
+                .await
+                .ok();
         }
     })
 }
@@ -142,7 +148,7 @@ impl PageSession {
             Action::Input(Input::Up(key)) => self.held.remove(&key),
             _ => false,
         };
-        self.app.clock.act(self.sender.clone(), None, action).await?;
+        self.app.clock.act(Request::new(self.sender.clone(), action)).await?;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use flagfall_panel::script::{self, Line};
 use flagfall_panel::{Faults, Panel, PanelSettings};
 use flagfall_protocol::Fault;
-use flagfall_protocol::bluetooth::{self, Assembler, Reply, Request, Status};
+use flagfall_protocol::bluetooth::{self, Assembler, HistoryPage, Reply, Request, Status};
 
 /// Values, each with its name.
 pub type Named = Vec<(String, Vec<u8>)>;
@@ -28,6 +28,17 @@ pub const UUIDS: [(&str, u128); 7] = [
 ///
 /// The first line that is malformed or refused.
 pub fn values_after(script: &str) -> Result<Named, String> {
+    let panel = panel_after(script)?;
+    let mut values = vec![
+        ("State".into(), panel.state_without_extras().to_bluetooth().into()),
+        ("Game".into(), panel.game_info().encode().into()),
+        ("Advertisement".into(), panel.advertisement().encode().into()),
+    ];
+    values.extend((1..).map(|read| format!("History {read}")).zip(history_pages(&panel)));
+    Ok(values)
+}
+
+pub(super) fn panel_after(script: &str) -> Result<Panel, String> {
     let mut panel = Panel::simulated(PanelSettings::default());
     for line in script::lines(script) {
         let Line { number, at, action } = line.map_err(|error| error.to_string())?;
@@ -36,21 +47,13 @@ pub fn values_after(script: &str) -> Result<Named, String> {
             panel.act(at, action).map_err(|refusal| format!("line {number}: {refusal}"))?;
         }
     }
-    let mut values = vec![
-        ("State".into(), panel.state_without_extras().to_bluetooth().into()),
-        ("Game".into(), panel.game_info().encode().into()),
-        ("Advertisement".into(), panel.advertisement().encode().into()),
-    ];
-    let mut previous = None;
-    for read in 1.. {
-        let page = panel.history_page_before(previous);
-        values.push((format!("History {read}"), page.encode()));
-        if page.first == 0 {
-            break;
-        }
-        previous = Some(page.first);
-    }
-    Ok(values)
+    Ok(panel)
+}
+
+/// In the order in which a client reads them.
+pub(super) fn history_pages(panel: &Panel) -> Vec<Vec<u8>> {
+    let before = |page: &HistoryPage| (page.first > 0).then(|| panel.history_page_before(Some(page.first)));
+    std::iter::successors(Some(panel.history_page_before(None)), before).map(|page| page.encode()).collect()
 }
 
 /// A new clock's advertisement with each fault alone, under that fault's word. No script can cause one.

@@ -4,7 +4,9 @@ pub mod bluetooth;
 mod openapi;
 mod parsers;
 mod planned_lever;
+mod vectors;
 
 pub use openapi::openapi;
 pub use parsers::PARSERS;
 pub use planned_lever::{SETTLE, run_with_planned_lever};
+pub use vectors::{advertised, vectors};

@@ -2,9 +2,9 @@
 
 use flagfall_protocol::ErrorReply;
 use utoipa::OpenApi;
-use utoipa::openapi::path::Operation;
+use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
-use utoipa::openapi::{Content, OpenApi as Document, Ref, ResponseBuilder};
+use utoipa::openapi::{Content, Object, OpenApi as Document, Ref, ResponseBuilder, Type};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -40,6 +40,10 @@ pub fn openapi() -> Document {
         {
             complete(operation, tags.clone());
         }
+        let is_halls = tags.iter().any(|tag| tag == "hall") && path != "/api/v1/hall/unlock";
+        if is_halls || ["/api/v1/command", "/api/v1/load"].contains(&path.as_str()) {
+            [&mut item.put, &mut item.post, &mut item.delete].into_iter().flatten().for_each(make_repeatable);
+        }
     }
     for (name, what) in [
         ("token", "The file `token` in that program's state directory"),
@@ -58,4 +62,16 @@ fn complete(operation: &mut Operation, tags: Vec<String>) {
         .description("Why it was not done. http.md lists the statuses")
         .content("application/json", Content::new(Some(Ref::from_schema_name("ErrorReply"))));
     operation.responses.responses.insert("default".into(), failure.into());
+}
+
+fn make_repeatable(operation: &mut Operation) {
+    for (name, what) in [
+        ("Idempotency-Key", "A repeat gets the first answer, and is not carried out"),
+        ("Idempotency-Withdraw", "`true` on a repeat: if it has not been carried out, it never will be"),
+    ] {
+        let header =
+            ParameterBuilder::new().name(name).parameter_in(ParameterIn::Header).description(Some(what));
+        let header = header.schema(Some(Object::with_type(Type::String))).build();
+        operation.parameters.get_or_insert_default().push(header.into());
+    }
 }

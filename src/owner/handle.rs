@@ -1,18 +1,19 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
+use std::time::Instant;
 
 use flagfall_engine::Refusal;
 use flagfall_engine::span::SECOND;
 use flagfall_panel::{Action, Faults, HardwareReport, Input, Panel, Sender};
-use flagfall_protocol::{Code, Fault};
+use flagfall_protocol::{Fault, State};
 use flagfall_serve::time::now;
 use flagfall_serve::{Shared, Throttle};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
-use super::sequencer::Request;
-use super::{Checkpoint, Snapshot, Wakeup};
+use super::sequencer::Queued;
+use super::{Checkpoint, Rejection, Request, Snapshot, StoreProgress, Wakeup, store_progress};
 
-const COMMANDS_PER_SECOND: u32 = 100;
+pub(super) const COMMANDS_PER_SECOND: u32 = 100;
 const COMMANDS_IN_A_BURST: u32 = 300;
 
 /// Only senders with authority get this far.
@@ -41,80 +42,66 @@ impl OwnerSignals {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Rejection {
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    #[error("this clock has a real lever and keys, which a command cannot move or hold")]
-    RealLever,
-    #[error("too many commands: the limit is {COMMANDS_PER_SECOND} a second")]
-    TooFast,
-    #[error("the clock is shutting down")]
-    Stopped,
-}
-
-impl Rejection {
-    pub fn code(&self) -> Code {
-        match *self {
-            Self::Refused(refusal) => refusal.into(),
-            Self::RealLever => Code::RealLever,
-            Self::TooFast => Code::TooFast,
-            Self::Stopped => Code::Stopping,
-        }
-    }
-}
-
 /// Reads the clock and sends it commands.
 #[derive(Clone, Debug)]
 pub struct Handle {
     pub(super) signals: Arc<OwnerSignals>,
-    pub(super) requests: mpsc::Sender<Request>,
+    pub(super) requests: mpsc::Sender<Queued>,
     pub(super) frames: watch::Receiver<Arc<Snapshot>>,
     pub(super) changes: broadcast::WeakSender<Arc<Snapshot>>,
     pub(super) checkpoints: watch::Receiver<Arc<Checkpoint>>,
+    pub(super) stores: Arc<Shared<Vec<watch::Receiver<StoreProgress>>>>,
     pub(super) throttle: Arc<Shared<Throttle<Arc<str>>>>,
 }
 
 impl Handle {
-    /// Acts at this instant, unless `game` is given and is no longer the one on the clock. Returns the state
-    /// just after.
-    pub async fn act(
-        &self,
-        sender: Sender,
-        game: Option<u16>,
-        action: Action,
-    ) -> Result<Arc<Snapshot>, Rejection> {
+    /// Acts at this instant. Returns the state just after or, for a repeat, what the first time gave.
+    pub async fn act(&self, mut request: Request) -> Result<State, Rejection> {
         let at = now();
         // A key held from afar would stay down if the network failed.
-        if matches!(action, Action::Input(_)) && !self.is_simulated() {
+        if matches!(request.action, Action::Input(_)) && !self.is_simulated() {
             return Err(Rejection::RealLever);
         }
         // Letting go of a key is always allowed, or it would turn into a hold.
-        let admitted = self.throttle.lock().admits(&sender.name, at);
-        let action = match action {
-            _ if admitted => action,
-            Action::Input(Input::Up(key) | Input::Lost(key)) => Action::Input(Input::Lost(key)),
+        let admitted = self.throttle.lock().admits(&request.sender.name, at);
+        match request.action {
+            _ if admitted => {}
+            Action::Input(Input::Up(key) | Input::Lost(key)) => {
+                request.action = Action::Input(Input::Lost(key));
+            }
             _ => return Err(Rejection::TooFast),
-        };
-        let (reply, result) = oneshot::channel();
-        self.requests
-            .send(Request { at, game, action, sender, reply })
-            .await
-            .map_err(|_| Rejection::Stopped)?;
+        }
+        let ((reply, result), id) = (oneshot::channel(), request.once.clone().map(|(id, _)| id));
+        self.requests.send(Queued { at, request, reply }).await.map_err(|_| Rejection::Stopped)?;
         self.signals.wakeup.wake();
-        Ok(result.await.map_err(|_| Rejection::Stopped)??)
+        let after = result.await.map_err(|_| Rejection::Stopped)??;
+        match id.and_then(|id| after.panel.answers().to(&id)) {
+            Some(answer) => Ok(answer?),
+            None => Ok(after.panel.state()),
+        }
+    }
+
+    /// The same, but it returns only when that has been stored, unless the disk is slow.
+    pub async fn act_and_store(&self, request: Request) -> Result<State, Rejection> {
+        let outcome = self.act(request).await;
+        // The owner offers the checkpoint before it replies.
+        let (checkpoint, asked) = (self.checkpoints.borrow().number, Instant::now());
+        let stores = self.stores.lock().clone();
+        for store in stores {
+            store_progress::wait_for(store, checkpoint, asked).await;
+        }
+        outcome
+    }
+
+    /// From now on, [`act_and_store`](Self::act_and_store) waits for this store too.
+    pub fn add_store(&self, progress: watch::Receiver<StoreProgress>) {
+        self.stores.lock().push(progress);
     }
 
     /// Passes a report on without waiting. If the owner's queue is full it is dropped.
     pub fn tell(&self, report: HardwareReport) {
-        let request = Request {
-            at: now(),
-            game: None,
-            action: Action::Report(report),
-            sender: Sender::clock(),
-            reply: oneshot::channel().0,
-        };
-        self.requests.try_send(request).ok();
+        let request = Request::new(Sender::clock(), Action::Report(report));
+        self.requests.try_send(Queued { at: now(), request, reply: oneshot::channel().0 }).ok();
         self.signals.wakeup.wake();
     }
 

@@ -4,14 +4,18 @@
 //! before it commits a flag. It never logs, writes or waits for anyone: outputs take snapshots.
 
 mod handle;
+mod request;
 mod sequencer;
 mod snapshot;
+mod store_progress;
 mod systemd;
 mod thread;
 mod wakeup;
 
-pub use handle::{Handle, Rejection, StateChange};
+pub use handle::{Handle, StateChange};
+pub use request::{Rejection, Request, request_id};
 pub use snapshot::{Checkpoint, Snapshot};
+pub use store_progress::StoreProgress;
 pub use systemd::Systemd;
 pub use thread::{Inputs, NoInputs, Owner};
 pub use wakeup::{Wakeup, wait_readable};

@@ -9,7 +9,7 @@ use flagfall_panel::{Action, Debouncer, Edge, Faults, Input, Panel, Sender};
 use flagfall_protocol::Fault;
 use tokio::sync::oneshot;
 
-use super::Snapshot;
+use super::{Request, Snapshot};
 
 /// The kernel stamps an edge in the interrupt but queues it from a thread, a little later. Deadlines and commands
 /// wait this long for such an edge.
@@ -19,12 +19,9 @@ const KERNEL_LAG: Duration = Duration::from_millis(2);
 pub type CommandResult = Result<Arc<Snapshot>, Refusal>;
 
 #[derive(Debug)]
-pub struct Request {
+pub struct Queued {
     pub at: Moment,
-    /// The game that it is meant for.
-    pub game: Option<u16>,
-    pub action: Action,
-    pub sender: Sender,
+    pub request: Request,
     pub reply: oneshot::Sender<CommandResult>,
 }
 
@@ -38,7 +35,7 @@ pub struct StepOutput {
 pub struct Sequencer {
     panel: Panel,
     debouncer: Debouncer,
-    requests: VecDeque<Request>,
+    requests: VecDeque<Queued>,
     announced: u64,
     output: StepOutput,
 }
@@ -66,7 +63,7 @@ impl Sequencer {
         self.debouncer.edge(edge);
     }
 
-    pub fn request(&mut self, request: Request) {
+    pub fn request(&mut self, request: Queued) {
         let place = self.requests.partition_point(|queued| queued.at <= request.at);
         self.requests.insert(place, request);
     }
@@ -76,7 +73,7 @@ impl Sequencer {
         for (at, input) in self.debouncer.advance(now) {
             self.answer_requests_until(at);
             let sender = Sender::named(if matches!(input, Input::Lever(_)) { "lever" } else { "keys" });
-            self.act(&sender, None, at, &Action::Input(input)).ok();
+            self.act(at, Request::new(sender, Action::Input(input))).ok();
         }
         let certain = self.debouncer.horizon().min(now.earlier_by(self.lag()));
         self.answer_requests_until(certain);
@@ -103,16 +100,21 @@ impl Sequencer {
     }
 
     fn answer_requests_until(&mut self, limit: Moment) {
-        while let Some(request) = self.requests.pop_front_if(|request| request.at <= limit) {
-            let result = self.act(&request.sender, request.game, request.at, &request.action);
-            self.output.replies.push((request.reply, result));
+        while let Some(Queued { at, request, reply }) =
+            self.requests.pop_front_if(|queued| queued.at <= limit)
+        {
+            let result = self.act(at, request);
+            self.output.replies.push((reply, result));
         }
     }
 
-    fn act(&mut self, sender: &Sender, game: Option<u16>, at: Moment, action: &Action) -> CommandResult {
+    fn act(&mut self, at: Moment, Request { sender, action, game, once }: Request) -> CommandResult {
         self.panel.advance(at);
         self.announce();
-        self.panel.act_for(sender, game, at, action)?;
+        match once {
+            Some(once) => self.panel.act_once(&sender, once, game, at, &action)?,
+            None => self.panel.act_for(&sender, game, at, &action)?,
+        }
         Ok(self.announce().unwrap_or_else(|| Arc::new(Snapshot::of(&self.panel))))
     }
 
@@ -141,11 +143,9 @@ mod tests {
     }
 
     fn send(sequencer: &mut Sequencer, at: u64, command: &str) {
-        sequencer.request(Request {
+        sequencer.request(Queued {
             at: ms(at),
-            game: None,
-            action: command.parse().unwrap(),
-            sender: Sender::clock(),
+            request: Request::new(Sender::clock(), command.parse().unwrap()),
             reply: oneshot::channel().0,
         });
     }

@@ -31,4 +31,6 @@ pub struct Checkpoint {
     pub panel: Panel,
     /// Whether the clock was then stopped in good order.
     pub last: bool,
+    /// Rises with each one, from 1.
+    pub number: u64,
 }

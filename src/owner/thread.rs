@@ -16,7 +16,7 @@ use flagfall_serve::time::{now, wall_ms};
 use tokio::sync::{broadcast, mpsc, watch};
 
 use super::handle::{OwnerSignals, command_throttle};
-use super::sequencer::{Request, Sequencer, StepOutput};
+use super::sequencer::{Queued, Sequencer, StepOutput};
 use super::{Checkpoint, Handle, Snapshot, Systemd, Wakeup, wait_readable};
 
 /// A press or a flag goes to the watchers this long before the store, whose write would hold it up on a single core.
@@ -66,13 +66,15 @@ impl Owner {
         let (request_sender, requests) = mpsc::channel(QUEUED_REQUESTS);
         let frames = watch::Sender::new(Arc::new(Snapshot::of(&panel)));
         let changes = broadcast::Sender::new(QUEUED_CHANGES);
-        let checkpoints = watch::Sender::new(Arc::new(Checkpoint { panel: panel.clone(), last: false }));
+        let checkpoints =
+            watch::Sender::new(Arc::new(Checkpoint { panel: panel.clone(), last: false, number: 1 }));
         let handle = Handle {
             signals: signals.clone(),
             requests: request_sender,
             frames: frames.subscribe(),
             changes: changes.downgrade(),
             checkpoints: checkpoints.subscribe(),
+            stores: Arc::default(),
             throttle: Arc::new(Shared::new(command_throttle())),
         };
         let sequencer = Sequencer::new(panel, debouncer);
@@ -104,7 +106,7 @@ impl Drop for Owner {
 struct OwnerLoop {
     sequencer: Sequencer,
     signals: Arc<OwnerSignals>,
-    requests: mpsc::Receiver<Request>,
+    requests: mpsc::Receiver<Queued>,
     frames: watch::Sender<Arc<Snapshot>>,
     changes: broadcast::Sender<Arc<Snapshot>>,
     checkpoints: watch::Sender<Arc<Checkpoint>>,
@@ -148,12 +150,12 @@ impl OwnerLoop {
     fn offer_checkpoint(&self, last: bool) -> Option<Moment> {
         let (panel, mut offered) = (self.sequencer.panel(), self.checkpoints.borrow().clone());
         let next = |panel: &Panel| next_checkpoint(panel.game());
-        let mark = |panel: &Panel| (panel.revision(), panel.record_mark());
+        let mark = |panel: &Panel| (panel.revision(), panel.record_mark(), panel.answers().latest_number());
         if last
             || mark(panel) != mark(&offered.panel)
             || next(&offered.panel).is_some_and(|due| due <= panel.game().now())
         {
-            offered = Arc::new(Checkpoint { panel: panel.clone(), last });
+            offered = Arc::new(Checkpoint { panel: panel.clone(), last, number: offered.number + 1 });
             self.checkpoints.send_replace(offered.clone());
         }
         next(&offered.panel)
@@ -205,6 +207,8 @@ mod tests {
     use flagfall_protocol::Side;
 
     use super::*;
+
+    use crate::owner::Request;
 
     struct Wires(std::sync::mpsc::Receiver<Edge>);
 
@@ -258,8 +262,8 @@ mod tests {
         let (_owner, clock) = Owner::start(panel, debouncer, Box::new(Wires(edges)), systemd).unwrap();
         let mut checkpoints = clock.checkpoints();
         for command in ["control 1h", "start"] {
-            let reply = clock.act(Sender::clock(), None, command.parse().unwrap()).await.unwrap();
-            assert_eq!(checkpoints.borrow().panel.revision(), reply.panel.revision());
+            let reply = clock.act(Request::new(Sender::clock(), command.parse().unwrap())).await.unwrap();
+            assert_eq!(checkpoints.borrow().panel.revision(), reply.seq);
         }
         wire.send(Edge { contact, closed: true, at: now() }).unwrap();
         clock.signals.wakeup.wake();

@@ -1,18 +1,35 @@
 // The arbiter's view. Each control sends one command, named in its `data-` attributes.
 
-/** @import { Color, Frame, Player } from "./link.js" */
+/**
+ * @import { Color, State } from "./lib/state.js"
+ * @import { Command, Frame } from "./link.js"
+ */
 import { capitalised, find, write } from "./dom.js";
+import { attempt } from "./notice.js";
+import { grounds } from "./status.js";
 
 /** @type {Color[]} */
 const COLORS = ["white", "black"];
+/** A proposal comes by itself, perhaps under a finger that is on its way to something else. */
+const PROPOSAL_READY_MS = 800;
+
 const view = find("#arbiter", HTMLElement);
+const proposal = find("#proposal", HTMLElement);
 
-/** An edit that is left unsent gives way to the clock's own values again. */
-const EDIT_LASTS_MS = 20_000;
+/** @type {State | undefined} What is on the screen. */
+let shown;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let proposalTimer;
 
-/** @type {string | null} */
-let proposed = null;
-let game = 0;
+/**
+ * What has been typed stays, marked as not yet set, until it is sent or discarded.
+ * @param {HTMLFormElement} form
+ * @param {boolean} isEdited
+ */
+function markEdited(form, isEdited) {
+  form.classList.toggle("edited", isEdited);
+  find("[type=reset]", HTMLButtonElement, form).disabled = !isEdited;
+}
 
 /**
  * A form's fields follow the clock until somebody starts on them.
@@ -20,17 +37,17 @@ let game = 0;
  * @param {Record<string, number | string>} values
  */
 function fill(form, values) {
-  if (Date.now() < Number(form.dataset.editedUntil) || form.querySelector("input:focus")) return;
-  delete form.dataset.editedUntil;
-  for (const input of form.querySelectorAll("input")) input.value = String(values[input.name]);
+  if (form.classList.contains("edited") || form.querySelector("input:focus")) return;
+  for (const input of form.querySelectorAll("input")) input.value = input.defaultValue = String(values[input.name]);
 }
 
 /**
- * @param {HTMLElement} column
- * @param {Player} player
- * @param {Frame} frame
+ * Within a game a button is greyed and never hidden, so that its neighbours stay where they are.
+ * @param {Color} color
+ * @param {State} state
  */
-function updatePlayer(column, player, { state }) {
+function updatePlayer(color, state) {
+  const [column, player] = [find(`[data-color=${color}]`, HTMLElement, view), state[color]];
   const seconds = Math.ceil(player.remaining_ms / 1000);
   const parts = { h: Math.floor(seconds / 3600), m: Math.floor(seconds / 60) % 60, s: seconds % 60 };
   fill(find("[data-form=time]", HTMLFormElement, column), parts);
@@ -46,48 +63,70 @@ function updatePlayer(column, player, { state }) {
   const offered = {
     arrive: state.default_time_ms !== null && !player.present,
     "revoke-illegal": player.illegal_moves !== 0,
-    "revoke-berserk": player.berserk !== false,
+    "revoke-berserk": player.berserk,
     berserk: player.moves === 0 && !player.berserk,
-    reload: player.overtime !== false && state.turn === column.dataset.color && state.control.includes("canadian"),
+    reload: player.overtime !== false && state.turn === color,
   };
-  for (const button of column.querySelectorAll("button")) button.hidden = offered[button.dataset.offer ?? ""] === false;
+  for (const button of column.querySelectorAll("button")) if (button.dataset.offer) button.disabled = !offered[button.dataset.offer];
+  find("[data-offer=reload]", HTMLElement, column).hidden = !state.control.includes("canadian");
+}
+
+/** @param {Frame} frame */
+function updateProposal({ state, unlocked }) {
+  const proposed = unlocked && state.phase !== "setup" ? state.proposed_result : null;
+  proposal.hidden = !proposed;
+  write(find("p", HTMLElement, proposal), grounds(state));
+  const confirm = find("button", HTMLButtonElement, proposal);
+  if (confirm.value === (proposed ?? "")) return;
+  confirm.value = proposed ?? "";
+  write(confirm, `Confirm ${proposed}`);
+  const enable = (/** @type {boolean} */ isReady) => proposal.querySelectorAll("button").forEach((button) => (button.disabled = !isReady));
+  enable(false);
+  clearTimeout(proposalTimer);
+  proposalTimer = setTimeout(enable, PROPOSAL_READY_MS, true);
 }
 
 /**
  * Fills a command's `{name}`s from the player's column and the form's fields.
  * @param {HTMLElement} source
- * @param {string} template
  */
-function command(source, template) {
+function commandOf(source) {
   const fields = source instanceof HTMLFormElement ? new FormData(source) : new FormData();
   if (source.dataset.ifEmpty && [...fields.values()].every((value) => value === "")) return source.dataset.ifEmpty;
   fields.set("color", source.closest("[data-color]")?.getAttribute("data-color") ?? "");
-  fields.set("proposed", proposed ?? "");
-  return template.replace(/\{(\w+)\}/g, (_, name) => String(fields.get(name)));
+  fields.set("proposed", shown?.proposed_result ?? "");
+  return (source.dataset.command ?? "").replace(/\{(\w+)\}/g, (_, name) => String(fields.get(name)));
 }
 
-/** @param {(command: string) => Promise<boolean>} send Tells whether the clock agreed. */
+/** @param {Command} send */
 export function attachArbiter(send) {
   for (const color of COLORS) {
     const column = find(`#arbiter [data-color=${color}]`, HTMLElement);
     column.append(find("#player", HTMLTemplateElement).content.cloneNode(true));
     write(find(".name", HTMLElement, column), capitalised(color));
   }
+  /** @param {HTMLElement} source */
+  const give = async (source) => {
+    const text = commandOf(source);
+    await send(text, shown?.game ?? 0);
+    return `Done: ${text}`;
+  };
   for (const button of document.querySelectorAll("button")) {
-    const template = button.dataset.command;
-    if (!template) continue;
-    button.addEventListener("click", (event) => {
-      // A double click must not count as two offences, or take back two presses.
-      if (event.detail < 2 || template.startsWith("add")) void send(command(button, template));
-    });
+    if (button.dataset.command) button.addEventListener("click", () => attempt(() => give(button)));
   }
   for (const form of view.querySelectorAll("form")) {
-    form.addEventListener("input", () => (form.dataset.editedUntil = String(Date.now() + EDIT_LASTS_MS)));
-    form.addEventListener("submit", async (event) => {
+    form.addEventListener("input", () => markEdited(form, true));
+    form.addEventListener("reset", () => markEdited(form, false));
+    form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (!(await send(command(form, form.dataset.command ?? "")))) return;
-      delete form.dataset.editedUntil;
-      find("button", HTMLButtonElement, form).focus();
+      void attempt(async () => {
+        const sent = commandOf(form);
+        const done = await give(form);
+        // More may have been typed during a long wait.
+        if (sent === commandOf(form)) markEdited(form, false);
+        if (form.contains(document.activeElement)) find("button", HTMLButtonElement, form).focus({ preventScroll: true });
+        return done;
+      });
     });
   }
 }
@@ -95,17 +134,15 @@ export function attachArbiter(send) {
 /** @param {Frame} frame */
 export function updateArbiter(frame) {
   const { state, unlocked } = frame;
-  proposed = state.proposed_result;
   view.hidden = !unlocked;
-  if (game !== state.game) view.querySelectorAll("form").forEach((form) => delete form.dataset.editedUntil);
-  game = state.game;
-  find("#proposal", HTMLElement).hidden = !unlocked || !proposed || state.phase === "setup";
-  write(find("#proposal button", HTMLElement), `Confirm ${proposed}`);
-  for (const color of COLORS) updatePlayer(find(`[data-color=${color}]`, HTMLElement, view), state[color], frame);
+  if (shown?.game !== state.game) view.querySelectorAll("form").forEach((form) => markEdited(form, false));
+  shown = state;
+  updateProposal(frame);
+  for (const color of COLORS) updatePlayer(color, state);
   for (const button of find("#results", HTMLElement).querySelectorAll("button")) {
     button.ariaPressed = String(button.dataset.command === `result ${state.result}`);
   }
-  find("[data-command='result none']", HTMLButtonElement).hidden = !state.result;
+  find("[data-command='result none']", HTMLButtonElement).disabled = !state.result;
   /** @type {(millis: number | null | undefined, unit: number) => number | string} */
   const inUnits = (millis, unit) => (typeof millis === "number" ? millis / unit : "");
   fill(find("#default-time", HTMLFormElement), { limit: inUnits(state.default_time_ms, 60_000) });

@@ -1,6 +1,9 @@
 // Draws the very segments that the clock sends to its displays.
 
-/** @import { Digit, Frame, Side } from "./link.js" */
+/**
+ * @import { Side } from "./lib/state.js"
+ * @import { Digit, Frame } from "./link.js"
+ */
 import { capitalised, find, write } from "./dom.js";
 
 const PITCH = 76;
@@ -57,7 +60,7 @@ function drawSide(side, { state, face }) {
   const count = `${moves} ${moves === 1 ? "move" : "moves"}`;
   write(find(".moves", HTMLElement, element), period > 1 ? `${count} · P${period}` : count);
   const svg = find("svg", SVGSVGElement, element);
-  svg.setAttribute("aria-label", state.display[side]);
+  svg.setAttribute("aria-label", state.display?.[side] ?? "");
   drawDigits(svg, face.windows[side].digits);
   for (const mark of element.querySelectorAll("li")) {
     mark.classList.toggle("lit", Boolean(face.windows[side].marks[mark.dataset.mark ?? ""]));

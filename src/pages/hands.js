@@ -21,7 +21,7 @@ const SHORTCUTS = {
  * @param {KeyboardEvent} event
  */
 function partFor({ key, target, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey || !(target instanceof Element) || target.matches("input, select, #entries")) return null;
+  if (ctrlKey || metaKey || altKey || !(target instanceof Element) || target.matches("input, select, #entries, dialog, dialog *")) return null;
   if ((key === " " || key === "Enter") && target.matches("button, summary, a")) {
     return target instanceof HTMLButtonElement && target.closest("#clock") ? target : null;
   }

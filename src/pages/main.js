@@ -4,10 +4,12 @@ import { buzz } from "./buzzer.js";
 import { find } from "./dom.js";
 import { buildFace, drawFace } from "./face.js";
 import { attachHands, enableHands } from "./hands.js";
-import { Link } from "./link.js";
+import { PanelSocket, command } from "./link.js";
+import { attempt, complain } from "./notice.js";
+import { attachQuestion, updateQuestion } from "./question.js";
 import { attachRecord, updateRecord } from "./record.js";
 import { attachSetup, updateSetup } from "./setup.js";
-import { showRefusal, showStatus } from "./status.js";
+import { showStatus } from "./status.js";
 import { startTablet } from "./tablet.js";
 
 const unlock = find("#unlock", HTMLFormElement);
@@ -22,40 +24,31 @@ function show(frame) {
   document.body.classList.add("connected");
   enableHands(frame);
   updateSetup(frame);
+  updateQuestion(frame);
   updateArbiter(frame);
   updateRecord(frame);
   unlock.hidden = frame.unlocked;
 }
 
-buildFace();
-const link = isTablet ? startTablet(show) : new Link(show);
-
-/**
- * @param {string} command
- * @returns {Promise<boolean>} Whether the clock agreed.
- */
-async function send(command) {
-  const refusal = await link.command(command);
-  showRefusal(refusal);
-  return !refusal;
-}
-
-attachHands(send);
-attachSetup((command) => link.command(command), !isTablet);
-attachArbiter(send);
-if (link instanceof Link) {
-  attachRecord(async (script) => {
-    const refusal = await link.load(script);
-    showRefusal(refusal);
-    return refusal;
+function startOwnPage() {
+  const socket = new PanelSocket(show);
+  attachHands((movement) => socket.move(movement).catch(complain));
+  attachRecord();
+  unlock.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void attempt(async () => {
+      await socket.unlock(find("#token", HTMLInputElement).value).finally(() => unlock.reset());
+      return "";
+    });
   });
+  return command;
 }
 
-unlock.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  if (link instanceof Link) showRefusal(await link.unlock(find("#token", HTMLInputElement).value));
-  unlock.reset();
-});
+buildFace();
+const send = isTablet ? startTablet(show) : startOwnPage();
+attachSetup(send, !isTablet);
+attachQuestion(send, !isTablet);
+attachArbiter(send);
 
 const fullScreen = find("#full-screen", HTMLButtonElement);
 fullScreen.hidden = !document.fullscreenEnabled;

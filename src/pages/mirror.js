@@ -1,20 +1,24 @@
 // Works out the segments from the times, as Bluetooth carries only those.
 
-/** @import { Frame, Player, Side, State } from "./link.js" */
+/**
+ * @import { Player, Side, State } from "./lib/state.js"
+ * @import { Frame } from "./link.js"
+ */
+import { shownMs } from "./lib/state.js";
 
 const GLYPHS = [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f];
 const [DASH, POINT] = [0x40, 0x80];
 const HOURS_FROM_SECONDS = 20 * 60;
 
 /** @param {Player} player */
-function written({ remaining_ms, delay_ms, over_ms }) {
-  const seconds = Math.min(Math.ceil((remaining_ms || delay_ms) / 1000) || Math.floor(over_ms / 1000), 359_999);
+function written(player) {
+  const seconds = Math.min(Math.abs(Math.ceil(shownMs(player) / 1000)), 359_999);
   const [count, separator] = seconds >= HOURS_FROM_SECONDS ? [Math.floor(seconds / 60), ":"] : [seconds, "."];
   return `${Math.floor(count / 60)}${separator}${String(count % 60).padStart(2, "0")}`;
 }
 
 /**
- * @param {Omit<State, "display" | "faults">} state
+ * @param {State} state
  * @returns {Frame}
  */
 export function mirror(state) {
@@ -36,7 +40,7 @@ export function mirror(state) {
   };
   const [left, right] = [half("left"), half("right")];
   return {
-    state: { ...state, display: { left: left.text, right: right.text }, faults: [] },
+    state: { ...state, display: { left: left.text, right: right.text } },
     face: { windows: { left, right }, buzzer: false },
     prompt: null,
     lever_down: left.marks.to_move ? "right" : "left",

@@ -2,12 +2,14 @@
 
 /**
  * @import { Press } from "./chart.js"
- * @import { Frame, Refusal } from "./link.js"
- * @typedef {{ time: string, move: number, kind: string, text: string, sender: string, white_ms: number, black_ms: number }} Entry
+ * @import { Frame } from "./link.js"
+ * @typedef {{ time: string, move: number, kind: string, text: string, rounded?: string, sender: string, white_ms: number, black_ms: number }} Entry
  * @typedef {{ number: number, started_ms: number, control: string, phase: string, result: string | null }} Listed
  */
 import { drawChart } from "./chart.js";
 import { capitalised, find, write } from "./dom.js";
+import { get, load } from "./link.js";
+import { attempt } from "./notice.js";
 
 const MOST_ROWS = 500;
 /** In blitz the record changes faster than anybody reads it. */
@@ -23,13 +25,16 @@ let presses = [];
 /** What the clock last said of its record, and what has been fetched. */
 const marks = { clock: "", shown: "", listed: "" };
 let fetching = false;
+let clockName = "";
 
-/** @param {string} route */
-async function get(route) {
-  const response = await fetch(`api/v1/${route}`);
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
-  return body;
+/**
+ * Such as `game-2026-03-14-190500-board-1`, so that the downloads of an evening sort by time and none replaces another.
+ * @param {{ number: number | null, started_ms: number }} game
+ */
+function fileName({ number, started_ms }) {
+  const local = new Date(started_ms - new Date(started_ms).getTimezoneOffset() * 60_000).toISOString();
+  const clock = clockName.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+  return ["game", local.slice(0, 10), local.slice(11, 19).replaceAll(":", ""), clock, number].filter(Boolean).join("-");
 }
 
 /** @param {number} millis */
@@ -40,10 +45,10 @@ function clockTime(millis) {
 }
 
 /** @param {Entry} entry */
-function row({ time, move, kind, text, sender, white_ms, black_ms }) {
+function row({ time, move, kind, text, rounded = text, sender, white_ms, black_ms }) {
   const line = Object.assign(document.createElement("tr"), { className: kind });
   const when = new Date(time).toLocaleTimeString("en-GB");
-  const what = kind === "refused" ? `refused ${text}` : text;
+  const what = kind === "refused" ? `refused ${text}` : rounded;
   for (const cell of [when, String(move), what, sender, clockTime(white_ms), clockTime(black_ms)]) line.insertCell().textContent = cell;
   return line;
 }
@@ -62,7 +67,7 @@ async function listGames() {
 
 /** @param {string} game */
 async function showGame(game) {
-  /** @type {{ presses: Press[], entries: Entry[] }} */
+  /** @type {{ number: number | null, started_ms: number, presses: Press[], entries: Entry[] }} */
   const record = await get(`games/${game}`);
   presses = record.presses;
   figure.hidden = presses.length === 0;
@@ -71,7 +76,7 @@ async function showGame(game) {
   write(status, record.entries.length > MOST_ROWS ? `The last ${MOST_ROWS} entries are shown; the downloads have all.` : "");
   for (const link of view.querySelectorAll("a")) {
     link.href = `api/v1/games/${game}?format=${link.dataset.format}`;
-    link.download = `game-${game}.${link.dataset.ending}`;
+    link.download = `${fileName(record)}.${link.dataset.ending}`;
   }
 }
 
@@ -83,7 +88,7 @@ async function refresh() {
     await showGame(picker.value);
     marks.shown = wanted;
   } catch (error) {
-    write(status, `${capitalised(error instanceof TypeError ? "the clock is not answering" : String(Object(error).message))}.`);
+    write(status, `${capitalised(String(Object(error).message))}.`);
   }
   setTimeout(() => {
     fetching = false;
@@ -91,8 +96,7 @@ async function refresh() {
   }, REST_MS);
 }
 
-/** @param {(script: Blob) => Promise<Refusal>} load */
-export function attachRecord(load) {
+export function attachRecord() {
   picker.append(new Option("On the clock", "current"));
   view.addEventListener("toggle", () => {
     if (view.open) void listGames();
@@ -104,10 +108,12 @@ export function attachRecord(load) {
   find("#load", HTMLButtonElement).addEventListener("click", () => file.click());
   file.addEventListener("change", async () => {
     const script = file.files?.[0];
-    if (script && !(await load(script))) {
+    if (!script) return;
+    await attempt(async () => {
+      await load(script);
       picker.value = "current";
-      scrollTo(0, 0);
-    }
+      return "The game is on the clock.";
+    });
     file.value = "";
   });
 }
@@ -117,6 +123,7 @@ export function updateRecord({ record, state, unlocked }) {
   view.hidden = !record;
   find("#load", HTMLElement).hidden = !unlocked;
   marks.clock = record ?? "";
+  clockName = state.name ?? "";
   const standing = `${state.game} ${state.phase}`;
   // The store is a moment behind the clock.
   if (view.open && marks.listed !== standing) setTimeout(listGames, REST_MS);

@@ -1,32 +1,34 @@
 // The form in which a control is typed.
 
-/** @import { Frame, Refusal } from "./link.js" */
+/** @import { Command, Frame } from "./link.js" */
 import { capitalised, find, write } from "./dom.js";
-import { showRefusal } from "./status.js";
+import { get } from "./link.js";
+import { attempt } from "./notice.js";
+import { ask, isInGame } from "./question.js";
 
 const spec = find("#spec", HTMLInputElement);
-/** @type {Frame | undefined} */
-let latest;
+const reading = find("#reading", HTMLElement);
+/** @type {Frame["state"] | undefined} */
+let shown;
 let canExplain = false;
 
-/** Shows how the clock reads what is typed or, if nothing is, the control in use. */
+/** Says whether what is typed is on the clock, and how the clock reads it. With nothing typed, explains its own. */
 async function explain() {
-  const wanted = () => spec.value.trim() || latest?.state.control;
-  const text = wanted();
-  if (!canExplain) return write(find("#reading", HTMLElement), `The clock is set to ${latest?.state.control}.`);
-  if (!text) return;
-  /** @type {{ control?: string, explanation?: string[], error?: string }} */
-  const answer = await fetch(`api/v1/control?${new URLSearchParams({ spec: text })}`)
-    .then((response) => response.json())
-    .catch(() => ({ error: "the clock is not answering" }));
-  if (text !== wanted()) return;
-  const reading = find("#reading", HTMLElement);
-  reading.classList.toggle("alarm", Boolean(answer.error));
-  write(reading, answer.error ? `${capitalised(answer.error)}.` : `${answer.control}: ${answer.explanation?.join(" ")}`);
+  const asked = () => `${spec.value.trim()} ${shown?.control}`;
+  const [typed, before] = [spec.value.trim(), asked()];
+  if (!shown) return;
+  /** @type {{ control?: string, explanation?: string[], message?: string }} */
+  const answer = canExplain ? await get(`control?${new URLSearchParams({ spec: typed || shown.control })}`).catch((error) => error) : { control: typed || shown.control };
+  if (before !== asked()) return;
+  const isSet = answer.control === shown.control;
+  write(find("#standing", HTMLElement), isSet ? `On the clock: ${shown.control}` : `Not set yet. The clock has ${shown.control}.`);
+  find("#standing", HTMLElement).classList.toggle("pending", !isSet);
+  reading.classList.toggle("alarm", Boolean(answer.message));
+  write(reading, answer.message ? `${capitalised(answer.message)}.` : answer.explanation?.join(" ") ?? "");
 }
 
 /**
- * @param {(command: string) => Promise<Refusal>} send
+ * @param {Command} send
  * @param {boolean} hasApi Whether the page comes from the clock, which can then explain a control.
  */
 export function attachSetup(send, hasApi) {
@@ -38,31 +40,25 @@ export function attachSetup(send, hasApi) {
       void explain();
     });
   }
-  find("#setup", HTMLFormElement).addEventListener("submit", async (event) => {
+  find("#setup", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
-    const amends = event.submitter?.id === "amend";
-    const command = `${amends ? "amend" : "control"} ${spec.value}`;
-    let refusal = await send(command);
-    // A typing slip is `malformed`, and so costs no game. A Bluetooth reply's status says only `refused`.
-    const isInTheWay = !amends && (refusal?.code === "unfinished" || refusal?.code === "refused");
-    if (isInTheWay && (latest?.state.phase === "paused" || latest?.state.phase === "frozen")) {
-      if (!confirm("This game has no result yet. Abandon it?")) return;
-      refusal = (await send("reset")) ?? (await send(command));
-    }
-    showRefusal(refusal);
-    if (refusal) return;
-    // Gives the keyboard back to the lever.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    scrollTo({ top: 0 });
+    const [state, control] = [shown, spec.value.trim()];
+    if (!state) return;
+    if (isInGame(state)) return void ask({ control, mayAbandon: event.submitter?.id !== "amend" });
+    void attempt(async () => {
+      const after = await send(`control ${control}`, state.game);
+      // Gives the keyboard back to the lever.
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+      return `A new game of ${after.control} is set.`;
+    });
   });
 }
 
 /** @param {Frame} frame */
-export function updateSetup(frame) {
-  const changed = frame.state.control !== latest?.state.control;
-  latest = frame;
-  find("#setup", HTMLElement).hidden = !frame.unlocked;
-  const inGame = ["running", "paused", "frozen"].includes(frame.state.phase);
-  for (const id of ["#amend", "#amend-help"]) find(id, HTMLElement).hidden = !inGame;
+export function updateSetup({ state, unlocked }) {
+  const changed = state.control !== shown?.control;
+  shown = state;
+  find("#setup", HTMLElement).hidden = !unlocked;
+  find("#amend", HTMLButtonElement).disabled = !isInGame(state);
   if (changed) void explain();
 }

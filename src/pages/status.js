@@ -1,9 +1,7 @@
 // Says in words where the game stands and what is wrong.
 
-/** @import { Frame, Refusal } from "./link.js" */
+/** @import { Frame } from "./link.js" */
 import { capitalised, find, write } from "./dom.js";
-
-const NOTICE_MS = 6000;
 
 /** @type {Record<string, string>} */
 const FAULTS = {
@@ -41,21 +39,28 @@ function absence({ away_ms, away_cause }) {
   }
 }
 
+/**
+ * Why a result is proposed, with a space after it.
+ * @param {Frame["state"]} state
+ */
+export function grounds({ first_flag, proposed_for, proposed_result }) {
+  const flag = first_flag ? `${capitalised(first_flag)}’s flag has fallen. ` : "";
+  return flag + (proposed_result ? GROUNDS[proposed_for ?? ""] ?? "" : "");
+}
+
 /** @param {Frame} frame */
 function describe({ state, face: { windows }, prompt }) {
   if (prompt) return `${prompt}. Plus changes it and ok accepts.`;
   if (typeof state.starts_in_ms === "number") return `The clock starts in ${Math.ceil(state.starts_in_ms / 1000)} s.`;
   const mover = capitalised(state.turn);
-  const flag = state.first_flag ? `${capitalised(state.first_flag)}’s flag has fallen. ` : "";
-  const grounds = GROUNDS[state.proposed_for ?? ""] ?? "";
-  const proposal = state.proposed_result ? `${grounds}Proposed result: ${state.proposed_result}. ` : "";
+  const proposal = grounds(state) + (state.proposed_result ? `Proposed result: ${state.proposed_result}. ` : "");
   const lever = windows.left.marks.mismatch || windows.right.marks.mismatch ? " The lever is the wrong way round." : "";
   switch (state.phase) {
     case "setup": return "An option is being chosen on the clock.";
     case "ready": return `${state.control} is set. The raised end is White’s. Press start.`;
-    case "running": return `${flag}${proposal}${mover} to move.${lever}`;
-    case "paused": return `${flag}${proposal}Paused, with ${mover} to move.${lever}`;
-    case "frozen": return `${flag}${proposal}`.trim();
+    case "running": return `${proposal}${mover} to move.${lever}`;
+    case "paused": return `${proposal}Paused, with ${mover} to move.${lever}`;
+    case "frozen": return proposal.trim();
     default: return `The game is over: ${state.result}. Power leads to the next.`;
   }
 }
@@ -67,7 +72,7 @@ function describe({ state, face: { windows }, prompt }) {
 function badges(frame) {
   if (!frame) return [["Offline", true]];
   /** @type {[string, boolean][]} */
-  const faults = frame.state.faults.map((fault) => [FAULTS[fault] ?? fault, !(frame.simulated && fault === "bluetooth")]);
+  const faults = (frame.state.faults ?? []).map((fault) => [FAULTS[fault] ?? fault, !(frame.simulated && fault === "bluetooth")]);
   return [[frame.simulated ? "Simulated" : "Live", false], ...faults];
 }
 
@@ -77,13 +82,4 @@ export function showStatus(frame) {
   write(find("#status", HTMLElement), frame ? absence(frame.state) + describe(frame) : lost);
   find("#badges", HTMLElement).replaceChildren(...badges(frame).map(([text, alarm]) =>
     Object.assign(document.createElement("li"), { textContent: text, className: alarm ? "alarm" : "" })));
-}
-
-let noticeTimer = 0;
-
-/** @param {Refusal} refusal */
-export function showRefusal(refusal) {
-  write(find("#notice", HTMLElement), refusal ? `${capitalised(refusal.error)}.` : "");
-  clearTimeout(noticeTimer);
-  if (refusal) noticeTimer = setTimeout(() => showRefusal(null), NOTICE_MS);
 }

@@ -1,9 +1,11 @@
 // The page as a tablet beside the board: it finds a clock over Bluetooth and keeps the screen on.
 
-/** @import { Frame, Refusal } from "./link.js" */
-import { BluetoothLink } from "./bluetooth.js";
+/** @import { Command, Frame } from "./link.js" */
 import { find, write } from "./dom.js";
-import { NAME_PREFIX, SERVICE } from "./protocol.js";
+import { BluetoothClock } from "./lib/index.js";
+import { mirror } from "./mirror.js";
+
+const REDRAW_MS = 50;
 
 /** A browser lets the lock go whenever the page is hidden. */
 function keepAwake() {
@@ -14,11 +16,11 @@ function keepAwake() {
 
 /**
  * @param {(frame: Frame | null) => void} onFrame
- * @returns {{ command: (command: string) => Promise<Refusal> }}
+ * @returns {Command}
  */
 export function startTablet(onFrame) {
-  /** @type {BluetoothLink | undefined} */
-  let link;
+  /** @type {BluetoothClock | undefined} */
+  let clock;
   document.body.classList.add("tablet");
   write(find("#status", HTMLElement), "");
   find("#no-bluetooth", HTMLElement).hidden = Boolean(navigator.bluetooth);
@@ -26,14 +28,14 @@ export function startTablet(onFrame) {
   finder.hidden = !navigator.bluetooth;
   find("button", HTMLButtonElement, finder).addEventListener("click", async () => {
     try {
-      const device = await navigator.bluetooth.requestDevice({ filters: [{ namePrefix: NAME_PREFIX }], optionalServices: [SERVICE] });
-      write(find("h1 span", HTMLElement), device.name ?? "Flagfall");
+      clock = await BluetoothClock.choose();
+      write(find("h1 span", HTMLElement), clock.name);
       finder.hidden = true;
-      link = new BluetoothLink(device, onFrame);
+      setInterval(() => onFrame(clock?.connected && clock.state ? mirror(clock.state) : null), REDRAW_MS);
       keepAwake();
     } catch (error) {
       write(find("#status", HTMLElement), `No clock was chosen: ${error instanceof Error ? error.message : error}`);
     }
   });
-  return { command: async (command) => (link ? link.command(command) : { error: "find a clock first" }) };
+  return (text, game) => clock?.command(text, { game }) ?? Promise.reject(new Error("find a clock first"));
 }

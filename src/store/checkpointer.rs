@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::recovering::RecoveringStore;
 use super::{Error, Result};
-use crate::owner::{Checkpoint, Handle};
+use crate::owner::{Checkpoint, Handle, StoreProgress};
 use crate::program::block_on_without_io;
 
 /// After this the clock starts without its last game, which stays in the store.
@@ -34,20 +34,13 @@ pub struct Checkpointer {
 
 struct Worker {
     assignment: oneshot::Sender<Assignment>,
-    activity: watch::Receiver<Activity>,
+    progress: watch::Receiver<StoreProgress>,
 }
 
 struct Assignment {
     clock: Handle,
     shows_faults: bool,
     unread: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Activity {
-    Busy { since: Instant },
-    Stored,
-    Failed,
 }
 
 impl Checkpointer {
@@ -84,30 +77,38 @@ impl Checkpointer {
     }
 
     /// Stores the clock's checkpoints and watches for stalls. Ends with whether the last one was stored.
-    pub async fn follow(self, clock: Handle) -> bool {
-        let Self { card: Worker { assignment, mut activity }, mirror, unread } = self;
+    pub fn follow(self, clock: Handle) -> impl Future<Output = bool> {
+        // At once, as a command may come before this is first polled.
+        for worker in self.mirror.iter().chain([&self.card]) {
+            clock.add_store(worker.progress.clone());
+        }
+        self.run(clock)
+    }
+
+    async fn run(self, clock: Handle) -> bool {
+        let Self { card: Worker { assignment, mut progress }, mirror, unread } = self;
         assignment.send(Assignment { clock: clock.clone(), shows_faults: true, unread }).ok();
-        let mirror = mirror.map(|Worker { assignment, activity }| {
+        let mirror = mirror.map(|Worker { assignment, progress }| {
             assignment.send(Assignment { clock: clock.clone(), shows_faults: false, unread: false }).ok();
-            activity
+            progress
         });
         tokio::select! {
-            never = watch_for_stalls(&clock, activity.clone()) => match never {},
-            () = async { clock.stopped().await; while activity.changed().await.is_ok() {} } => {}
+            never = watch_for_stalls(&clock, progress.clone()) => match never {},
+            () = async { clock.stopped().await; while progress.changed().await.is_ok() {} } => {}
         }
         if let Some(mut mirror) = mirror {
             while mirror.changed().await.is_ok() {}
         }
-        *activity.borrow() == Activity::Stored
+        let last = *progress.borrow();
+        last.busy_since.is_none() && !last.failed
     }
 }
 
 /// It looks at each checkpoint, when this thread wakes anyway, and is not woken by each write's start and end.
-async fn watch_for_stalls(clock: &Handle, activity: watch::Receiver<Activity>) -> Infallible {
+async fn watch_for_stalls(clock: &Handle, progress: watch::Receiver<StoreProgress>) -> Infallible {
     let mut checkpoints = clock.checkpoints();
     loop {
-        let busy_for =
-            if let Activity::Busy { since } = *activity.borrow() { since.elapsed() } else { Duration::ZERO };
+        let busy_for = progress.borrow().busy_since.map_or(Duration::ZERO, |since| since.elapsed());
         if busy_for >= SLOW && clock.report(Fault::Disk, true) {
             tracing::error!("the disk has stalled; the game goes on, and will be stored when it recovers");
         }
@@ -124,7 +125,8 @@ impl Worker {
         mut store: RecoveringStore,
     ) -> std::io::Result<(Self, oneshot::Receiver<Result<Option<Saved>>>)> {
         let ((give_saved, saved), (assignment, get_assignment)) = (oneshot::channel(), oneshot::channel());
-        let (tell, activity) = watch::channel(Activity::Busy { since: Instant::now() });
+        let (tell, progress) =
+            watch::channel(StoreProgress { busy_since: Some(Instant::now()), ..StoreProgress::default() });
         thread::Builder::new().name(name.into()).spawn(move || {
             let found = match store.recover() {
                 // Such as a lock that another program holds for a moment.
@@ -137,28 +139,28 @@ impl Worker {
                 block_on_without_io(keep(store, &assignment, &tell));
             }
         })?;
-        Ok((Self { assignment, activity }, saved))
+        Ok((Self { assignment, progress }, saved))
     }
 }
 
-async fn keep(mut store: RecoveringStore, assignment: &Assignment, activity: &watch::Sender<Activity>) {
+async fn keep(mut store: RecoveringStore, assignment: &Assignment, progress: &watch::Sender<StoreProgress>) {
     let (mut checkpoints, mut troubled) = (assignment.clock.checkpoints(), true);
     loop {
-        let checkpoint = checkpoints.borrow_and_update().clone();
+        let (checkpoint, mut failed) = (checkpoints.borrow_and_update().clone(), false);
         if assignment.unread && is_untouched(&checkpoint) {
             // Until there is something to lose, another restart can still bring the stored game back.
             assignment.clock.report(Fault::Disk, true);
-            activity.send_replace(Activity::Stored);
         } else if troubled || store.needs(&checkpoint) {
             let began = Instant::now();
-            activity.send_replace(Activity::Busy { since: began });
+            progress.send_modify(|now| now.busy_since = Some(began));
             let outcome = store.write(&checkpoint);
             troubled = outcome.is_err() || began.elapsed() >= SLOW;
-            activity.send_replace(if outcome.is_ok() { Activity::Stored } else { Activity::Failed });
+            failed = outcome.is_err();
             if assignment.shows_faults {
                 report(&mut store, &assignment.clock, outcome, troubled);
             }
         }
+        progress.send_replace(StoreProgress { busy_since: None, checkpoint: checkpoint.number, failed });
         if checkpoint.last {
             return store.finish();
         }

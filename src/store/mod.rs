@@ -1,5 +1,6 @@
 //! Keeps the games and the panel's memory in SQLite, from a thread of its own.
 
+mod answers;
 mod archive;
 mod checkpointer;
 mod files;

@@ -9,7 +9,7 @@ use flagfall_panel::{ReplayedGame, Sender};
 use flagfall_protocol::{GameStatus, GameSummary, Outcome, StoredGame};
 use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::{Error, Result, files};
+use super::{Error, Result, answers, files};
 
 pub struct Reader(Option<Connection>);
 
@@ -75,7 +75,7 @@ fn entry(row: &Row) -> rusqlite::Result<Entry> {
     Ok(Entry {
         at: duration(row, "at_ns")?,
         wall_ms: row.get("wall_ms")?,
-        sender: Sender { name: row.get("sender")?, receipt: row.get("receipt")? },
+        sender: Sender { name: row.get("sender")? },
         kind: (Kind::ALL.into_iter().find(|known| known.word() == kind))
             .ok_or(rusqlite::Error::InvalidColumnType(0, "kind".into(), rusqlite::types::Type::Text))?,
         text: row.get("text")?,
@@ -126,5 +126,5 @@ pub(super) fn saved(db: &Connection, boot_id: &str) -> Result<Option<Saved>> {
         db.query_row("SELECT value FROM settings WHERE name = 'panel'", [], |row| row.get(0)).ok();
     // The game matters more than the settings.
     let memory = memory.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-    Ok(Some(Saved { played: ReplayedGame::again(record), memory, gap }))
+    Ok(Some(Saved { played: ReplayedGame::again(record), memory, answers: answers::read(db), gap }))
 }

@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::{Error, Result};
+use super::{Error, Result, answers};
 
 /// Raise it, and migrate in `prepare`, whenever an older flagfall would misread the store.
 pub const VERSION: i32 = 1;
@@ -76,5 +76,5 @@ pub fn prepare(db: &mut Connection) -> Result<()> {
         transaction.pragma_update(None, "user_version", VERSION)?;
         transaction.commit()?;
     }
-    Ok(())
+    Ok(db.execute_batch(answers::TABLE)?)
 }

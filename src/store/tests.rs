@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::write::Writer;
 use super::*;
-use crate::owner::Checkpoint;
+use crate::owner::{Checkpoint, request_id};
 
 fn clock() -> Panel {
     let mut panel = Panel::simulated(PanelSettings::default());
@@ -23,7 +23,7 @@ fn play_game(panel: &mut Panel, moves: usize) {
 }
 
 fn write(writer: &mut Writer, panel: &Panel) {
-    writer.write(&Checkpoint { panel: panel.clone(), last: false }).unwrap();
+    writer.write(&Checkpoint { panel: panel.clone(), last: false, number: 0 }).unwrap();
 }
 
 fn numbers(dir: &TempDir) -> Vec<u32> {
@@ -91,4 +91,35 @@ fn a_store_of_format_1_opens_whole() {
 
 fn saved_ms(db: &rusqlite::Connection, column: &str) -> i64 {
     db.query_row("SELECT * FROM games WHERE number = 2", [], |row| row.get(column)).unwrap()
+}
+
+/// Never change that file either.
+#[test]
+fn games_keep_the_times_that_earlier_rules_gave_them() {
+    let dir = TempDir::new().unwrap();
+    let db = rusqlite::Connection::open(dir.path().join(FILE_NAME)).unwrap();
+    db.execute_batch(include_str!("../../tests/stores/format-1-corrected.sql")).unwrap();
+    let replayed = [1, 2].map(|number| {
+        let (_, record) = Reader::open(dir.path()).unwrap().game(Some(number)).unwrap().unwrap();
+        let stored = record.summary.white_ms;
+        let white = flagfall_panel::ReplayedGame::again(record).panel.state().white;
+        assert_eq!(white.signed_ms(), stored);
+        (stored + 500) / 1000
+    });
+    // Today's rules would give 5 s and 310 s.
+    assert_eq!(replayed, [3, 300]);
+}
+
+/// Nor that one.
+#[test]
+fn stored_answers_open_whole() {
+    let dir = TempDir::new().unwrap();
+    let db = rusqlite::Connection::open(dir.path().join(FILE_NAME)).unwrap();
+    db.execute_batch(include_str!("../../tests/stores/format-1.sql")).unwrap();
+    db.execute_batch(include_str!("../../tests/stores/answers-1.sql")).unwrap();
+    let answers = Writer::open(dir.path(), 1).unwrap().saved().unwrap().unwrap().answers;
+    let to =
+        |key: &str, text: &str| answers.to(&request_id(key.into(), &[&[0, 0], text.as_bytes()])).unwrap();
+    assert_eq!(to("first", "add white 1m").unwrap().white.remaining_ms, 360_000);
+    assert_eq!(to("second", "pause").unwrap_err().code, Some(flagfall_protocol::Code::NotRunning));
 }

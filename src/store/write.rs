@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use flagfall_engine::{Moment, Outcome};
+use flagfall_panel::Panel;
 use flagfall_panel::record::{Memory, Record, Saved};
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
-use super::{FILE_NAME, Result, files, read};
+use super::{FILE_NAME, Result, answers, files, read};
 use crate::owner::Checkpoint;
 
 /// One checkpoint prunes no more than this, so that a lowered limit does not hold up the game in play.
@@ -21,8 +22,25 @@ pub struct Writer {
     identity: Option<(u64, u64)>,
     boot_id: String,
     limit_bytes: i64,
-    /// What was last written: the record's mark, and the memory.
-    written: Option<((i64, usize), Memory)>,
+    written: Option<Contents>,
+}
+
+/// All that changes in a checkpoint, other than the time.
+#[derive(PartialEq)]
+struct Contents {
+    record_mark: (i64, usize),
+    memory: Memory,
+    latest_answer: i64,
+}
+
+impl Contents {
+    fn of(panel: &Panel) -> Self {
+        Self {
+            record_mark: panel.record_mark(),
+            memory: panel.memory(),
+            latest_answer: panel.answers().latest_number(),
+        }
+    }
 }
 
 impl Writer {
@@ -49,16 +67,14 @@ impl Writer {
 
     /// Whether only the time has changed since the last write.
     pub fn has_stored(&self, Checkpoint { panel, .. }: &Checkpoint) -> bool {
-        self.written
-            .as_ref()
-            .is_some_and(|(mark, memory)| *mark == panel.record_mark() && *memory == panel.memory())
+        self.written.as_ref().is_some_and(|written| *written == Contents::of(panel))
     }
 
     pub fn write(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let panel = &checkpoint.panel;
         let Some(current) = panel.record() else { return Ok(()) };
         let records: Vec<_> = panel.earlier_records().iter().chain([&current]).collect();
-        let memory = panel.memory();
+        let contents = Contents::of(panel);
 
         let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // All before the newest that it has were stored whole, though they may have been pruned since.
@@ -69,14 +85,18 @@ impl Writer {
         for record in &records[from..] {
             store(&transaction, record, checkpoint, &self.boot_id)?;
         }
-        if self.written.as_ref().is_none_or(|(_, written)| *written != memory) {
-            let json = serde_json::to_string(&memory).map_err(std::io::Error::from)?;
+        if self.written.as_ref().is_none_or(|written| written.memory != contents.memory) {
+            let json = serde_json::to_string(&contents.memory).map_err(std::io::Error::from)?;
             transaction.execute("REPLACE INTO settings VALUES ('panel', ?)", [json])?;
+        }
+        let written_answer = self.written.as_ref().map(|written| written.latest_answer);
+        if written_answer != Some(contents.latest_answer) {
+            answers::write(&transaction, panel.answers(), written_answer)?;
         }
         prune(&transaction, self.limit_bytes)?;
         transaction.commit()?;
 
-        self.written = Some((panel.record_mark(), memory));
+        self.written = Some(contents);
         Ok(())
     }
 
@@ -102,7 +122,7 @@ fn find(db: &Connection, record: &Record) -> Result<Option<(u32, u32)>> {
 fn store(
     db: &Connection,
     record: &Record,
-    Checkpoint { panel, last }: &Checkpoint,
+    Checkpoint { panel, last, .. }: &Checkpoint,
     boot_id: &str,
 ) -> Result<()> {
     let known = find(db, record)?;
@@ -131,7 +151,7 @@ fn store(
     ])?;
     let (number, stored) =
         known.map_or_else(|| (db.last_insert_rowid(), 0), |(number, stored)| (number.into(), stored));
-    let mut insert = db.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert = db.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)")?;
     for position in stored..count {
         let entry = &record.entries[position as usize];
         insert.execute(params![
@@ -140,7 +160,6 @@ fn store(
             nanos(entry.at),
             entry.wall_ms,
             entry.sender.name,
-            entry.sender.receipt,
             entry.kind.word(),
             entry.text,
             entry.move_number,

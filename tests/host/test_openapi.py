@@ -112,6 +112,7 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     for path in ("clock", "state", "history", "games"):
         call(clock, "GET", f"/api/v1/{path}")
     call(clock, "GET", "/api/v1/control", query="?spec=5m")
+    call(clock, "GET", "/api/v1/amendment", query="?spec=5m")
     for query in ("", "?format=csv", "?format=table"):
         call(clock, "GET", "/api/v1/games/{game}", query=query, game="current")
     listen(clock, "/api/v1/ws", "State")

@@ -1,6 +1,7 @@
 """Relays and a hall through Mosquitto, with passwords and TLS."""
 
 import getpass
+import json
 import signal
 import socket
 import subprocess
@@ -44,25 +45,9 @@ class Broker:
         trust = ["--mqtt-ca", self.folder / f"{authority}.pem"] if authority else []
         return ["--mqtt", url, "--mqtt-user", "hall", "--mqtt-password-file", self.folder / "password", *trust]
 
-    def publish(self, topic, payload):
-        sh(
-            "mosquitto_pub",
-            "-h",
-            "127.0.0.1",
-            "-p",
-            self.port,
-            "-u",
-            "hall",
-            "-P",
-            PASSWORD,
-            "-q",
-            "1",
-            "-r",
-            "-t",
-            topic,
-            "-m",
-            payload,
-        )
+    def publish(self, topic, payload, retain=True):
+        account = ["-h", "127.0.0.1", "-p", self.port, "-u", "hall", "-P", PASSWORD]
+        sh("mosquitto_pub", *account, "-q", "1", *(["-r"] if retain else []), "-t", topic, "-m", payload)
 
     def kill(self):
         self.process.kill()
@@ -169,3 +154,21 @@ def test_a_relay_that_is_stopped_first_answers_the_command_under_way(broker, clo
         assert answer.result() == {}
     assert (relay.process.wait(), clock.ask("state")["white"]["remaining_ms"]) == (0, 3_660_000)
     wait_for("its last word", lambda: hall.ask("hall")["troubles"] == {"Relay north": "it is offline"})
+
+
+def test_an_errand_that_comes_twice_or_for_another_game_is_not_applied(broker, clock, start, tmp_path):
+    start("north", "--clock", clock.address, *broker.options(), kind=Relay)
+    start(tmp_path / "hall", *broker.options(), kind=Hall).enrol(1, "Far corner")
+    game, address = clock.ask("state")["game"], f"net:{clock.ask('clock')['id']}"
+
+    def send(number, text, game):
+        errand = {"do": "commands", "texts": [text], "token": clock.token, "game": game, "id": number}
+        message = {"version": 1, "ticket": number, "clock": address, "errand": errand}
+        broker.publish("flagfall/relays/north/errands", json.dumps(message), retain=False)
+
+    for number, text, meant in [(1, "add white 1m", game)] * 3 + [(2, "add white 5m", game % 999 + 1)]:
+        send(number, text, meant)
+    wait_for("the refusal", lambda: "refused" in [entry["kind"] for entry in clock.ask("games/current")["entries"]])
+    send(3, "add black 1m", game)
+    wait_for("the last", lambda: clock.ask("state")["black"]["remaining_ms"] == 3_660_000)
+    assert clock.ask("state")["white"]["remaining_ms"] == 3_660_000

@@ -60,14 +60,16 @@ test("a game in hand survives a bad control, and goes only when the player confi
   };
   clock.ctl("start");
   await submit("1m");
-  await page.getByRole("alert").getByText("A game is unfinished").waitFor();
+  await page.getByText("abandoned only while it is paused").waitFor();
+  assert.ok(await page.getByRole("button", { name: "Abandon this game" }).isDisabled());
+  await page.getByRole("button", { name: "Cancel" }).click();
   clock.ctl("pause");
   await untilStatus(page, "Paused");
   await submit("<img src=x>");
   await page.getByRole("alert").getByText('"<" is not a word').waitFor();
   assert.equal((await clock.state()).phase, "paused");
-  page.once("dialog", (dialog) => dialog.accept());
   await submit("1m");
+  await page.getByRole("button", { name: "Abandon this game" }).click();
   await untilShown(page, "1.00", "1.00");
 });
 

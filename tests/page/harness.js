@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-const BINARY = process.env.FLAGFALL ?? "target/debug/flagfall";
+export const BINARY = process.env.FLAGFALL ?? "target/debug/flagfall";
 const GLYPHS = [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f];
 
 export const DESKTOP = { viewport: { width: 1280, height: 900 } };
@@ -66,6 +66,7 @@ async function start(task, options, stateDir = mkdtempSync(join(tmpdir(), "flagf
   const tokenFile = join(stateDir, "token");
   return {
     url,
+    tokenFile,
     token: readFileSync(tokenFile, "utf8").trim(),
     state: async () => (await fetch(`${url}api/v1/state`)).json(),
     ctl: (command) => execFileSync(BINARY, ["ctl", "--to", url, "--token-file", tokenFile, command]),

@@ -70,15 +70,27 @@ test("late messages never turn a time back, but an arbiter can", async (t) => {
   const page = await open(t, `${server.url}overlay`);
   const seen = await page.evaluate(async () => {
     const { Board } = await import("/feed.js");
-    const row = { running: "white", move: 3, counting: "down", delay_ms: 0, black_ms: 0 };
+    const row = { running: "white", move: 3, counting: "down", white_delay_ms: 0, black_delay_ms: 0, black_ms: 0 };
     const first = new Board({ ...row, white_ms: 10_000 }, 0);
     const late = new Board({ ...row, white_ms: 8400 }, 2000, first);
     const corrected = new Board({ ...row, white_ms: 68_000 }, 3000, late);
-    const delayed = new Board({ ...row, white_ms: 1000, delay_ms: 500, counting: "hourglass" }, 0);
+    const delayed = new Board({ ...row, white_ms: 1000, white_delay_ms: 500, counting: "hourglass" }, 0);
     return [[first, 2000], [late, 2000], [late, 2400], [late, 2500], [late, 99_000], [corrected, 3000], [delayed, 800]]
       .map(([board, now]) => Object.values(board.times(now)).join());
   });
   assert.deepEqual(seen, ["8000,0", "8000,0", "8000,0", "7900,0", "0,0", "68000,0", "700,300"]);
+});
+
+test("it shows a delay that is all a player has, and never refills a flagged hourglass", async (t) => {
+  const { server } = await source(t, "clock", "0s delay 5s");
+  const page = await open(t, `${server.url}overlay`);
+  const untilTimes = (times) => until(times, async () => (await page.locator(".time").allTextContents()).join(" ") === times);
+  await untilTimes("0:05 0:05");
+  ["control hourglass 1s nofreeze", "set black 1h", "start"].forEach(server.ctl);
+  await page.locator("#white.flagged").waitFor();
+  ["set black 1m", "press white"].forEach(server.ctl);
+  await until("Black's time to run", async () => /^0:5[0-7]/.test(await page.locator("#black .time").textContent()));
+  assert.equal(await page.locator("#white .time").textContent(), "0:00");
 });
 
 test("the builder's preview follows its form, and fits the size that it names", async (t) => {

@@ -27,6 +27,10 @@ test("a loaded game is charted, and the record follows the clock", async (t) => 
 
   clock.ctl("illegal black");
   await page.locator("#entries tbody tr:first-child", { hasText: /illegal blackhttp 127.0.0.15:45.0004:39.000/ }).waitFor();
+  clock.ctl("add white -8.385345495s");
+  await page.getByRole("cell", { name: "add white -8.4s" }).waitFor();
+  for (const name of ["White", "Black"]) assert.ok(await page.getByRole("columnheader", { name }).isVisible());
+  assert.match(await page.getByRole("link", { name: "CSV" }).getAttribute("download"), /^game-\d{4}-\d\d-\d\d-\d{6}\.csv$/);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
 });
 
@@ -37,7 +41,7 @@ test("an earlier game is picked from the list, saved as a script and loaded on a
   ["reset", "control 1m"].forEach(clock.ctl);
   await page.locator("#game option", { hasText: "5m · abandoned" }).waitFor({ state: "attached" });
   await page.getByLabel("Game", { exact: false }).and(page.locator("select")).selectOption("2");
-  await page.locator("#record a[download='game-2.script.txt']").waitFor();
+  await page.locator("#record a[download^='game-20'][download$='-2.script.txt']").waitFor();
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Script" }).click()]);
 
   const spare = await openRecord(t, DESKTOP);

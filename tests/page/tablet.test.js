@@ -6,19 +6,19 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
-import { COMMAND, CONTROL, GAME, SERVICE, STATE, decodeState, encodeRequest } from "../../src/pages/protocol.js";
+import { COMMAND, CONTROL, GAME, SERVICE, STATE } from "../../clients/js/lib/bytes.js";
 import { DESKTOP, launchBrowser, until, untilShown, untilStatus } from "./harness.js";
 
 const MANUAL = readFileSync("docs/bluetooth.md", "utf8");
 const bytes = (hex) => [...Buffer.from(hex.replaceAll(" ", ""), "hex")];
 const examples = (name) => [...MANUAL.matchAll(new RegExp(`^# ${name}: (.+)$`, "gm"))].map((match) => bytes(match[1]));
-const [RUNNING, FLAGGED, DELAYED, DRAWN] = examples("State");
+const [RUNNING, FLAGGED, , DRAWN] = examples("State");
 const VALUES = { [STATE]: FLAGGED, [CONTROL]: [...Buffer.from("1s+2s")], [GAME]: examples("Game")[0], [COMMAND]: [] };
 
 const host = createServer(async (request, response) => {
   const name = new URL(request.url, "http://host").pathname.replace("/club/", "") || "index.html";
   const type = { js: "text/javascript", css: "text/css", svg: "image/svg+xml" }[name.split(".")[1]] ?? "text/html";
-  const file = await Promise.any(["src/pages", "crates/serve/pages"].map((folder) => readFile(`${folder}/${name}`))).catch(() => null);
+  const file = await Promise.any(["src/pages", "crates/serve/pages", "clients/js"].map((folder) => readFile(`${folder}/${name}`))).catch(() => null);
   response.writeHead(file ? 200 : 404, { "content-type": type }).end(file);
 }).listen(0, "127.0.0.1");
 await once(host, "listening");
@@ -65,16 +65,6 @@ async function connected(t) {
   return page;
 }
 
-test("the decoder counts as the manual says, and the encoder writes its example", () => {
-  const after = (example, passed) => decodeState(new DataView(Uint8Array.from(example).buffer), passed);
-  assert.equal(after(RUNNING, 500).black.remaining_ms, 179_000);
-  assert.deepEqual([after(RUNNING, 1e6).black.remaining_ms, after(RUNNING, 1e6).first_flag], [0, null]);
-  assert.deepEqual([3000, 4500].map((passed) => after(DELAYED, passed).white.remaining_ms), [300_000, 299_000]);
-  assert.deepEqual([after(DRAWN, 9000).white.over_ms, after(DRAWN, 0).result], [15_000, "1/2"]);
-  const writes = [...MANUAL.matchAll(/^write {2}(.+?) {3}/gm)].map((match) => bytes(match[1]));
-  assert.deepEqual(encodeRequest(0x0a0b0c0d, 2, "set white 4m30s").map((write) => [...write]), writes);
-});
-
 test("it follows notifications, stays awake, fills the screen, marks stale times and reconnects", async (t) => {
   const page = await connected(t);
   await untilStatus(page, "Black’s flag has fallen. Proposed result: 1-0.");
@@ -104,9 +94,15 @@ test("a request whose reply is lost is sent again under the same id", async (t) 
   const page = await connected(t);
   await page.evaluate(() => (window.fake.lostReplies = 2));
   await page.getByRole("button", { name: "Confirm 1-0" }).click();
-  await page.getByRole("alert").getByText("check whether that took effect").waitFor();
+  await page.getByRole("alert").getByText("Done: result 1-0").waitFor();
   const [first, ...repeats] = await page.evaluate(() => window.fake.written);
-  assert.deepEqual(repeats, [first]);
+  assert.deepEqual(repeats, [first, first]);
+
+  await page.evaluate(() => (window.fake.lostReplies = Infinity));
+  await page.getByRole("button", { name: "Dismiss" }).click();
+  await until("the write", () => page.evaluate(() => window.fake.written.length > 3));
+  await page.evaluate(() => (Date.now = ((now) => () => now() + 15_000)(Date.now)));
+  await page.getByRole("alert").getByText("check whether that took effect").waitFor();
 });
 
 test("without Web Bluetooth it says so and points to the clock's own page", async (t) => {

@@ -85,7 +85,11 @@ impl Clock {
 
     /// A hall is reached and ended as a clock is. It follows only the clocks that it is given.
     pub fn start_hall(options: &[&str]) -> Self {
-        Self::serve(flagfall().args(["hall", "--no-ble", "--no-mdns"]), TempDir::new().unwrap(), options)
+        Self::start_hall_in(TempDir::new().unwrap(), options)
+    }
+
+    pub fn start_hall_in(dir: TempDir, options: &[&str]) -> Self {
+        Self::serve(flagfall().args(["hall", "--no-ble", "--no-mdns"]), dir, options)
     }
 
     fn serve(command: &mut Command, dir: TempDir, options: &[&str]) -> Self {

@@ -29,8 +29,11 @@ pub enum Error {
     NotFound(String),
     #[error("no answer from a clock at {url}: {why}. Is it running, at that address?")]
     Unreachable { url: String, why: String },
+    /// It came after the request may have arrived.
     #[error("no answer from a clock at {0}")]
     Silent(String),
+    #[error("the clock at {0} did not answer, so check whether that took effect")]
+    Unsure(String),
     #[error("{url} does not answer as a clock would{}", status.map(|status| format!(" ({status})")).unwrap_or_default())]
     NotAClock { url: String, status: Option<StatusCode> },
 

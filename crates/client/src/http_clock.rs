@@ -1,8 +1,9 @@
 //! A clock's HTTP API, from the outside.
 
 use std::convert::Infallible;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use flagfall_protocol::http::{IDEMPOTENCY_KEY, IDEMPOTENCY_WITHDRAW};
 use flagfall_protocol::{Code, ErrorReply, ExportFormat, GameList, History, Identity, PairingReply};
 use futures_util::{SinkExt, StreamExt};
 use http::header::{AUTHORIZATION, CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
@@ -25,6 +26,10 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use crate::{Error, Received, Refusal, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+const REPEAT_AFTER: Duration = Duration::from_secs(3);
+const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(250);
+const WITHDRAW_AFTER: Duration = Duration::from_secs(15);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(25);
 const PING_AFTER: Duration = Duration::from_secs(3);
 const LONGEST_STATE: usize = 64 * 1024;
 /// Above the export of a full record.
@@ -70,14 +75,15 @@ impl HttpClock {
         self.get(&format!("games/{game}?format={format}")).await
     }
 
-    /// Returns the state after it.
-    pub async fn command(&self, token: &str, command: &str) -> Result<Received> {
-        self.post("command", token, command).await
+    /// Carries it out exactly once for each `id`, unless `game` is no longer on the clock. Returns the state after it.
+    pub async fn command(&self, token: &str, id: u64, game: Option<u16>, command: &str) -> Result<Received> {
+        let route = game.map_or_else(|| "command".to_owned(), |game| format!("command?game={game}"));
+        self.post_once(&route, token, id, command).await
     }
 
     /// Puts a script's game on the clock.
     pub async fn load(&self, token: &str, script: &str) -> Result<Received> {
-        self.post("load", token, script).await
+        self.post_once("load", token, fastrand::u64(..), script).await
     }
 
     /// With no passkey, makes the clock show one. With that, returns the clock's token.
@@ -144,9 +150,40 @@ impl HttpClock {
         self.text(self.request(Method::GET, route), "").await
     }
 
-    async fn post(&self, route: &str, token: &str, body: &str) -> Result<Received> {
-        let request = self.request(Method::POST, route).header(AUTHORIZATION, format!("Bearer {token}"));
-        self.received(self.text(request, body).await?)
+    /// Repeats the request until it is answered. If that takes too long it withdraws it, so that it cannot happen late.
+    async fn post_once(&self, route: &str, token: &str, id: u64, body: &str) -> Result<Received> {
+        let (began, unsure) = (Instant::now(), || Error::Unsure(self.url.to_string()));
+        let (mut is_in_doubt, mut knows_repeats) = (false, false);
+        while began.elapsed() < GIVE_UP_AFTER {
+            let mut request = (self.request(Method::POST, route))
+                .header(AUTHORIZATION, format!("Bearer {token}"))
+                .header(IDEMPOTENCY_KEY, format!("{id:016x}"));
+            if began.elapsed() >= WITHDRAW_AFTER {
+                request = request.header(IDEMPOTENCY_WITHDRAW, "true");
+            }
+            // A clock of the first release, which tells no version, would carry a repeat out again.
+            if is_in_doubt
+                && !knows_repeats
+                && let Ok(Ok(identity)) = timeout(REPEAT_AFTER, self.identity("")).await
+            {
+                knows_repeats = identity.version.map(|_| true).ok_or_else(unsure)?;
+            }
+            if !is_in_doubt || knows_repeats {
+                // A long script takes the clock a while to play, and a slow link needs longer than a stalled one.
+                let is_long = body.len() > LONGEST_STATE;
+                let patience = if is_long { TIMEOUT } else { began.elapsed().clamp(REPEAT_AFTER, TIMEOUT) };
+                match timeout(patience, self.text(request, body)).await.unwrap_or_else(|_| Err(self.silent()))
+                {
+                    Ok(json) => return self.received(json),
+                    Err(error @ Error::Unreachable { .. }) if !is_in_doubt => return Err(error),
+                    Err(error) if leaves_doubt(&error, is_in_doubt) => is_in_doubt = true,
+                    Err(Error::WrongToken) if is_in_doubt => break,
+                    Err(error) => return Err(error),
+                }
+            }
+            tokio::time::sleep(PAUSE_BETWEEN_TRIES).await;
+        }
+        Err(unsure())
     }
 
     async fn send(&self, request: Builder, body: &str) -> Result<Response<Incoming>> {
@@ -155,7 +192,9 @@ impl HttpClock {
         connector.set_nodelay(true);
         // A connection for each request, as a clock closes an idle one and a command must not be lost to that.
         let client = Client::builder(TokioExecutor::new()).pool_max_idle_per_host(0).build(connector);
-        client.request(request).await.map_err(|error| Error::unreachable(&self.url, &error))
+        client.request(request).await.map_err(|error| {
+            if error.is_connect() { Error::unreachable(&self.url, &error) } else { self.silent() }
+        })
     }
 
     /// The body of a reply that is a success.
@@ -165,7 +204,7 @@ impl HttpClock {
             let body = Limited::new(body, LONGEST_REPLY).collect().await.map_err(|_| self.silent())?;
             Result::<_>::Ok((head.status, String::from_utf8_lossy(&body.to_bytes()).into_owned()))
         };
-        match timeout(TIMEOUT, exchange).await.map_err(|late| Error::unreachable(&self.url, &late))?? {
+        match timeout(TIMEOUT, exchange).await.map_err(|_| self.silent())?? {
             (StatusCode::OK, body) => Ok(body),
             (status, body) => Err(self.failure(status, &body)),
         }
@@ -197,5 +236,21 @@ impl HttpClock {
 
     fn not_a_clock(&self, status: Option<StatusCode>) -> Error {
         Error::NotAClock { url: self.url.to_string(), status }
+    }
+}
+
+/// Whether a request may have been carried out, now or by an earlier try, in spite of this error.
+fn leaves_doubt(error: &Error, was_in_doubt: bool) -> bool {
+    match error {
+        Error::Silent(_)
+        | Error::Unreachable { .. }
+        | Error::Refused(Refusal { code: Some(Code::Stopping), .. }) => true,
+        // A proxy on the way.
+        Error::NotAClock { status, .. } => status.is_some_and(|status| status.is_server_error()),
+        // These come before the clock looks at the key.
+        Error::Refused(Refusal { code: Some(Code::TooFast | Code::Busy | Code::TooSlow), .. }) => {
+            was_in_doubt
+        }
+        _ => false,
     }
 }

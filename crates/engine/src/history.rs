@@ -4,6 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use super::edition::Edition;
 use super::position::Position;
 use super::{ByColor, Color, Control, Penalties, Reading, Refusal};
 
@@ -75,14 +76,23 @@ pub struct Press {
 
 /// Shared, because the game is cloned for every reader.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct History(Arc<Vec<Entry>>);
+pub(super) struct History {
+    entries: Arc<Vec<Entry>>,
+    pub edition: Edition,
+}
 
 impl History {
     /// `before` is the position that the event has been applied to.
     pub fn record(&mut self, before: &Position, running: bool, color: Color, event: Event) {
-        if self.0.len() <= MOST_EVENTS {
+        if self.entries.len() <= MOST_EVENTS {
             let had = before.timers[color].remaining;
-            Arc::make_mut(&mut self.0).push(Entry { played: before.played, running, color, event, had });
+            Arc::make_mut(&mut self.entries).push(Entry {
+                played: before.played,
+                running,
+                color,
+                event,
+                had,
+            });
         }
     }
 
@@ -91,33 +101,45 @@ impl History {
         let mut entries = self.complete()?.to_vec();
         let last = entries.iter().rposition(|entry| (entry.color, entry.event) == (color, event));
         entries.remove(last.ok_or(Refusal::NothingToRevoke(color))?);
-        Ok(Self(Arc::new(entries)))
+        Ok(Self { entries: Arc::new(entries), ..*self })
     }
 
     /// The history with the last press and the time since left out, and the playing time at its end.
     /// The arbiter's corrections since then stay.
-    pub fn without_last_press(&self) -> Result<(Self, Duration), Refusal> {
+    pub fn without_last_press(
+        &self,
+        control: &Control,
+        penalties: Penalties,
+    ) -> Result<(Self, Duration), Refusal> {
         let entries = self.complete()?;
         let last = entries.iter().rposition(|entry| entry.event == Event::Press).ok_or(Refusal::NoPress)?;
-        let played = entries[last].played;
+        let (press @ Entry { played, color, .. }, earlier) = (entries[last], &entries[..last]);
+        let mut position = self.play(earlier, control, penalties)?;
+        position.catch_up(control, played);
+        let period = position.timers[color].period;
+        press.play(&mut position, control, penalties)?;
+        let keeps_set_time = position.timers[color].period == period && self.edition != Edition::First;
         let corrections = entries[last + 1..]
             .iter()
             .filter(|entry| !matches!(entry.event, Event::Start | Event::TakeTurn | Event::Reload))
             .map(|&entry| {
                 let event = match entry.event {
-                    // That time included what the press had brought, which must go with it.
-                    Event::Set(time) if entry.color == entries[last].color => {
+                    // That time included the period that the press had brought, which would be given twice.
+                    Event::Set(time) if entry.color == color && !keeps_set_time => {
                         Event::from_difference(entry.had, time)
                     }
                     event => event,
                 };
                 Entry { played, running: false, event, ..entry }
             });
-        Ok((Self(Arc::new(entries[..last].iter().copied().chain(corrections).collect())), played))
+        Ok((
+            Self { entries: Arc::new(earlier.iter().copied().chain(corrections).collect()), ..*self },
+            played,
+        ))
     }
 
     pub fn swap_colors(&mut self) {
-        for entry in Arc::make_mut(&mut self.0) {
+        for entry in Arc::make_mut(&mut self.entries) {
             entry.color = !entry.color;
         }
     }
@@ -130,22 +152,29 @@ impl History {
         penalties: Penalties,
         played: Duration,
     ) -> Result<Position, Refusal> {
-        let mut position = Position::new(control);
-        for entry in self.complete()? {
-            entry.play(&mut position, control, penalties)?;
-        }
+        let mut position = self.play(self.complete()?, control, penalties)?;
         position.catch_up(control, played);
         Ok(position)
     }
 
+    fn play(&self, entries: &[Entry], control: &Control, penalties: Penalties) -> Result<Position, Refusal> {
+        let mut position = Position::new(control, self.edition);
+        entries.iter().try_for_each(|entry| entry.play(&mut position, control, penalties))?;
+        Ok(position)
+    }
+
+    pub fn has_set_time(&self, color: Color) -> bool {
+        self.entries.iter().any(|entry| entry.color == color && matches!(entry.event, Event::Set(_)))
+    }
+
     pub fn press_count(&self) -> usize {
-        self.0.iter().filter(|entry| entry.event == Event::Press).count()
+        self.entries.iter().filter(|entry| entry.event == Event::Press).count()
     }
 
     pub fn presses(&self, control: &Control, penalties: Penalties) -> Vec<Press> {
-        let (mut position, mut used) = (Position::new(control), ByColor::<Duration>::default());
+        let (mut position, mut used) = (Position::new(control, self.edition), ByColor::<Duration>::default());
         let mut presses = Vec::new();
-        for entry @ &Entry { color, .. } in self.0.iter() {
+        for entry @ &Entry { color, .. } in self.entries.iter() {
             used[position.turn] += entry.played.saturating_sub(position.played);
             // The game has accepted every one of these under this control.
             entry.play(&mut position, control, penalties).ok();
@@ -158,6 +187,6 @@ impl History {
     }
 
     fn complete(&self) -> Result<&[Entry], Refusal> {
-        if self.0.len() > MOST_EVENTS { Err(Refusal::HistoryFull) } else { Ok(&self.0) }
+        if self.entries.len() > MOST_EVENTS { Err(Refusal::HistoryFull) } else { Ok(&self.entries) }
     }
 }

@@ -28,6 +28,7 @@ mod color;
 mod command;
 mod control;
 mod correction;
+mod edition;
 mod game;
 mod history;
 mod outcome;

@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::control::{Control, Ending};
+use super::edition::Edition;
 use super::span::{times, units_down};
 use super::timer::Timer;
 use super::{ByColor, Color};
@@ -18,10 +19,11 @@ pub(super) struct Position {
     /// The playing time of the latest flag or gong.
     pub alarm: Option<Duration>,
     latest_flag: Color,
+    pub edition: Edition,
 }
 
 impl Position {
-    pub fn new(control: &Control) -> Self {
+    pub fn new(control: &Control, edition: Edition) -> Self {
         Self {
             timers: ByColor::from_fn(|color| Timer::new(control.side(color))),
             turn: Color::White,
@@ -29,6 +31,7 @@ impl Position {
             first_to_zero: None,
             alarm: None,
             latest_flag: Color::White,
+            edition,
         }
     }
 
@@ -49,7 +52,7 @@ impl Position {
     }
 
     pub fn press(&mut self, control: &Control) {
-        self.timers[self.turn].press(control.side(self.turn));
+        self.timers[self.turn].press(control.side(self.turn), self.edition);
         self.turn = !self.turn;
         self.timers[self.turn].begin_move();
     }

@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::control::{Bonus, Ending, Period, Schedule};
+use super::edition::Edition;
 use super::span::{times, units_up};
 
 /// What one player's clock reads.
@@ -119,7 +120,7 @@ impl Timer {
     }
 
     /// Completes a move.
-    pub fn press(&mut self, schedule: &Schedule) {
+    pub fn press(&mut self, schedule: &Schedule, edition: Edition) {
         self.moves = self.moves.saturating_add(1);
         let delay_used = core::mem::take(&mut self.delay_used);
         if self.flag.is_some() {
@@ -127,7 +128,13 @@ impl Timer {
         }
         match self.bonus(schedule) {
             Bonus::Fischer(increment) => self.gain(increment),
-            Bonus::Bronstein(delay) => self.gain(delay_used.min(delay)),
+            Bonus::Bronstein(delay) => {
+                self.gain(delay_used.min(delay));
+                // Every move has the whole delay, even after a correction to less.
+                if edition != Edition::First {
+                    self.remaining = self.remaining.max(delay);
+                }
+            }
             Bonus::None | Bonus::Delay(_) => {}
         }
         match schedule.ending {

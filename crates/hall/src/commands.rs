@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use flagfall_engine::Command;
-use flagfall_protocol::ClockPhase;
+use flagfall_protocol::{ClockPhase, State};
 use flagfall_serve::http::ApiError;
 use flagfall_serve::time::now;
 use flagfall_tournament::ClockGame;
@@ -11,10 +11,17 @@ use flagfall_tournament::ClockGame;
 use super::Hall;
 use super::room::Sighting;
 use crate::report::Transport;
-use crate::request::{Answer, ClockRequest};
+use crate::request::{Answer, ClockRequest, Envelope};
 
 pub fn takes_commands(sighting: &Sighting, token: Option<&String>) -> bool {
     sighting.report.paired || token.is_some() && Transport::of(&sighting.report.id) == Transport::Network
+}
+
+/// The game that a command is meant for, if it was decided on this state. An advertisement does not tell one game that
+/// has not begun from the next, and such a game has nothing to lose.
+pub fn game_meant(sighting: &Sighting, state: &State) -> Option<u16> {
+    let has_begun = !matches!(state.phase, ClockPhase::Setup | ClockPhase::Ready);
+    state.game.filter(|_| has_begun || !sighting.report.is_advertisement())
 }
 
 /// What must come before `control` on a clock in that phase.
@@ -87,15 +94,20 @@ impl Hall {
 
     /// For a clock that should follow a decision, which stands whether or not it does.
     pub(super) fn tell_if_on(self: &Arc<Self>, board: u32, game: Option<&ClockGame>, command: &Command) {
-        if self.room.lock().state_of(board, game).is_some() {
+        let state = self.room.lock().state_of(board, game);
+        if let Some(state) = state {
             let (hall, text) = (self.clone(), command.to_string());
-            self.tasks.spawn_to_end(async move { hall.command(board, text).await.ok() });
+            self.tasks.spawn_to_end(async move { hall.command(board, state.game, text).await.ok() });
         }
     }
 
-    pub(super) async fn command(&self, board: u32, text: String) -> Result<(), ApiError> {
+    pub(super) async fn command(&self, board: u32, game: Option<u16>, text: String) -> Result<(), ApiError> {
         let (sighting, token) = self.sighting_for_commands(board)?;
-        self.ask_and_track(&sighting, ClockRequest::Commands { texts: vec![text], token }).await?;
+        self.ask_and_track(
+            &sighting,
+            ClockRequest::Commands { texts: vec![text], envelope: Envelope::new(token, game) },
+        )
+        .await?;
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ mod commands;
 mod competition;
 mod event;
 mod mqtt;
+mod once;
 mod openapi;
 mod overview;
 mod pairing;
@@ -32,6 +33,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use axum::Router;
+use axum::middleware::from_fn_with_state;
 use flagfall_protocol::bluetooth::WifiNetwork;
 use flagfall_serve::broadcast::DelayedFeed;
 use flagfall_serve::http::{ApiError, Token};
@@ -95,6 +97,7 @@ pub struct Hall {
     /// For each board, the sighting by which its clock was last asked to show a passkey.
     pairing: Shared<BTreeMap<u32, Sighting>>,
     troubles: Arc<Troubles>,
+    under_way: once::UnderWay,
 }
 
 impl Hall {
@@ -144,6 +147,7 @@ impl Hall {
             pgn,
             pairing: Shared::default(),
             troubles,
+            under_way: once::UnderWay::default(),
         }))
     }
 
@@ -152,7 +156,12 @@ impl Hall {
     }
 
     pub fn routes(self: &Arc<Self>) -> Router {
-        routes::routes().merge(event::routes()).merge(arena::routes()).with_state(self.clone())
+        routes::routes()
+            .merge(event::routes())
+            .merge(arena::routes())
+            .route_layer(from_fn_with_state(self.clone(), once::answer_once))
+            .merge(routes::unlocking())
+            .with_state(self.clone())
     }
 
     /// Runs until dropped, unless a part panics.

@@ -14,7 +14,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::Hall;
-use crate::commands::takes_commands;
+use crate::commands::{game_meant, takes_commands};
 use crate::report::{Route, Transport};
 use crate::room::Sighting;
 
@@ -50,6 +50,8 @@ struct EnrolledBoard {
     white: String,
     black: String,
     takes_commands: bool,
+    /// The id of the game on its clock, for a command to name. Null if that is not known.
+    game: Option<u16>,
     /// How its clock is being heard, best first.
     ways: Vec<HeardClock>,
 }
@@ -113,6 +115,10 @@ pub(super) async fn overview(State(hall): State<Arc<Hall>>, headers: HeaderMap) 
             white: white.clone(),
             black: black.clone(),
             takes_commands: sightings.iter().any(|sighting| takes_commands(sighting, token(sighting))),
+            game: sightings
+                .first()
+                .zip(room.confirmed(board))
+                .and_then(|(sighting, state)| game_meant(sighting, state)),
             ways: sightings.iter().map(describe).collect(),
         }
     };

@@ -16,12 +16,14 @@ pub enum ClockRequest {
     /// Several over one connection. It stops at the first that is refused.
     Commands {
         texts: Vec<String>,
-        token: Option<String>,
+        #[serde(flatten)]
+        envelope: Envelope,
     },
     /// Counted from when the receiver gets the request, however long the clock then takes to reach.
     StartIn {
         millis: u64,
-        token: Option<String>,
+        #[serde(flatten)]
+        envelope: Envelope,
     },
     CheckToken {
         token: String,
@@ -36,6 +38,28 @@ pub enum ClockRequest {
     Join {
         network: WifiNetwork,
     },
+}
+
+/// What goes with commands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Envelope {
+    pub token: Option<String>,
+    /// The game that the first is meant for. With none, it is the one that is found on the clock.
+    pub game: Option<u16>,
+    /// The id of the first, by which the clock knows a repeat. The others' count on from it.
+    #[serde(default = "random_id")]
+    pub id: u64,
+}
+
+impl Envelope {
+    pub fn new(token: Option<String>, game: Option<u16>) -> Self {
+        Self { token, game, id: random_id() }
+    }
+}
+
+/// Short enough to be exact in any program's JSON.
+fn random_id() -> u64 {
+    fastrand::u64(..1 << 53)
 }
 
 /// What only a connection tells, all from one instant.
@@ -59,6 +83,9 @@ pub enum RequestError {
     /// It calls only for another try.
     #[error("the game went on while its history was being read")]
     GameMovedOn,
+    /// The request may have been carried out.
+    #[error("{0}")]
+    Unsure(String),
     /// Anything else, which only a person can act on.
     #[error("{0}")]
     Failed(String),
@@ -86,6 +113,9 @@ impl From<flagfall_client::Error> for RequestError {
     fn from(error: flagfall_client::Error) -> Self {
         match error {
             flagfall_client::Error::Refused(refusal) => Self::Refused(refusal),
+            flagfall_client::Error::Unsure(_) | flagfall_client::Error::NoReply => {
+                Self::Unsure(error.to_string())
+            }
             other => anyhow::Error::from(other).into(),
         }
     }
@@ -98,6 +128,7 @@ impl From<RequestError> for ApiError {
             RequestError::Refused(Refusal { code, reason }) => {
                 Self::Refused(code.unwrap_or(Code::Refused), reason)
             }
+            RequestError::Unsure(why) => Self::Refused(Code::Unsure, why),
             other => Self::refused(other.to_string()),
         }
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use axum::extract::rejection::PathRejection;
+use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::ws::{Message, WebSocketUpgrade};
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, Query, Request, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post, put};
@@ -20,7 +20,7 @@ use flagfall_serve::http::{
 use flagfall_serve::time::now;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::{IntoParams, OpenApi, ToSchema};
 
 use super::Hall;
 use super::auth::Arbiter;
@@ -54,7 +54,6 @@ pub fn routes() -> Router<Arc<Hall>> {
     page_routes(&PAGES, Some("hall/index.html"), PRIVATE_PAGE)
         .route("/games.pgn", get(pgn))
         .route("/api/v1/hall", get(overview::overview))
-        .route("/api/v1/hall/unlock", post(unlock::unlock))
         .route("/api/v1/hall/flash", post(setup::flash))
         .route("/api/v1/hall/ws", get(live_feed))
         .route("/api/v1/hall/addresses", post(add_address).delete(remove_address))
@@ -66,6 +65,11 @@ pub fn routes() -> Router<Arc<Hall>> {
         .route("/api/v1/boards/{board}/token", put(pairing::give_token))
         .route("/api/v1/boards/{board}/pairing", post(pairing::pair))
         .route("/api/v1/boards/{board}/command", post(command))
+}
+
+/// It changes nothing, and its password and its answer must not be stored.
+pub fn unlocking() -> Router<Arc<Hall>> {
+    Router::new().route("/api/v1/hall/unlock", post(unlock::unlock))
 }
 
 impl Hall {
@@ -208,20 +212,29 @@ async fn name_players(
     Ok(Json(players))
 }
 
+/// Other parameters are let through, as they always have been.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct MeantFor {
+    /// Refuse the command unless this game is on the clock.
+    game: Option<u16>,
+}
+
 /// Give that clock a command
 #[utoipa::path(
     post, path = "/api/v1/boards/{board}/command", security(("token" = [])),
-    params(("board" = u32, Path)),
+    params(("board" = u32, Path), MeantFor),
     request_body(content = String, content_type = "text/plain", example = "pause"),
     responses((status = OK, description = "Done", body = Done)),
 )]
 async fn command(
     Arbiter(hall): Arbiter,
     board: Result<Path<u32>, PathRejection>,
+    meant_for: Result<Query<MeantFor>, QueryRejection>,
     request: Request,
 ) -> Reply<Done> {
     let (board, text) = (hall.existing(board)?, read_text(request).await?);
     text.parse::<Action>()?;
-    hall.command(board, text).await?;
+    hall.command(board, meant_for?.game, text).await?;
     Ok(Json(Done {}))
 }

@@ -10,6 +10,7 @@ use flagfall_serve::broadcast::Players;
 use flagfall_serve::text_file;
 use rusqlite::Connection;
 
+use super::once;
 use super::roster::{Enrolled, Roster};
 
 const FILE_NAME: &str = "hall.db";
@@ -116,6 +117,7 @@ fn prepare(path: &Path) -> Result<Connection> {
     db.pragma_update(None, "synchronous", "full")?;
     let transaction = db.transaction()?;
     migrations.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
+    transaction.execute_batch(once::TABLE)?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", i32::try_from(MIGRATIONS.len())?)?;
     transaction.commit()?;

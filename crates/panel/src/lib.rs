@@ -4,6 +4,7 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod action;
+mod answers;
 mod commands;
 mod control_pages;
 mod debounce;
@@ -38,6 +39,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use action::{Action, Input, Key};
+pub use answers::{Answer, Answers, Intent, RequestId};
 pub use debounce::{Contact, Debouncer, Edge};
 pub use face::{Face, Window};
 pub use faults::Faults;
@@ -104,6 +106,7 @@ pub struct Panel {
     revision: u64,
     /// `None` where nobody will read a record.
     recorder: Option<Recorder>,
+    answers: Answers,
     away: Option<Away>,
     /// When the game is to start by itself, and who said so.
     start_at: Option<(Moment, Sender)>,
@@ -142,6 +145,7 @@ impl Panel {
             faults: Faults::default(),
             revision: 0,
             recorder: None,
+            answers: Answers::default(),
             away: None,
             start_at: None,
         }

@@ -94,6 +94,10 @@ pub enum Code {
     Busy,
     /// The server has failed, usually because of its store.
     Internal,
+    /// The request was withdrawn before it had been carried out, and now never will be.
+    Withdrawn,
+    /// The request may or may not have been carried out, and there is no way to find out but to look.
+    Unsure,
     /// Any other refusal. A later version may give a more exact code in its place, and a code that is newer
     /// than this crate reads as this one.
     #[serde(other)]

@@ -28,6 +28,7 @@ pub mod bluetooth;
 mod code;
 mod fault;
 mod games;
+pub mod http;
 mod phase;
 mod replies;
 mod side;

@@ -99,4 +99,9 @@ impl ErrorReply {
     pub fn new(code: Code, error: String) -> Self {
         Self { error, code: Some(code) }
     }
+
+    /// The answer to a request that was withdrawn in time.
+    pub fn withdrawn() -> Self {
+        Self::new(Code::Withdrawn, "that did not get through in time, and has not been done".into())
+    }
 }

@@ -164,7 +164,15 @@ pub enum AwayCause {
 }
 
 impl PlayerState {
-    /// The time to show. Negative when counting up.
+    /// What the clock's display shows: the time or, with none left, the delay. Negative when counting up.
+    pub fn shown_ms(&self) -> i64 {
+        match self.signed_ms() {
+            0 => 0_i64.saturating_add_unsigned(self.delay_ms),
+            time => time,
+        }
+    }
+
+    /// The time left, without a simple delay. Negative when counting up.
     pub fn signed_ms(&self) -> i64 {
         0_i64.saturating_add_unsigned(self.remaining_ms).saturating_sub_unsigned(self.over_ms)
     }

@@ -1,7 +1,7 @@
 // The boards, live: a connection that mends itself, and the counting between its messages.
 
 /**
- * @typedef {"white" | "black"} Color
+ * @import { Color } from "./lib/state.js"
  * @typedef {object} Row
  * @property {number} board
  * @property {string} white
@@ -18,7 +18,8 @@
  * @property {"down" | "hourglass" | "upcount"} counting
  * @property {number} white_ms
  * @property {number} black_ms
- * @property {number} delay_ms
+ * @property {number} white_delay_ms
+ * @property {number} black_delay_ms
  * @property {boolean} white_flag
  * @property {boolean} black_flag
  * @property {boolean} stale
@@ -27,8 +28,9 @@
  * @property {string} faults
  * @property {string} pgn_trouble
  */
+import { ReconnectingSocket } from "./lib/socket.js";
+import { after, formatTime, shownMs, splitTime } from "./lib/state.js";
 
-const RETRY_MS = 1000;
 /** The server says something every two seconds. */
 const SILENCE_MS = 6000;
 /** A time that is higher by less than this is the network's doing, not an arbiter's. */
@@ -55,23 +57,19 @@ export class Board {
     const { running } = row;
     if (running && before?.row.running === running && before.row.move === row.move) {
       const shown = before.times(now)[running];
-      if (row[`${running}_ms`] - shown < JITTER_MS) this.#ceiling[running] = shown;
+      if (this.times(now)[running] - shown < JITTER_MS) this.#ceiling[running] = shown;
     }
   }
 
   /**
-   * Milliseconds, negative when counting up.
+   * What the clock shows, in milliseconds. Negative when counting up.
    * @param {number} now
    */
   times(now) {
-    const { running, counting, delay_ms, white_ms, black_ms } = this.row;
-    const times = { white: white_ms, black: black_ms };
-    if (!running) return times;
-    const passed = Math.max(0, now - this.#since - delay_ms);
-    const taken = counting === "upcount" ? passed : Math.min(passed, times[running]);
-    times[running] = Math.min(times[running] - taken, this.#ceiling[running]);
-    if (counting === "hourglass") times[running === "white" ? "black" : "white"] += taken;
-    return times;
+    const { row } = this;
+    const [white, black] = COLORS.map((color) => ({ ...splitTime(row[`${color}_ms`]), delay_ms: row[`${color}_delay_ms`], flag: row[`${color}_flag`] }));
+    const later = after({ phase: row.running && "running", turn: row.running || "white", counting: row.counting, white, black }, now - this.#since);
+    return { white: Math.min(shownMs(later.white), this.#ceiling.white), black: Math.min(shownMs(later.black), this.#ceiling.black) };
   }
 
   /**
@@ -80,69 +78,48 @@ export class Board {
    */
   stale(now) {
     const { white, black } = this.times(now);
-    return new Board({ ...this.row, white_ms: white, black_ms: black, running: "", stale: true, status: "No signal" }, now);
+    const times = { white_ms: white, black_ms: black, white_delay_ms: 0, black_delay_ms: 0 };
+    return new Board({ ...this.row, ...times, running: "", stale: true, status: "No signal" }, now);
   }
 }
 
 /**
- * `1:29:57` or `4:05`, rounded as the clock rounds; with `tenths`, `0:09.4` under 20 s.
+ * A time for a page, with a true minus sign.
  * @param {number} millis
  */
-export function written(millis, tenths = false) {
-  if (tenths && millis >= 0 && millis <= 19_900) return `0:${(Math.ceil(millis / 100) / 10).toFixed(1).padStart(4, "0")}`;
-  const seconds = millis < 0 ? Math.floor(-millis / 1000) : Math.ceil(millis / 1000);
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  const two = (/** @type {number} */ number) => String(number).padStart(2, "0");
-  return `${millis < 0 ? "−" : ""}${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
-}
+export const written = (millis, tenths = false) => formatTime(millis, { tenths }).replace("-", "−");
 
 export class Feed {
   /** @type {Map<number, Board>} */
   boards = new Map();
   connected = false;
-  #route;
-  #greeting;
-  #hangUp = () => {};
+  #socket;
 
   /**
    * @param {string} route
    * @param {string} [greeting] Is sent first on each connection.
    */
   constructor(route, greeting) {
-    this.#route = route;
-    this.#greeting = greeting;
-    this.#connect();
+    this.#socket = new ReconnectingSocket(new URL(route, location.href), {
+      silenceMs: SILENCE_MS,
+      opened: () => greeting && this.#socket.send(greeting),
+      heard: (message) => this.#take(message),
+      lost: () => {
+        this.connected = false;
+        for (const [number, board] of this.boards) this.boards.set(number, board.stale(performance.now()));
+      },
+    });
   }
 
   close() {
-    this.#hangUp();
+    this.#socket.close();
   }
 
-  #connect() {
-    const socket = new WebSocket(new URL(this.#route, location.href.replace(/^http/, "ws")).href.replace(/#.*/, ""));
-    this.#hangUp = () => {
-      clearTimeout(timer);
-      socket.onclose = socket.onmessage = null;
-      socket.close();
-    };
-    const lose = () => {
-      this.#hangUp();
-      this.connected = false;
-      for (const [number, board] of this.boards) this.boards.set(number, board.stale(performance.now()));
-      timer = setTimeout(() => this.#connect(), RETRY_MS);
-    };
-    let timer = setTimeout(lose, SILENCE_MS);
-    socket.onclose = lose;
-    socket.onopen = () => this.#greeting && socket.send(this.#greeting);
-    socket.onmessage = (event) => {
-      clearTimeout(timer);
-      timer = setTimeout(lose, SILENCE_MS);
-      this.connected = true;
-      /** @type {{ numbers?: number[], boards: Row[] }} */
-      const { numbers, boards } = JSON.parse(event.data);
-      const present = new Set(numbers ?? this.boards.keys());
-      for (const number of this.boards.keys()) if (!present.has(number)) this.boards.delete(number);
-      for (const row of boards) this.boards.set(row.board, new Board(row, performance.now(), this.boards.get(row.board)));
-    };
+  /** @param {{ numbers?: number[], boards: Row[] }} message */
+  #take({ numbers, boards }) {
+    this.connected = true;
+    const present = new Set(numbers ?? this.boards.keys());
+    for (const number of this.boards.keys()) if (!present.has(number)) this.boards.delete(number);
+    for (const row of boards) this.boards.set(row.board, new Board(row, performance.now(), this.boards.get(row.board)));
   }
 }

@@ -66,13 +66,11 @@ impl BluetoothClock {
         HistoryPage::decode(&self.read(HISTORY).await?).ok_or(Error::UnknownLayout("history"))
     }
 
-    /// Sends a command for the game that is on the clock now.
-    pub async fn command(&self, text: &str) -> Result<()> {
-        self.command_in(self.game().await?, text).await
-    }
-
-    pub async fn command_in(&self, game: u16, text: &str) -> Result<()> {
-        self.request(COMMAND, game, text).await
+    /// Carries it out once for each `id`, unless `game` is no longer on the clock.
+    pub async fn command(&self, id: u64, game: u16, text: &str) -> Result<()> {
+        let [a, b, c, d, ..] = id.to_le_bytes();
+        self.request(COMMAND, &Request { id: u32::from_le_bytes([a, b, c, d]), game, text: text.to_owned() })
+            .await
     }
 
     pub async fn version(&self) -> Result<String> {
@@ -96,16 +94,18 @@ impl BluetoothClock {
     /// Has it join a Wi-Fi network. Returns the token with which it takes commands there.
     pub async fn give_network(&self, network: &WifiNetwork) -> Result<String> {
         self.characteristic(NETWORK).or(Err(Error::TooOld))?;
-        self.request(NETWORK, 0, &network.to_request_text()).await?;
+        self.request(NETWORK, &Request { id: fastrand::u32(..), game: 0, text: network.to_request_text() })
+            .await?;
         Ok(String::from_utf8_lossy(&self.read(NETWORK).await?).into_owned())
     }
 
-    async fn request(&self, to: u128, game: u16, text: &str) -> Result<()> {
-        let request = Request { id: fastrand::u32(..), game, text: text.to_owned() };
+    async fn request(&self, to: u128, request: &Request) -> Result<()> {
         // The clock applies a request once however often it comes, so a doubtful one is simply sent again.
-        let reply = match self.exchange(to, &request).await {
+        let reply = match self.exchange(to, request).await {
             Ok(reply) => reply,
-            Err(_) => self.exchange(to, &request).await?,
+            // The first was written whole, whatever becomes of the second.
+            Err(Error::NoReply) => self.exchange(to, request).await.or(Err(Error::NoReply))?,
+            Err(_) => self.exchange(to, request).await?,
         };
         let code = match reply.status {
             Status::Done => return Ok(()),

@@ -3,6 +3,7 @@ mod repairs;
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use super::edition::Edition;
 use super::history::{Event, History, Press};
 use super::position::Position;
 use super::referee::Referee;
@@ -65,7 +66,7 @@ impl Game {
     #[doc(hidden)]
     pub fn with_rules(control: Control, rules: Rules) -> Self {
         Self {
-            position: Position::new(&control),
+            position: Position::new(&control, Edition::default()),
             control,
             history: History::default(),
             referee: Referee::new(rules),

@@ -2,10 +2,23 @@
 
 use super::Game;
 use crate::command::MOST_MOVES;
+use crate::edition::Edition;
 use crate::history::Event;
 use crate::{Color, Control, Refusal};
 
 impl Game {
+    /// Whether that player's time has been corrected with `set`, which no `amend` reaches behind.
+    #[doc(hidden)]
+    pub fn has_set_time(&self, color: Color) -> bool {
+        self.history.has_set_time(color)
+    }
+
+    /// Works the rest of this game out as release 0.1.0 did.
+    #[doc(hidden)]
+    pub fn follow_first_edition(&mut self) {
+        (self.history.edition, self.position.edition) = (Edition::First, Edition::First);
+    }
+
     pub(super) fn correct_moves(&mut self, color: Color, moves: u32) -> Result<(), Refusal> {
         if moves > MOST_MOVES {
             return Err(Refusal::TooManyMoves);
@@ -18,7 +31,7 @@ impl Game {
     }
 
     pub(super) fn undo(&mut self) -> Result<(), Refusal> {
-        let (history, played) = self.history.without_last_press()?;
+        let (history, played) = self.history.without_last_press(&self.control, self.rules().penalties)?;
         self.position = history.replay(&self.control, self.rules().penalties, played)?;
         self.referee.note_undone_turn(!self.turn());
         (self.history, self.running) = (history, false);

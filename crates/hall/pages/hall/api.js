@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{ id: string, name: string, by: string, relay: string | null, signal: number | null, address: string | null, version: string | null, paired: boolean }} Way
- * @typedef {{ board: number, white: string, black: string, takes_commands: boolean, ways: Way[] }} Seat
+ * @typedef {{ board: number, white: string, black: string, takes_commands: boolean, game: number | null, ways: Way[] }} Seat
  * @typedef {object} Overview The optional fields need the token.
  * @property {boolean} unlocked
  * @property {number} delay_ms
@@ -13,9 +13,13 @@
  * @property {string[]} [addresses]
  * @property {string} [wifi]
  */
-import { capitalised, find, write } from "../dom.js";
+import { act, contentsOf } from "../action.js";
+import { capitalised, find } from "../dom.js";
+import { ClockError } from "../lib/error.js";
+import { readReply, requestOnce } from "../lib/request.js";
 
 const TOKEN_KEY = "flagfall-hall-token";
+const PATIENCE_MS = 15_000;
 
 export const token = {
   get: () => localStorage.getItem(TOKEN_KEY) ?? "",
@@ -23,21 +27,29 @@ export const token = {
 };
 
 /**
- * Throws with the hall's reason, and its `code`.
+ * Throws with the hall's reason, and its `code`. A change is made exactly once, however long that takes to find out.
  * @param {string} method
  * @param {string} route
  * @param {object | string} [body]
  * @param {string} [secret]
  */
 export async function request(method, route, body, secret = token.get()) {
-  const isJson = typeof body === "object" && !(body instanceof Blob);
-  const options = { method, headers: { Authorization: `Bearer ${secret}` }, body: isJson ? JSON.stringify(body) : /** @type {BodyInit} */ (body) };
-  const response = await fetch(`api/v1/${route}`, options).catch(() => {
-    throw new Error("the hall is not answering");
-  });
-  const reply = await (response.headers.get("Content-Type")?.includes("json") ? response.json() : response.text());
-  if (!response.ok) throw Object.assign(new Error(reply.error, { cause: response.status }), { code: reply.code });
-  return reply;
+  if (method === "GET") return tryOnce(route, { headers: { Authorization: `Bearer ${secret}` } });
+  const sent = body instanceof Blob ? await contentsOf(body) : typeof body === "object" ? JSON.stringify(body) : body;
+  return requestOnce(`api/v1/${route}`, { method, token: secret, body: sent });
+}
+
+/**
+ * For a request that changes nothing.
+ * @param {string} route
+ * @param {RequestInit} options
+ */
+async function tryOnce(route, options) {
+  try {
+    return await readReply(await fetch(`api/v1/${route}`, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) }));
+  } catch (error) {
+    throw error instanceof ClockError ? error : new Error("the hall is not answering");
+  }
 }
 
 /**
@@ -45,7 +57,7 @@ export async function request(method, route, body, secret = token.get()) {
  * @param {string} password The hall's password, or its token.
  */
 export async function unlockWith(password) {
-  token.set((await request("POST", "hall/unlock", { password })).token);
+  token.set((await tryOnce("hall/unlock", { method: "POST", body: JSON.stringify({ password }) })).token);
 }
 
 /**
@@ -54,18 +66,7 @@ export async function unlockWith(password) {
  * @param {() => Promise<string>} work Gives what to say if all goes well.
  */
 export async function attempt(form, work) {
-  const outcome = find(".outcome", HTMLElement, form.closest("dialog") ?? document);
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
-  outcome.classList.remove("alarm");
-  write(outcome, "Working…");
-  try {
-    write(outcome, await work());
-  } catch (error) {
-    outcome.classList.add("alarm");
-    write(outcome, `${capitalised(error instanceof Error ? error.message : String(error))}.`);
-  }
-  form.ariaBusy = null;
+  await act([form], find(".outcome", HTMLElement, form.closest("dialog") ?? document), work);
   dispatchEvent(new Event("hall-changed"));
 }
 

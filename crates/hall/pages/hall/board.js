@@ -17,6 +17,8 @@ const field = (/** @type {string} */ name) => find(`[name=${name}]`, HTMLInputEl
 export let shownBoard = 0;
 /** @type {Way | undefined} */
 let bestWay;
+/** @type {number | null} The game that is on the screen. */
+let game = null;
 
 /**
  * @param {Seat} seat
@@ -46,7 +48,7 @@ export function updateBoard(seat, row) {
   form("command").hidden = !seat.takes_commands;
   form("rename").hidden = !seat.takes_commands;
   form("network").hidden = !seat.ways.some((way) => way.by === "bluetooth" && way.paired);
-  bestWay = seat.ways[0];
+  [bestWay, game] = [seat.ways[0], seat.game];
   form("clock-token").hidden = !isOn("network");
   for (const button of pairButtons) button.hidden = !isOn(button.dataset.by);
   form("pair").hidden = pairButtons.every((button) => button.hidden) || !form("passkey").hidden;
@@ -59,16 +61,19 @@ export function updateBoard(seat, row) {
  */
 const ask = (method, leaf, body) => request(method, `boards/${shownBoard}/${leaf}`, body);
 
+/** @param {string} text */
+const command = (text) => ask("POST", game ? `command?game=${game}` : "command", text).then(() => `Done: ${text}`);
+
 onSubmit(form("players"), (names) => ask("PUT", "players", names).then(() => "The names are saved."));
 onSubmit(form("clock-token"), (token) => ask("PUT", "token", token).then(() => "The clock takes commands now."));
 onSubmit(form("command"), async ({ text }) => {
-  await ask("POST", "command", text);
+  const done = await command(text);
   form("command").reset();
-  return `Done: ${text}`;
+  return done;
 });
 for (const button of form("command").querySelectorAll("button")) {
-  const { command } = button.dataset;
-  if (command) button.addEventListener("click", () => attempt(form("command"), () => ask("POST", "command", command).then(() => `Done: ${command}`)));
+  const text = button.dataset.command;
+  if (text) button.addEventListener("click", () => attempt(form("command"), () => command(text)));
 }
 form("pair").addEventListener("submit", (event) => {
   event.preventDefault();

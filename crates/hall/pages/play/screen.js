@@ -20,8 +20,9 @@ export const action = (text, work, className = "") => make("button", { type: "bu
  */
 export function keepShowing(signedIn, stranger) {
   async function look() {
-    const parts = await signedIn().catch((error) => (error.cause === 401 ? stranger() : Promise.reject(error)))
+    const parts = await signedIn().catch((error) => (error.code === "unauthorized" ? stranger() : Promise.reject(error)))
       .catch((error) => [line(`${capitalised(error.message)}.`, "alert")]);
+    if (view.ariaBusy) return;
     // What is unchanged stays, so that a button is never replaced under a finger.
     parts.forEach((part, index) => {
       if (!view.children[index]) view.append(part);

@@ -13,8 +13,8 @@ export function pageThrough(...panes) {
   for (const touch of ["wheel", "touchstart", "keydown"]) addEventListener(touch, () => clearInterval(paging), { passive: true });
 }
 
-/** @param {Error | null} error */
+/** @param {Error & { code?: string } | null} error */
 export function warningOf(error) {
-  if (error?.cause === 401) return "There is a broadcast delay, so unlock the hall in this browser first.";
+  if (error?.code === "unauthorized") return "There is a broadcast delay, so unlock the hall in this browser first.";
   return error ? "The hall is not answering, so this may be out of date." : "";
 }

@@ -11,9 +11,9 @@ use flagfall_tournament::arena::{Arena, ArenaGame, ArenaSettings, Tally};
 use tokio::task::JoinHandle;
 
 use crate::Hall;
-use crate::commands::commands_to_clear;
+use crate::commands::{commands_to_clear, game_meant};
 use crate::report::Transport;
-use crate::request::ClockRequest;
+use crate::request::{ClockRequest, Envelope};
 
 const SET_AGAIN_AFTER_MS: i64 = 3000;
 /// After this the players will have helped themselves, and setting the clock could wipe their game.
@@ -153,7 +153,9 @@ impl Hall {
             .chain(&setting)
             .map(ToString::to_string)
             .collect();
-        let reading = self.ask_and_track(&sighting, ClockRequest::Commands { texts, token }).await?;
+        let game = self.room.lock().confirmed(board).and_then(|state| game_meant(&sighting, state));
+        let envelope = Envelope::new(token, game);
+        let reading = self.ask_and_track(&sighting, ClockRequest::Commands { texts, envelope }).await?;
         let game = reading.ok_or_else(|| ApiError::refused("its clock could not be read back"))?.game;
         Ok(ClockGame { clock: sighting.report.id, game })
     }

@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Hall;
-use crate::commands::commands_to_clear;
+use crate::commands::{commands_to_clear, game_meant};
 use crate::replies::BoardProblem;
 use crate::report::Route;
-use crate::request::{ClockRequest, RequestError};
+use crate::request::{ClockRequest, Envelope, RequestError};
 use crate::room::Sighting;
 
 const LEAD: Duration = Duration::from_secs(3);
@@ -160,13 +160,18 @@ impl Hall {
         let state =
             self.room.lock().confirmed(*board).cloned().unwrap_or_else(|| sighting.report.heard.estimate());
         let is_own = self.room.lock().state_of(*board, game.on_clock.as_ref()).is_some();
-        let (control, token) = (&event.settings.control, token.clone());
+        let (control, envelope) =
+            (&event.settings.control, Envelope::new(token.clone(), game_meant(sighting, &state)));
         let request = match command {
             RoundCommand::Set => ClockRequest::Commands {
                 texts: setting_up(event, &state, is_own, sighting.is_simulated())?,
-                token,
+                envelope,
             },
-            RoundCommand::Pause => ClockRequest::Commands { texts: vec!["pause".into()], token },
+            // A pause of the room is meant for whatever is being played.
+            RoundCommand::Pause => ClockRequest::Commands {
+                texts: vec!["pause".into()],
+                envelope: Envelope { game: None, ..envelope },
+            },
             RoundCommand::Start => match state.phase {
                 ClockPhase::Running | ClockPhase::Over if is_own => return Ok(()),
                 ClockPhase::Paused if game.held => {
@@ -182,7 +187,7 @@ impl Hall {
                 phase if !is_own && phase != ClockPhase::Ready => {
                     return Err("another game is on it than was set up for this round".into());
                 }
-                _ => ClockRequest::StartIn { millis: units_down(start.since(now()), MILLISECOND), token },
+                _ => ClockRequest::StartIn { millis: units_down(start.since(now()), MILLISECOND), envelope },
             },
         };
         let read_back = match self.ask_and_track(sighting, request).await {
@@ -213,7 +218,7 @@ impl Hall {
                 let read = self.ask_and_track(sighting, ClockRequest::Read { history: false }).await;
                 matches!(read, Ok(Some(read)) if !read.state.is_running())
             }
-            RequestError::GameMovedOn | RequestError::Failed(_) => false,
+            RequestError::GameMovedOn | RequestError::Unsure(_) | RequestError::Failed(_) => false,
         }
     }
 

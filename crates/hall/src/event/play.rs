@@ -238,7 +238,8 @@ async fn act(State(hall): State<Arc<Hall>>, request: Request) -> Reply<Done> {
         PlayerAction::CheckIn
             if event.settings.check_in && game.on_clock.is_some() && game.result.is_none() =>
         {
-            hall.command(board, Command::Arrive(color).to_string()).await?;
+            let on_clock = game.on_clock.as_ref().map(|on_clock| on_clock.game);
+            hall.command(board, on_clock, Command::Arrive(color).to_string()).await?;
         }
         PlayerAction::CheckIn => return Err(ApiError::refused("there is no checking in now")),
     }

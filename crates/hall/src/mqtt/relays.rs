@@ -110,7 +110,7 @@ impl Relays {
         let ((asker, answer), ticket) = (oneshot::channel(), fastrand::u32(..));
         self.waiting.lock().insert(ticket, (relay.to_owned(), asker));
         let payload = encode(RequestMessage { ticket, clock: clock.to_owned(), request });
-        // At most once: a penalty that is lost can be given again, but not one that was given twice.
+        // The broker must not keep it: a command that came late would do harm.
         let sent = client.publish(
             format!("{}/{relay}/errands", self.broker.prefix),
             QoS::AtMostOnce,
@@ -121,7 +121,7 @@ impl Relays {
             tokio::time::timeout(ANSWER_WITHIN, async { sent.await.ok().and(answer.await.ok()) }).await;
         self.waiting.lock().remove(&ticket);
         answer.ok().flatten().unwrap_or_else(|| {
-            Err(RequestError::Failed(format!(
+            Err(RequestError::Unsure(format!(
                 "the relay {relay} did not answer, so check whether that took effect"
             )))
         })

@@ -135,16 +135,21 @@ impl Bluetooth {
 
     pub async fn run(&self, address: Address, request: ClockRequest) -> Answer {
         let radio = self.radio.lock().clone().context("Bluetooth is not working here")?;
-        let purpose = match PendingCommands::of(request) {
-            Ok((commands, _)) => Purpose::Commands(commands),
-            Err(ClockRequest::Read { history }) => Purpose::Read { history },
-            Err(ClockRequest::Flash) => Purpose::Flash,
-            Err(ClockRequest::Join { network }) => Purpose::Join(network),
-            Err(ClockRequest::Pair) => return self.begin_pairing(radio, address).await,
-            Err(ClockRequest::Passkey { digits }) => {
+        let purpose = match request {
+            ClockRequest::Commands { texts, envelope } => {
+                Purpose::Commands(PendingCommands::texts(texts, envelope))
+            }
+            ClockRequest::StartIn { millis, envelope } => {
+                Purpose::Commands(PendingCommands::start_in(millis, envelope))
+            }
+            ClockRequest::Read { history } => Purpose::Read { history },
+            ClockRequest::Flash => Purpose::Flash,
+            ClockRequest::Join { network } => Purpose::Join(network),
+            ClockRequest::Pair => return self.begin_pairing(radio, address).await,
+            ClockRequest::Passkey { digits } => {
                 return self.finish_pairing(address, digits).await.map(|()| None);
             }
-            Err(_) => {
+            ClockRequest::CheckToken { .. } => {
                 return Err(RequestError::failed(
                     "on Bluetooth a clock is paired by passkey, and takes no token",
                 ));
@@ -153,6 +158,7 @@ impl Bluetooth {
         if matches!(purpose, Purpose::Commands(_) | Purpose::Join(_)) && !radio.is_paired(address).await {
             return Err(RequestError::failed("the clock has not been paired"));
         }
+        let is_command = matches!(purpose, Purpose::Commands(_));
         let mut histories = self.turn.lock().await;
         let clock = radio.connect_to(address, CONNECT_WITHIN).await?;
         let exchange = async {
@@ -171,7 +177,13 @@ impl Bluetooth {
                 }
             }
         };
-        let outcome = timeout(ANSWER_WITHIN, exchange).await.context("the clock has stopped answering");
+        let outcome = timeout(ANSWER_WITHIN, exchange).await.map_err(|_| {
+            if is_command {
+                flagfall_client::Error::NoReply.into()
+            } else {
+                RequestError::failed("the clock has stopped answering")
+            }
+        });
         // Even a link that was there already is ours, unless it is waiting for a passkey.
         if self
             .pairing
@@ -236,9 +248,9 @@ impl Bluetooth {
 
 async fn give_commands(clock: &BluetoothClock, commands: &PendingCommands) -> Answer {
     // Read first, so that the time left until a start is as fresh as can be.
-    let mut game = clock.game().await?;
-    for text in commands.texts()? {
-        clock.command_in(game, &text).await?;
+    let mut game = commands.envelope.game.unwrap_or(clock.game().await?);
+    for (id, text) in commands.numbered()? {
+        clock.command(id, game, &text).await?;
         game = clock.game().await.unwrap_or(game);
     }
     // It has been carried out, whether or not the state after it can be read.

@@ -2,40 +2,44 @@ use std::time::{Duration, Instant};
 
 use flagfall_panel::Action;
 
-use crate::request::{ClockRequest, RequestError};
+use crate::request::{Envelope, RequestError};
 
 /// A request's commands, until the clock has been reached.
-pub enum PendingCommands {
+pub struct PendingCommands {
+    what: What,
+    pub envelope: Envelope,
+}
+
+enum What {
     Texts(Vec<String>),
     StartAt(Instant),
 }
 
 impl PendingCommands {
-    /// With the token. Any other request comes back.
-    pub fn of(request: ClockRequest) -> Result<(Self, Option<String>), ClockRequest> {
-        match request {
-            ClockRequest::Commands { texts, token } => Ok((Self::Texts(texts), token)),
-            ClockRequest::StartIn { millis, token } => {
-                Ok((Self::StartAt(Instant::now() + Duration::from_millis(millis.min(3_600_000))), token))
-            }
-            other => Err(other),
-        }
+    pub fn texts(texts: Vec<String>, envelope: Envelope) -> Self {
+        Self { what: What::Texts(texts), envelope }
     }
 
-    /// To be asked at the last moment. A clock that is reached too late is left alone, for the arbiter to start.
-    pub fn texts(&self) -> Result<Vec<String>, RequestError> {
-        match self {
-            Self::Texts(texts) => Ok(texts.clone()),
-            Self::StartAt(at) => {
+    pub fn start_in(millis: u64, envelope: Envelope) -> Self {
+        Self { what: What::StartAt(Instant::now() + Duration::from_millis(millis.min(3_600_000))), envelope }
+    }
+
+    /// Each with its id. To be asked at the last moment: a clock that is reached too late is left alone, for the
+    /// arbiter to start.
+    pub fn numbered(&self) -> Result<Vec<(u64, String)>, RequestError> {
+        let texts = match &self.what {
+            What::Texts(texts) => texts.clone(),
+            What::StartAt(at) => {
                 let left = at.saturating_duration_since(Instant::now());
                 if left.is_zero() {
                     return Err(RequestError::failed("it was reached too late, and has not been started"));
                 }
-                Ok(vec![
+                vec![
                     Action::StartIn(Duration::new(left.as_secs(), left.subsec_millis() * 1_000_000))
                         .to_string(),
-                ])
+                ]
             }
-        }
+        };
+        Ok((0..).map(|index| self.envelope.id.wrapping_add(index)).zip(texts).collect())
     }
 }

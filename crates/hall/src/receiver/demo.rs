@@ -7,7 +7,7 @@ use anyhow::Context;
 use flagfall_client::Refusal;
 use flagfall_engine::{Color, Command, Moment, Outcome, Phase};
 use flagfall_moves::MoveTime;
-use flagfall_panel::{Action, Faults, HardwareReport, Panel, PanelSettings};
+use flagfall_panel::{Action, Faults, HardwareReport, Panel, PanelSettings, Sender};
 use flagfall_protocol::Fault;
 use flagfall_serve::broadcast::Health;
 use flagfall_serve::{Shared, time};
@@ -61,11 +61,17 @@ impl Demo {
             return Err(RequestError::failed("a demo's clock has no display"));
         }
         let history = request == ClockRequest::Read { history: true };
-        if let Ok((commands, _)) = PendingCommands::of(request) {
-            for text in commands.texts()? {
+        let commands = match request {
+            ClockRequest::Commands { texts, envelope } => Some(PendingCommands::texts(texts, envelope)),
+            ClockRequest::StartIn { millis, envelope } => Some(PendingCommands::start_in(millis, envelope)),
+            _ => None,
+        };
+        if let Some(commands) = commands {
+            let mut game = commands.envelope.game;
+            for (_, text) in commands.numbered()? {
                 let action = text.parse().map_err(anyhow::Error::from)?;
                 let sets_control = matches!(action, Action::Command(Command::Control(_)));
-                clock.panel.act(now, action).map_err(|why| {
+                clock.panel.act_for(&Sender::clock(), game.take(), now, &action).map_err(|why| {
                     RequestError::Refused(Refusal { code: Some(why.into()), reason: why.to_string() })
                 })?;
                 clock.is_run_by_arbiter |= sets_control;

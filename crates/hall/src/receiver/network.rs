@@ -188,35 +188,44 @@ impl Network {
         let (url, _) =
             self.urls.lock().get(id).cloned().context("the clock has not been reached on the network")?;
         let clock = HttpClock::new(url);
-        match PendingCommands::of(request) {
-            Ok((commands, token)) => {
-                let token = token.context("the hall has not been given this clock's token")?;
-                let texts = commands.texts()?;
-                // To the end, so that an arbiter's phone that goes to sleep cannot leave a clock half set.
-                let sending = self.tasks.spawn_to_end(async move {
-                    let mut last = None;
-                    for text in texts {
-                        last = Some(reading(clock.command(&token, &text).await?.state)?);
-                    }
-                    Ok(last)
-                });
-                sending.await.map_err(anyhow::Error::from)?
+        match request {
+            ClockRequest::Commands { texts, envelope } => {
+                self.give_commands(clock, PendingCommands::texts(texts, envelope)).await
             }
-            Err(ClockRequest::Read { history }) => read(&clock, history).await.map(Some),
-            Err(ClockRequest::CheckToken { token }) if clock.identity(&token).await?.authorized => Ok(None),
-            Err(ClockRequest::CheckToken { .. }) => Err(flagfall_client::Error::WrongToken.into()),
-            Err(ClockRequest::Passkey { digits }) => {
+            ClockRequest::StartIn { millis, envelope } => {
+                self.give_commands(clock, PendingCommands::start_in(millis, envelope)).await
+            }
+            ClockRequest::Read { history } => read(&clock, history).await.map(Some),
+            ClockRequest::CheckToken { token } if clock.identity(&token).await?.authorized => Ok(None),
+            ClockRequest::CheckToken { .. } => Err(flagfall_client::Error::WrongToken.into()),
+            ClockRequest::Passkey { digits } => {
                 // Read first, so that nothing can fail once the token has come.
                 let reading = read(&clock, false).await?;
                 Ok(Some(ClockReading { token: clock.pair(Some(digits)).await?, ..reading }))
             }
-            Err(ClockRequest::Pair) => Ok(clock.pair(None).await.map(|_| None)?),
-            Err(ClockRequest::Flash) => Ok(clock.flash().await.map(|()| None)?),
-            Err(ClockRequest::Join { .. }) => Err(RequestError::failed("a network is given over Bluetooth")),
-            Err(ClockRequest::Commands { .. } | ClockRequest::StartIn { .. }) => {
-                unreachable!("they are pending commands")
-            }
+            ClockRequest::Pair => Ok(clock.pair(None).await.map(|_| None)?),
+            ClockRequest::Flash => Ok(clock.flash().await.map(|()| None)?),
+            ClockRequest::Join { .. } => Err(RequestError::failed("a network is given over Bluetooth")),
         }
+    }
+
+    async fn give_commands(&self, clock: HttpClock, commands: PendingCommands) -> Answer {
+        let token =
+            commands.envelope.token.clone().context("the hall has not been given this clock's token")?;
+        // To the end, so that an arbiter's phone that goes to sleep cannot leave a clock half set.
+        let sending = self.tasks.spawn_to_end(async move {
+            let mut game = match commands.envelope.game {
+                None => clock.state().await?.state.game,
+                game => game,
+            };
+            let mut last = None;
+            for (id, text) in commands.numbered()? {
+                let after = reading(clock.command(&token, id, game, &text).await?.state)?;
+                (game, last) = (Some(after.game), Some(after));
+            }
+            Ok(last)
+        });
+        sending.await.map_err(anyhow::Error::from)?
     }
 }
 

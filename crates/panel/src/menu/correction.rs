@@ -21,7 +21,7 @@ impl Panel {
 
     /// Applies all of a correction or none.
     pub(super) fn correct(&mut self, at: Moment, before: &Values, entry: &DigitEntry) -> Result<(), Refusal> {
-        // A typed time will stand, so plenty may be lent for a count to give or take back any period on the way.
+        // A typed time will stand, so plenty may be lent for a count to take back any period on the way.
         let commands = self
             .corrections(at, before, entry, None)
             .or_else(|_| self.corrections(at, before, entry, Some(LONGEST / 2)))?;
@@ -52,8 +52,12 @@ impl Panel {
                 .filter(|&time| Some(time) != before.time(Slot::Time(0), side));
             let a_move_ahead = color == Color::White && game.turn() == Color::Black;
             let moves = count.map(|moves| moves.saturating_add(a_move_ahead.into()));
+            let mut changes_period = false;
             if let Some(moves) = moves.filter(|&moves| moves != game.reading(color).moves) {
-                if let Some(time) = typed {
+                let mut trial = game.clone();
+                changes_period = trial.apply(at, Command::Moves(color, moves)).is_err()
+                    || trial.reading(color).period != game.reading(color).period;
+                if let Some(time) = typed.filter(|_| changes_period) {
                     attempt(&mut game, Command::Set(color, lent.unwrap_or(time.max(SECOND))))?;
                 }
                 attempt(&mut game, Command::Moves(color, moves))?;
@@ -62,7 +66,8 @@ impl Panel {
                 // As a difference, like the penalty that it usually is, so that it survives `amend`.
                 let now = game.reading(color);
                 let command = match time.checked_sub(now.remaining) {
-                    _ if now.moves != self.game.reading(color).moves => Command::Set(color, time),
+                    // The difference would include a period, which another control may not have.
+                    _ if changes_period => Command::Set(color, time),
                     Some(more) => Command::Add(color, more + now.over),
                     None => Command::Deduct(color, now.remaining.abs_diff(time)),
                 };

@@ -32,13 +32,11 @@ pub const MOST_ENTRIES: usize = 100_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sender {
     pub name: Arc<str>,
-    /// Lets a channel know a request again after a restart, so that its repeat is not carried out.
-    pub receipt: Option<Arc<str>>,
 }
 
 impl Sender {
     pub fn named(name: impl Into<Arc<str>>) -> Self {
-        Self { name: name.into(), receipt: None }
+        Self { name: name.into() }
     }
 
     /// The clock itself.

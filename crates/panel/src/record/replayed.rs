@@ -1,7 +1,7 @@
 //! Plays commands again, on a clock with no config, to get a game back.
 
 use flagfall_engine::span::{MILLISECOND, units_down};
-use flagfall_engine::{Moment, Refusal};
+use flagfall_engine::{Game, Moment, Refusal};
 
 use super::{Entry, MOST_ENTRIES, Record, Sender, summary};
 use crate::{Action, Panel, PanelSettings};
@@ -16,9 +16,21 @@ pub struct ReplayedGame {
 }
 
 impl ReplayedGame {
+    /// A record does not say which release made it. One that only the first edition's rules bear out is taken to
+    /// have been played by them.
     pub fn again(record: Record) -> Self {
+        let present = Self::replay(record.clone(), |_| {});
+        if present.intact {
+            return present;
+        }
+        Some(Self::replay(record, Game::follow_first_edition)).filter(|first| first.intact).unwrap_or(present)
+    }
+
+    fn replay(record: Record, choose_rules: fn(&mut Game)) -> Self {
         let mut panel = Panel::simulated(PanelSettings::default());
         let mut replay = |entry: &Entry| {
+            // Each time, as `control` puts a new game in place.
+            choose_rules(&mut panel.game);
             entry.text.parse().is_ok_and(|action| panel.act(Moment::ZERO + entry.at, action).is_ok())
         };
         let failures =

@@ -8,7 +8,7 @@ use flagfall_protocol::AwayCause;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Memory, ReplayedGame, Sender};
-use crate::{Action, Faults, Panel};
+use crate::{Action, Answers, Faults, Panel};
 
 /// After an outage shorter than this, play goes on.
 const BRIEF: Duration = Duration::from_secs(5);
@@ -20,6 +20,7 @@ const LONGEST_ON_RECORD: Duration = Duration::from_hours(24);
 pub struct Saved {
     pub played: ReplayedGame,
     pub memory: Memory,
+    pub answers: Answers,
     pub gap: Gap,
 }
 
@@ -55,9 +56,10 @@ impl Panel {
     }
 
     /// Takes up the last run's game. The panel must be new, recording, and advanced to the present.
-    pub fn restore(&mut self, &Saved { ref played, ref memory, gap }: &Saved) {
+    pub fn restore(&mut self, &Saved { ref played, ref memory, ref answers, gap }: &Saved) {
         let (now, wall_ms) = (self.game.now(), self.wall_ms());
         let lever_moved = self.recall(memory);
+        self.answers = answers.clone();
         let (time, cause) = match gap {
             Gap::SameBoot { checkpoint, crashed } if checkpoint <= now => {
                 // A crash comes up to a second after the checkpoint.

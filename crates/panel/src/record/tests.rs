@@ -41,7 +41,12 @@ fn running() -> Panel {
 
 fn saved(panel: &Panel, gap: Gap) -> Saved {
     let memory = serde_json::from_str(&serde_json::to_string(&panel.memory()).unwrap()).unwrap();
-    Saved { played: ReplayedGame::again(panel.record().unwrap()), memory, gap }
+    Saved {
+        played: ReplayedGame::again(panel.record().unwrap()),
+        memory,
+        answers: panel.answers().clone(),
+        gap,
+    }
 }
 
 fn restarted(before: &Panel, down: Side, settings: PanelSettings, now: u64) -> Panel {

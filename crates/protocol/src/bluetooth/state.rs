@@ -2,7 +2,8 @@
 
 use alloc::string::String;
 
-use flagfall_engine::{ByColor, Color};
+use flagfall_engine::span::{MILLISECOND, units_up};
+use flagfall_engine::{Bonus, ByColor, Color, Control};
 
 use super::status::{StatusByte, decode_outcome, encode_outcome};
 use super::{VERSION, saturated, time_of};
@@ -47,13 +48,15 @@ impl State {
         let StatusByte { phase, turn, white_side, flags, first_flag } = StatusByte::decode(status)?;
         let short = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
         let player = |color: Color, index: usize| PlayerState {
-            delay_ms: if color == turn { u64::from(short(18)) * DELAY_UNIT_MS } else { 0 },
             moves: short(12 + 2 * index).into(),
             period: (bytes[16 + index] & !BERSERK).into(),
             berserk: bytes[16 + index] & BERSERK != 0,
             flag: flags[color],
             ..PlayerState::showing(i32::from_le_bytes([0, 1, 2, 3].map(|byte| bytes[4 + 4 * index + byte])))
         };
+        let mut players = ByColor { white: player(Color::White, 0), black: player(Color::Black, 1) };
+        players[turn].delay_ms = u64::from(short(18)) * DELAY_UNIT_MS;
+        players[!turn].delay_ms = whole_delay_ms(&control, !turn, &players[!turn]);
         Some(Self {
             seq: seq.into(),
             game: None,
@@ -66,9 +69,18 @@ impl State {
             first_flag,
             result: decode_outcome(results),
             proposed_result: decode_outcome(results >> 3),
-            white: player(Color::White, 0),
-            black: player(Color::Black, 1),
+            white: players.white,
+            black: players.black,
             extras: None,
         })
+    }
+}
+
+/// The bytes have room only for the mover's delay. The opponent's is still whole, so the control tells it.
+fn whole_delay_ms(control: &str, color: Color, player: &PlayerState) -> u64 {
+    let bonus = |control: Control| control.side(color).period(player.period.saturating_sub(1)).bonus;
+    match control.parse().map(bonus) {
+        Ok(Bonus::Delay(delay)) if !player.flag && !player.berserk => units_up(delay, MILLISECOND),
+        _ => 0,
     }
 }

@@ -94,6 +94,8 @@ pub struct Row {
     white_ms: i64,
     black_ms: i64,
     delay_ms: u64,
+    white_delay_ms: u64,
+    black_delay_ms: u64,
     white_flag: bool,
     black_flag: bool,
     proposed_result: String,
@@ -125,7 +127,7 @@ impl Board {
         // A title that shows nothing but the time must still give a stale one away.
         let time = |player: &PlayerState| {
             state.map_or_else(String::new, |_| {
-                format_time(player.signed_ms()) + if self.stale { "?" } else { "" }
+                format_time(player.shown_ms()) + if self.stale { "?" } else { "" }
             })
         };
         Row {
@@ -151,6 +153,8 @@ impl Board {
             white_ms: white.signed_ms(),
             black_ms: black.signed_ms(),
             delay_ms: state.map_or(0, |state| state.mover().delay_ms),
+            white_delay_ms: white.delay_ms,
+            black_delay_ms: black.delay_ms,
             white_flag: white.flag,
             black_flag: black.flag,
             proposed_result: match state {

@@ -22,6 +22,8 @@ use crate::time;
 
 /// With what every other page shares.
 static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
+/// The JavaScript client, which the pages are built on.
+static CLIENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../clients/js/lib");
 /// These pages change nothing, so any site may frame them; and a designer's styles may bring fonts and pictures.
 const POLICY: &str =
     "default-src 'self'; style-src * 'unsafe-inline'; font-src * data:; img-src * data:; base-uri 'none'";
@@ -35,6 +37,7 @@ pub struct Api;
 
 pub fn routes(feed: Arc<DelayedFeed>) -> Router {
     page_routes(&PAGES, None, POLICY)
+        .nest("/lib", page_routes(&CLIENT, None, POLICY))
         .route("/api/v1/boards", get(rows))
         .route("/api/v1/boards/ws", get(board_updates))
         .merge(livechess::routes())

@@ -11,10 +11,10 @@ use serde::de::DeserializeOwned;
 use super::{ApiError, PATIENCE};
 use crate::text_file;
 
-const LONGEST_JSON: usize = 4096;
+pub const LONGEST_JSON: usize = 4096;
 
 /// The whole body, unless it is over `limit` bytes or too slow in coming.
-async fn read_body(request: Request, limit: usize, too_long: String) -> Result<Bytes, ApiError> {
+pub async fn read_body(request: Request, limit: usize, too_long: String) -> Result<Bytes, ApiError> {
     let too_long = ApiError::Invalid(StatusCode::PAYLOAD_TOO_LARGE, too_long);
     if request.body().size_hint().lower() > limit as u64 {
         return Err(too_long);

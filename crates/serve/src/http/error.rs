@@ -50,6 +50,7 @@ impl ApiError {
             Self::Malformed(CommandError::TooLong) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Malformed(_) => StatusCode::BAD_REQUEST,
             Self::Missing(_) => StatusCode::NOT_FOUND,
+            Self::Refused(Code::Unsure, _) => StatusCode::GATEWAY_TIMEOUT,
             Self::Refused(..) => StatusCode::CONFLICT,
             Self::TooFast(_) => StatusCode::TOO_MANY_REQUESTS,
             Self::Stopping | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,

@@ -1,0 +1,93 @@
+/** @import { Press, State } from "./state.js" */
+import { unreachable } from "./error.js";
+import { after } from "./state.js";
+
+const FIRST_STATE_WITHIN_MS = 10_000;
+
+/** @param {number} millis */
+export const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
+
+/**
+ * What a `Clock` needs of the network or of Bluetooth.
+ * @typedef {object} Connection
+ * @property {(text: string, game: number) => Promise<State | null>} command Gives the state after it, if it knows.
+ * @property {() => Promise<Press[]>} history
+ * @property {() => void} close
+ * @typedef {{ heard: (state: State) => void, lost: () => void }} Listener
+ */
+
+/** A clock that is being followed. It fires `change` when the clock tells something new, is lost, or is back. */
+export class Clock extends EventTarget {
+  /** @type {State | null} */
+  #latest = null;
+  #heardAt = 0;
+  #connected = false;
+  #connection;
+
+  /** @param {(listener: Listener) => Connection} connect */
+  constructor(connect) {
+    super();
+    this.#connection = connect({ heard: (state) => this.#take(state, true), lost: () => this.#take(this.state, false) });
+  }
+
+  /** The state at this instant, or null before the first. While it is not `connected`, the times stand still. */
+  get state() {
+    return this.#latest && this.#connected ? after(this.#latest, performance.now() - this.#heardAt) : this.#latest;
+  }
+
+  get connected() {
+    return this.#connected;
+  }
+
+  /**
+   * Waits for the first state, for ten seconds at most.
+   * @returns {Promise<State>}
+   */
+  ready() {
+    return new Promise((resolve, reject) => {
+      const finish = () => {
+        clearTimeout(timer);
+        this.removeEventListener("change", finish);
+        if (this.state) resolve(this.state);
+        else reject(unreachable());
+      };
+      const timer = setTimeout(finish, FIRST_STATE_WITHIN_MS);
+      this.addEventListener("change", finish);
+      if (this.state) finish();
+    });
+  }
+
+  /**
+   * Has the clock carry out a command exactly once, and gives the state after it. Throws a `ClockError`.
+   * @param {string} text Such as `add white 2m`.
+   * @param {{ game?: number }} [options] The game that it is meant for, by default that of `state`.
+   * @returns {Promise<State>}
+   */
+  async command(text, { game = this.state?.game } = {}) {
+    return (await this.#connection.command(text, game ?? (await this.ready()).game)) ?? this.ready();
+  }
+
+  /**
+   * The game's presses, oldest first.
+   * @returns {Promise<Press[]>}
+   */
+  async history() {
+    await this.ready();
+    return this.#connection.history();
+  }
+
+  close() {
+    this.#connection.close();
+    this.#take(this.state, false);
+  }
+
+  /**
+   * @param {State | null} state
+   * @param {boolean} connected
+   */
+  #take(state, connected) {
+    const isNews = connected !== this.#connected || state?.seq !== this.#latest?.seq || state?.game !== this.#latest?.game || state?.control !== this.#latest?.control;
+    [this.#latest, this.#heardAt, this.#connected] = [state, performance.now(), connected];
+    if (isNews) this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,161 @@
+// The connection to a clock over Web Bluetooth, which mends itself.
+
+/** @import { Listener } from "./clock.js" */
+import { COMMAND, CONTROL, GAME, HISTORY, REFUSAL, SERVICE, STATE, collectHistory, decodeGame, decodeReply, decodeState, decodeText, encodeRequest } from "./bytes.js";
+import { sleep } from "./clock.js";
+import { ClockError, unreachable, unsure } from "./error.js";
+
+const CHECK_EVERY_MS = 2000;
+const RETRY_MS = 1000;
+const SILENCE_MS = 5000;
+/** A command that took effect any later than this would surprise whoever gave it. */
+const GIVE_UP_MS = 15_000;
+const LONGEST_COMMAND = 1024;
+const UNPAIRED = "the clock did not accept that. To pair, hold ok and tap power on it between games, then tap ok";
+
+export class GattConnection {
+  /** @type {Map<string, BluetoothRemoteGATTCharacteristic>} */
+  #characteristics = new Map();
+  /** @type {{ control: string, game: number } | undefined} What a State does not tell. */
+  #known;
+  /** @type {Promise<unknown>} A browser allows one GATT operation at a time. */
+  #queue = Promise.resolve();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #silence;
+  #closed = new AbortController();
+  #device;
+  #listener;
+
+  /**
+   * @param {BluetoothDevice} device
+   * @param {Listener} listener
+   */
+  constructor(device, listener) {
+    this.#device = device;
+    this.#listener = listener;
+    device.addEventListener("gattserverdisconnected", () => this.#lose(), { signal: this.#closed.signal });
+    void this.#keepConnected();
+  }
+
+  /**
+   * The clock carries out a request once however often it comes, so it is sent until it is answered.
+   * @param {string} text
+   * @param {number} game
+   */
+  async command(text, game) {
+    if (new TextEncoder().encode(text).length > LONGEST_COMMAND) throw new ClockError("too-long", `a command may be ${LONGEST_COMMAND} bytes long at most`);
+    const [[id], began] = [crypto.getRandomValues(new Uint32Array(1)), Date.now()];
+    const isInTime = () => Date.now() - began < GIVE_UP_MS && !this.#closed.signal.aborted;
+    let isInDoubt = false;
+    const send = async () => {
+      if (!isInTime()) return null;
+      const [characteristic, wasInDoubt] = [this.#get(COMMAND), isInDoubt];
+      isInDoubt = true;
+      const isWritten = await writeAll(characteristic, encodeRequest(id, game, text));
+      const value = await characteristic.readValue();
+      const reply = decodeReply(value);
+      if (reply?.id !== id) return isWritten || wasInDoubt ? null : { code: "unauthorized", reason: UNPAIRED };
+      return reply.code ? decodeReply(value, await this.#characteristics.get(REFUSAL)?.readValue()) : reply;
+    };
+    for (; isInTime(); await sleep(RETRY_MS)) {
+      const reply = this.#known && (await this.#inTurn(send).catch(() => null));
+      if (!reply) continue;
+      if (reply.code) throw new ClockError(reply.code, reply.reason);
+      await this.#inTurn(() => this.#readAll()).catch(() => {});
+      return null;
+    }
+    throw isInDoubt ? unsure() : unreachable();
+  }
+
+  history() {
+    return collectHistory(() => this.#inTurn(() => this.#get(HISTORY).readValue()).catch(() => Promise.reject(unreachable())));
+  }
+
+  close() {
+    this.#closed.abort();
+    this.#lose();
+    this.#device.gatt?.disconnect();
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} operation
+   */
+  #inTurn(operation) {
+    const outcome = this.#queue.then(operation);
+    this.#queue = outcome.catch(() => {});
+    return outcome;
+  }
+
+  /** @param {string} uuid */
+  #get(uuid) {
+    const characteristic = this.#characteristics.get(uuid);
+    if (!characteristic) throw unreachable();
+    return characteristic;
+  }
+
+  #lose() {
+    clearTimeout(this.#silence);
+    this.#known = undefined;
+    this.#listener.lost();
+  }
+
+  /** @param {DataView | undefined} value */
+  #take(value) {
+    if (!value || !this.#known || this.#closed.signal.aborted) return;
+    this.#listener.heard(decodeState(value, this.#known.control, this.#known.game));
+    clearTimeout(this.#silence);
+    this.#silence = setTimeout(() => this.#listener.lost(), SILENCE_MS);
+  }
+
+  async #readAll() {
+    const control = decodeText(await this.#get(CONTROL).readValue());
+    this.#known = { control, game: decodeGame(await this.#get(GAME).readValue()).game };
+    this.#take(await this.#get(STATE).readValue());
+  }
+
+  async #connect() {
+    const service = await (await this.#device.gatt?.connect())?.getPrimaryService(SERVICE);
+    const characteristics = (await service?.getCharacteristics()) ?? [];
+    this.#characteristics = new Map(characteristics.map((each) => [each.uuid, each]));
+    const [state, game] = [this.#get(STATE), this.#get(GAME)];
+    state.oncharacteristicvaluechanged = () => this.#take(state.value);
+    game.oncharacteristicvaluechanged = () => {
+      if (!game.value || !this.#known || decodeGame(game.value).game === this.#known.game) return;
+      this.#known.game = decodeGame(game.value).game;
+      this.#inTurn(() => this.#readAll()).catch(() => {});
+    };
+    await state.startNotifications();
+    await game.startNotifications();
+  }
+
+  async #keepConnected() {
+    const { signal } = this.#closed;
+    while (!signal.aborted) {
+      try {
+        await this.#inTurn(() => this.#connect());
+        // A clock that restarts leaves the link up and silent, so silence is checked.
+        for (; !signal.aborted; await sleep(CHECK_EVERY_MS)) await this.#inTurn(() => this.#readAll());
+      } catch {
+        this.#lose();
+        this.#device.gatt?.disconnect();
+        await sleep(RETRY_MS);
+      }
+    }
+    this.#device.gatt?.disconnect();
+  }
+}
+
+/**
+ * @param {BluetoothRemoteGATTCharacteristic} characteristic
+ * @param {Uint8Array<ArrayBuffer>[]} writes
+ * @returns {Promise<boolean>} Whether the clock took them all.
+ */
+async function writeAll(characteristic, writes) {
+  try {
+    for (const write of writes) await characteristic.writeValueWithResponse(write);
+    return true;
+  } catch {
+    return false;
+  }
+}

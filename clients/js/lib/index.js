@@ -1,0 +1,13 @@
+/**
+ * @typedef {import("./state.js").State} State
+ * @typedef {import("./state.js").Player} Player
+ * @typedef {import("./state.js").Press} Press
+ * @typedef {import("./state.js").Color} Color
+ * @typedef {import("./bytes.js").Advertisement} Advertisement
+ */
+export { BluetoothClock } from "./bluetooth.js";
+export { SERVICE, decodeAdvertisement } from "./bytes.js";
+export { Clock } from "./clock.js";
+export { ClockError } from "./error.js";
+export { NetworkClock } from "./network.js";
+export { after, formatTime, shownMs } from "./state.js";

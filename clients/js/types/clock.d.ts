@@ -1,0 +1,52 @@
+import type { Press, State } from "./state.js";
+/** @param {number} millis */
+export declare const sleep: (millis: number) => Promise<any>;
+export type Connection = {
+    /**
+     * Gives the state after it, if it knows.
+     */
+    command: (text: string, game: number) => Promise<State | null>;
+    history: () => Promise<Press[]>;
+    close: () => void;
+};
+export type Listener = {
+    heard: (state: State) => void;
+    lost: () => void;
+};
+/**
+ * What a `Clock` needs of the network or of Bluetooth.
+ * @typedef {object} Connection
+ * @property {(text: string, game: number) => Promise<State | null>} command Gives the state after it, if it knows.
+ * @property {() => Promise<Press[]>} history
+ * @property {() => void} close
+ * @typedef {{ heard: (state: State) => void, lost: () => void }} Listener
+ */
+/** A clock that is being followed. It fires `change` when the clock tells something new, is lost, or is back. */
+export declare class Clock extends EventTarget {
+    #private;
+    /** @param {(listener: Listener) => Connection} connect */
+    constructor(connect: (listener: Listener) => Connection);
+    /** The state at this instant, or null before the first. While it is not `connected`, the times stand still. */
+    get state(): State | null;
+    get connected(): boolean;
+    /**
+     * Waits for the first state, for ten seconds at most.
+     * @returns {Promise<State>}
+     */
+    ready(): Promise<State>;
+    /**
+     * Has the clock carry out a command exactly once, and gives the state after it. Throws a `ClockError`.
+     * @param {string} text Such as `add white 2m`.
+     * @param {{ game?: number }} [options] The game that it is meant for, by default that of `state`.
+     * @returns {Promise<State>}
+     */
+    command(text: string, { game }?: {
+        game?: number;
+    }): Promise<State>;
+    /**
+     * The game's presses, oldest first.
+     * @returns {Promise<Press[]>}
+     */
+    history(): Promise<Press[]>;
+    close(): void;
+}

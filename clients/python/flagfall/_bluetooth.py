@@ -1,0 +1,147 @@
+"""A clock in Bluetooth range."""
+
+import asyncio
+import secrets
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from bleak import BleakClient
+
+from . import _bytes
+from ._bytes import COMMAND, CONTROL, GAME, HISTORY, REFUSAL, STATE, Reply
+from ._clock import RETRY_AFTER, Clock
+from ._error import ClockError, unreachable, unsure
+from ._scan import find
+from ._state import Press, State
+
+CHECK_EVERY = 3
+PATIENCE = 10
+# A command that took effect any later than this would surprise whoever gave it.
+GIVE_UP_AFTER = 15
+LONGEST_COMMAND = 1024
+UNPAIRED = "the clock takes commands only from a client that has paired"
+
+
+class BluetoothClock(Clock):
+    """The clock with that name or address or, with none given, the first that is heard."""
+
+    def __init__(self, name: str | None = None, *, adapter: str | None = None) -> None:
+        super().__init__()
+        self._name, self._adapter = name, adapter
+        self._client: BleakClient | None = None
+        # The clock keeps one reply and one place in the history for each client.
+        self._turn = asyncio.Lock()
+
+    async def pair(self, passkey: Callable[[], Awaitable[str]]) -> None:
+        """Pairs, unless that has been done. Call it before `async with`, with pairing open on the clock.
+
+        `passkey` returns the six digits that the clock shows. Only Linux calls it: other systems ask by themselves.
+        """
+        found = await find(self._name, adapter=self._adapter)
+        self._name = found.address
+        if sys.platform == "linux":
+            from . import _bluez
+
+            await _bluez.pair(found.device.details["path"], passkey)
+
+    async def history(self) -> list[Press]:
+        async with self._turn:
+            return await _bytes.collect_history(lambda: self._read(HISTORY))
+
+    async def _follow(self) -> None:
+        found = await find(self._name, adapter=self._adapter)
+        # So that it is the same clock next time, whatever it is called by then.
+        self._name = found.address
+        news = asyncio.Event()
+
+        def on_state(_: object, value: bytearray) -> None:
+            if self.connected:
+                self._hear(_bytes.decode_state(value, self.state.control, self.state.game))
+
+        def on_game(_: object, value: bytearray) -> None:
+            if self.connected and _bytes.decode_game(value).game != self.state.game:
+                news.set()
+
+        def on_control(_: object, start: bytearray) -> None:
+            # It may be cut short, and BlueZ reports our own reads here too.
+            if self.connected and start != self.state.control.encode():
+                news.set()
+
+        async with BleakClient(found.device, disconnected_callback=lambda _: news.set()) as client:
+            try:
+                for uuid, listener in [(STATE, on_state), (GAME, on_game), (CONTROL, on_control)]:
+                    await asyncio.wait_for(client.start_notify(uuid, listener), PATIENCE)
+                self._client = client
+                # A clock that restarts leaves the link up and silent, so silence is checked.
+                while True:
+                    news.clear()
+                    await self._read_all()
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(news.wait(), CHECK_EVERY)
+            finally:
+                self._client = None
+
+    async def _read(self, uuid: str) -> bytearray:
+        if not self._client:
+            raise unreachable()
+        try:
+            return await asyncio.wait_for(self._client.read_gatt_char(uuid), PATIENCE)
+        # Each system's Bluetooth fails with errors of its own.
+        except Exception as error:
+            raise unreachable() from error
+
+    async def _read_all(self) -> None:
+        control, game = (await self._read(CONTROL)).decode(), _bytes.decode_game(await self._read(GAME)).game
+        self._hear(_bytes.decode_state(await self._read(STATE), control, game))
+
+    async def _command(self, text: str, game: int) -> State:
+        """The clock carries out a request once however often it comes, so it is sent until it is answered."""
+        if len(text.encode()) > LONGEST_COMMAND:
+            raise ClockError("too-long", f"a command may be {LONGEST_COMMAND} bytes long at most")
+        request_id, began, is_in_doubt = secrets.randbits(32), time.time(), False
+        async with self._turn:
+            while time.time() - began < GIVE_UP_AFTER:
+                if client := self._client:
+                    is_written = await _write_all(client, _bytes.encode_request(request_id, game, text))
+                    try:
+                        reply = await self._read_reply(request_id)
+                    except ClockError:
+                        is_in_doubt = True
+                    else:
+                        if reply:
+                            return await self._conclude(reply)
+                        if not (is_written or is_in_doubt):
+                            raise ClockError("unauthorized", UNPAIRED)
+                        is_in_doubt = True
+                await asyncio.sleep(RETRY_AFTER)
+        raise unsure() if is_in_doubt else unreachable()
+
+    async def _read_reply(self, request_id: int) -> Reply | None:
+        value = await self._read(COMMAND)
+        reply = _bytes.decode_reply(value)
+        if not reply or reply.id != request_id:
+            return None
+        # A clock of the first release lacks this characteristic.
+        with suppress(ClockError):
+            return _bytes.decode_reply(value, await self._read(REFUSAL)) if reply.code else reply
+        return reply
+
+    async def _conclude(self, reply: Reply) -> State:
+        if reply.code:
+            raise ClockError(reply.code, reply.reason)
+        # It has been carried out, whether or not the state after it can be read.
+        with suppress(ClockError):
+            await self._read_all()
+        return self.state
+
+
+async def _write_all(client: BleakClient, writes: list[bytes]) -> bool:
+    """Whether the clock took them all. The system may ask its user to pair meanwhile, so there is no time limit."""
+    try:
+        for write in writes:
+            await client.write_gatt_char(COMMAND, write, response=True)
+    except Exception:
+        return False
+    return True

@@ -1,0 +1,114 @@
+"""A clock's state, and how to count it down between messages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
+
+Color = Literal["white", "black"]
+Side = Literal["left", "right"]
+Phase = Literal["setup", "ready", "running", "paused", "frozen", "over"]
+Counting = Literal["down", "hourglass", "upcount"]
+Result = Literal["1-0", "0-1", "1/2", "+/-", "-/+", "-/-"]
+
+
+@dataclass(frozen=True)
+class Player:
+    remaining_ms: int
+    delay_ms: int
+    over_ms: int
+    moves: int
+    period: int
+    flag: bool
+    berserk: bool
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """The fields that only the network carries, such as "illegal_moves"."""
+
+    @property
+    def shown_ms(self) -> int:
+        """What the clock's display shows: the time or, with none left, the delay. Negative when counting up."""
+        return self.remaining_ms - self.over_ms or self.delay_ms
+
+
+@dataclass(frozen=True)
+class State:
+    seq: int
+    game: int
+    phase: Phase
+    turn: Color
+    white_side: Side
+    control: str
+    counting: Counting
+    first_flag: Color | None
+    result: Result | None
+    proposed_result: Result | None
+    white: Player
+    black: Player
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """The fields that only the network carries, such as "faults"."""
+
+    @classmethod
+    def from_json(cls, json: Mapping[str, Any]) -> Self:
+        players = {color: Player(**_with_extras(Player, json[color])) for color in ("white", "black")}
+        return cls(**_with_extras(cls, {**json, **players}))
+
+    def after(self, passed_ms: int) -> Self:
+        """The times that long after this message. No flag falls: only the clock knows whether a press came first."""
+        if self.phase != "running":
+            return self
+        mover, opponent = (self.white, self.black) if self.turn == "white" else (self.black, self.white)
+        past_delay = max(passed_ms - mover.delay_ms, 0)
+        taken = min(past_delay, mover.remaining_ms)
+        mover = replace(
+            mover,
+            delay_ms=max(mover.delay_ms - passed_ms, 0),
+            remaining_ms=mover.remaining_ms - taken,
+            over_ms=mover.over_ms + (past_delay - taken if self.counting == "upcount" else 0),
+        )
+        if self.counting == "hourglass" and not opponent.flag:
+            opponent = replace(opponent, remaining_ms=opponent.remaining_ms + taken)
+        white, black = (mover, opponent) if self.turn == "white" else (opponent, mover)
+        return replace(self, white=white, black=black)
+
+
+@dataclass(frozen=True)
+class Press:
+    color: Color
+    used_ms: int
+    remaining_ms: int
+    """That player's time just after it."""
+    over_ms: int
+
+
+@dataclass(frozen=True)
+class Advertisement:
+    """What a clock tells without a connection. Anyone can forge it, so never decide a result from it."""
+
+    seq: int
+    phase: Phase
+    turn: Color
+    white_side: Side
+    white_ms: int
+    black_ms: int
+    white_flag: bool
+    black_flag: bool
+    first_flag: Color | None
+    result: Result | None
+    has_proposal: bool
+    in_delay: bool
+    low_battery: bool
+    fault: bool
+    plies: int
+
+
+def format_time(millis: int) -> str:
+    """1:29:57, 4:05 or -0:15, rounded as the clock rounds."""
+    minutes, seconds = divmod(abs(-millis // 1000), 60)
+    hours, minutes = divmod(minutes, 60)
+    sign = "-" if millis < 0 else ""
+    return f"{sign}{hours}:{minutes:02}:{seconds:02}" if hours else f"{sign}{minutes}:{seconds:02}"
+
+
+def _with_extras(kind: type[Player | State], json: Mapping[str, Any]) -> dict[str, Any]:
+    names = {each.name for each in fields(kind)} - {"extras"}
+    extras = {name: value for name, value in json.items() if name not in names}
+    return {name: json[name] for name in names} | {"extras": extras}

@@ -1,0 +1,158 @@
+//! Makes `clients/vectors.json`. What a client should work out is taken from a clock, and never from a decoder.
+
+use std::time::Duration;
+
+use flagfall_engine::Color;
+use flagfall_panel::{Faults, Panel};
+use flagfall_protocol::bluetooth::{self, Advertisement, RefusalCode, Reply, Request, WifiNetwork};
+use flagfall_protocol::{Code, Fault, format_time};
+use serde_json::{Value, json};
+
+use super::bluetooth::{history_pages, panel_after};
+
+const PASSED_MS: [u64; 7] = [0, 1, 400, 999, 2500, 7000, 90_000];
+
+/// A name and a script each.
+const GAMES: [(&str, &str); 20] = [
+    ("ready", "0 control 40/90m+30s, 30m+30s"),
+    ("the option list", "0 options"),
+    ("increment", "0 control 3+2; 0 start; 5 press white; 7.5 show"),
+    ("paused, with White on the right", "0 control 5m; 0 white-side right; 0 start; 1.25 pause"),
+    ("a flag that freezes", "0 control 1s+2s; 0 start; 2 press white; 9 show"),
+    ("both flags", "0 control 1s nofreeze; 0 start; 2 press white; 9 show"),
+    ("a forfeit", "0 control 5m; 0 start; 1 result -/+"),
+    ("berserk", "0 control 5m delay 5s; 0 berserk black; 0 start; 1 show"),
+    ("a delay", "0 control 5m delay 5s; 0 start; 1.5 show"),
+    ("only a delay", "0 control 0s delay 5s; 0 start; 1 press white; 1.5 show"),
+    ("a delay each", "0 control 1m delay 2.5s vs 1m delay 1m30s; 0 start; 1 show"),
+    ("a delay in the second period", "0 control 1/1m, 1h delay 3s; 0 start; 1 press white; 2 show"),
+    ("Bronstein", "0 control 5m bronstein 3s; 0 start; 2 press white; 3 show"),
+    ("byo-yomi", "0 control 2s byoyomi 3x30s; 0 start; 10 press white; 11 show"),
+    ("Canadian overtime", "0 control 1s canadian 10/5m; 0 start; 10 show"),
+    ("hourglass", "0 control hourglass 1m; 0 start; 10 show"),
+    ("hourglass against a flag", "0 control hourglass 1s nofreeze; 0 start; 1.5 press white; 1.6 show"),
+    ("about to count up", "0 control 2s upcount; 0 start; 1 show"),
+    ("counted up, and drawn", "0 control 1m upcount; 0 start; 2 press white; 77 press black; 78 result 1/2"),
+    ("a press taken back", "0 control 5m; 0 start; 1 press white; 2 press black; 3 undo"),
+];
+
+pub fn vectors() -> Result<Value, String> {
+    let presses = (1..=61).map(|ply| format!("; {ply} press {}", ["black", "white"][ply % 2]));
+    let long = presses.fold("0 control 20/1h+30s, 30m; 0 start".to_owned(), |script, press| script + &press);
+    let games = GAMES.into_iter().chain([("three pages of history", long.as_str())]);
+    let network = WifiNetwork::new("Schachhaus Süd", "e4e5Nf3Nc6").map_err(|error| error.to_string())?;
+    let uuids = [
+        ("service", bluetooth::SERVICE),
+        ("state", bluetooth::STATE),
+        ("control", bluetooth::CONTROL),
+        ("game", bluetooth::GAME),
+        ("command", bluetooth::COMMAND),
+        ("history", bluetooth::HISTORY),
+        ("refusal", bluetooth::REFUSAL),
+        ("identify", bluetooth::IDENTIFY),
+        ("network", bluetooth::NETWORK),
+    ];
+    let uuids = uuids.map(|(name, uuid)| (name, bluer::Uuid::from_u128(uuid).to_string()));
+    Ok(json!({
+        "version": 1,
+        "name_prefix": bluetooth::NAME_PREFIX,
+        "uuids": Value::from_iter(uuids),
+        "games": games.map(|(name, script)| game(name, script)).collect::<Result<Vec<_>, _>>()?,
+        "requests": [
+            request(1, 0, "pause"),
+            request(0x0a0b_0c0d, 2, "set white 4m30s"),
+            request(0xffff_fffe, 65535, "name Brett Süd"),
+            request(7, 513, "control 40/90m+30s, 30m+30s vs 40/2h"),
+        ],
+        "network": {
+            "name": network.name(),
+            "password": "e4e5Nf3Nc6",
+            "request": request(9, 0, &network.to_request_text()),
+        },
+        "replies": [
+            reply(None, ""),
+            reply(Some(Code::NotRunning), "the clock is not running"),
+            reply(Some(Code::Malformed), "“jump” is not a command"),
+            reply(Some(Code::OtherGame), "that was meant for another game"),
+            reply(Some(Code::IdInUse), "that id has been used for another command"),
+        ],
+    }))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
+}
+
+fn game(name: &str, script: &str) -> Result<Value, String> {
+    let mut panel = panel_after(&script.replace("; ", "\n")).map_err(|why| format!("{name}: {why}"))?;
+    let fault = [None, Some(Fault::LowBattery), Some(Fault::Disk)][name.len() % 3];
+    panel.set_faults(fault.map_or_else(Faults::default, Faults::only));
+    let (state, info, advertisement) =
+        (panel.state_without_extras(), panel.game_info(), panel.advertisement());
+    Ok(json!({
+        "name": name,
+        "script": script,
+        "state": state,
+        "presses": panel.history().presses,
+        "game": {
+            "seq": info.seq, "game": info.game, "rewrites": info.rewrites, "presses": info.presses,
+            "now_ms": info.now_ms, "mover_ms": info.mover_ms, "delay_ms": info.delay_ms,
+        },
+        "advertisement": advertised(&advertisement),
+        "bytes": {
+            "state": hex(&state.to_bluetooth()),
+            "control": hex(state.control.as_bytes()),
+            "game": hex(&info.encode()),
+            "history": history_pages(&panel).iter().map(|page| hex(page)).collect::<Vec<_>>(),
+            "advertisement": hex(&advertisement.encode()),
+        },
+        "later": PASSED_MS.map(|passed| later(&panel, passed)),
+    }))
+}
+
+pub fn advertised(told: &Advertisement) -> Value {
+    json!({
+        "seq": told.seq, "phase": told.phase, "turn": told.turn, "white_side": told.white_side,
+        "white_ms": told.times_ms.white, "black_ms": told.times_ms.black,
+        "white_flag": told.flags.white, "black_flag": told.flags.black, "first_flag": told.first_flag,
+        "result": told.result, "has_proposal": told.has_proposal, "in_delay": told.in_delay,
+        "low_battery": told.low_battery, "fault": told.fault, "plies": told.plies,
+    })
+}
+
+/// What to show if no other message has come by then. A flag or a new period would be a message, so the times stand
+/// where they were just before it.
+fn later(panel: &Panel, passed_ms: u64) -> Value {
+    let (mut clock, at) = (panel.clone(), panel.game().now() + Duration::from_millis(passed_ms));
+    let counts_on = panel.state().counting == flagfall_protocol::Counting::Upcount;
+    let stop = panel.deadline().filter(|&deadline| deadline <= at && !counts_on);
+    clock.advance(stop.map_or(at, |deadline| deadline.earlier_by(Duration::from_nanos(1))));
+    let [white, black] = Color::ALL.map(|color| {
+        let mut player = *clock.state_without_extras().player(color);
+        if stop.is_some() && color == panel.game().turn() {
+            (player.remaining_ms, player.delay_ms) = (0, 0);
+        }
+        json!({
+            "remaining_ms": player.remaining_ms, "delay_ms": player.delay_ms, "over_ms": player.over_ms,
+            "shown": format_time(player.shown_ms()),
+        })
+    });
+    json!({ "passed_ms": passed_ms, "white": white, "black": black })
+}
+
+fn request(id: u32, game: u16, text: &str) -> Value {
+    let writes = Request { id, game, text: text.into() }.writes();
+    json!({ "id": id, "game": game, "text": text, "writes": writes.iter().map(|write| hex(write)).collect::<Vec<_>>() })
+}
+
+fn reply(code: Option<Code>, reason: &str) -> Value {
+    let id = 0x8a0b_0c0d_u32;
+    let status = code.map_or(bluetooth::Status::Done, Into::into);
+    json!({
+        "id": id, "code": code, "reason": reason,
+        "bytes": {
+            "command": hex(&Reply { id, status, reason: reason.into() }.encode()),
+            "refusal": hex(&code.map(|code| RefusalCode { id, code }.encode()).unwrap_or_default()),
+        },
+    })
+}
