@@ -24,8 +24,8 @@ let game = null;
  * @param {Seat} seat
  * @param {string} [wifi] The hall's own network.
  */
-export function openBoard({ board, white, black }, wifi = "") {
-  shownBoard = board;
+export function openBoard({ board, white, black, game: onClock }, wifi = "") {
+  [shownBoard, game] = [board, onClock];
   for (const each of dialog.querySelectorAll("form")) each.reset();
   for (const [name, value] of Object.entries({ white, black, network: wifi, name: `Board ${board}`, number: String(board) })) field(name).value = value;
   field("password").placeholder = wifi && "The hall’s";
