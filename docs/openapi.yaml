@@ -971,6 +971,14 @@ paths:
           type: integer
           format: int32
           minimum: 0
+      - name: seq
+        in: query
+        description: Refuse the command unless the state's `seq` is still this.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -2688,6 +2696,7 @@ components:
       - internal
       - withdrawn
       - unsure
+      - changed
       - refused
     Color:
       type: string

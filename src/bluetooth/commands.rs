@@ -96,8 +96,8 @@ impl CommandHandler {
         // No HTTP key has a space in it.
         let once = request_id(format!("{address} {id}"), &[&game.to_le_bytes(), text.as_bytes()]);
         let is_press = matches!(action, Action::Command(Command::Press(_)) | Action::Input(Input::Lever(_)));
-        let game = Some(game).filter(|&game| game != 0);
-        let request = owner::Request { sender, action, game, once: Some((once, Intent::CarryOut)) };
+        let meant_for = Some(game).filter(|&game| game != 0).into();
+        let request = owner::Request { sender, action, meant_for, once: Some((once, Intent::CarryOut)) };
         // A link carries one write at a time, so waiting for the store could make the opponent's press late.
         let outcome =
             if is_press { self.clock.act(request).await } else { self.clock.act_and_store(request).await };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow};
 use axum::http::Uri;
 use flagfall_client::bluetooth::Radio;
-use flagfall_client::{HttpClock, Received, Target};
+use flagfall_client::{Commander, HttpClock, Received, Target};
 use flagfall_panel::Action;
 use flagfall_serve::http::{Token, is_loopback_host};
 
@@ -40,12 +40,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     command.map(str::parse::<Action>).transpose().map_err(Failure::bad_input)?;
     let state = match &arguments.remote.to {
         Target::Url(url) => match command {
-            Some(command) => with_token(url, arguments.token_file.as_deref(), async |clock, token| {
+            Some(command) => with_token(url, arguments.token_file.as_deref(), async |commander| {
                 let game = match arguments.game {
-                    None => clock.state().await?.state.game,
+                    None => HttpClock::new(url.clone()).state().await?.state.game,
                     game => game,
                 };
-                clock.command(token, fastrand::u64(..), game, command).await
+                commander.command(fastrand::u64(..), game, command).await
             })?,
             None => block_on(async { Ok(HttpClock::new(url.clone()).state().await?) })?,
         },
@@ -93,7 +93,7 @@ fn ask_for_passkey() -> Option<u32> {
 pub fn with_token(
     url: &Uri,
     file: Option<&Path>,
-    request: impl AsyncFnOnce(&HttpClock, &str) -> Result<Received, flagfall_client::Error>,
+    request: impl AsyncFnOnce(&Commander) -> Result<Received, flagfall_client::Error>,
 ) -> Result<Received, Failure> {
     if file.is_none() && !url.host().is_some_and(is_loopback_host) {
         return Err(Failure::BadInput(anyhow!("a clock on another machine needs --token-file")));
@@ -105,5 +105,6 @@ pub fn with_token(
         flagfall_client::Error::WrongToken => anyhow!("{}: {error}; {remedy}", path.display()),
         other => other.into(),
     };
-    Ok(block_on(async { request(&HttpClock::new(url.clone()), token.as_str()).await.map_err(explained) })?)
+    let answer = async { request(&Commander::new(HttpClock::new(url.clone()), token.as_str()).await?).await };
+    Ok(block_on(async { answer.await.map_err(explained) })?)
 }

@@ -187,7 +187,6 @@ pub fn export(&ExportArguments { ref place, game, format }: &ExportArguments) ->
 pub fn load(LoadArguments { file, to, token_file }: &LoadArguments) -> Result<(), Failure> {
     let (name, text) = input::read(file, script::LIMIT_KIB)?;
     script::play(&text, 0).context(name).map_err(Failure::BadInput)?;
-    let state =
-        ctl::with_token(to, token_file.as_deref(), async |clock, token| clock.load(token, &text).await)?;
+    let state = ctl::with_token(to, token_file.as_deref(), async |commander| commander.load(&text).await)?;
     Ok(writeln!(stdout(), "{}", state.json)?)
 }

@@ -10,7 +10,7 @@ use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use flagfall_engine::{CommandError, Control};
-use flagfall_panel::{Intent, RequestId, Sender};
+use flagfall_panel::{Intent, MeantFor, RequestId, Sender};
 use flagfall_protocol::{History, Pace};
 use flagfall_serve::http::{ApiError, IdempotencyKey, READABLE_ANYWHERE, read_text};
 use serde::{Deserialize, Serialize};
@@ -42,9 +42,17 @@ pub fn sender_of(headers: &HeaderMap, peer: SocketAddr) -> Sender {
     sender(if headers.contains_key(ORIGIN) { "page" } else { "http" }, peer)
 }
 
-pub fn once(key: Option<IdempotencyKey>, game: Option<u16>, body: &str) -> Option<(RequestId, Intent)> {
+pub fn once(
+    key: Option<IdempotencyKey>,
+    MeantFor { game, seq }: MeantFor,
+    body: &str,
+) -> Option<(RequestId, Intent)> {
     let IdempotencyKey { key, is_withdrawn } = key?;
-    let id = request_id(key, &[&game.unwrap_or(0).to_le_bytes(), body.as_bytes()]);
+    let seq = seq.map(u64::to_le_bytes);
+    let id = request_id(
+        key,
+        &[&game.unwrap_or(0).to_le_bytes(), seq.as_ref().map_or(&[], |bytes| bytes), body.as_bytes()],
+    );
     Some((id, if is_withdrawn { Intent::Withdraw } else { Intent::CarryOut }))
 }
 
@@ -74,29 +82,34 @@ async fn history(
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
-pub struct MeantFor {
+struct Conditions {
     /// Refuse the command unless this game is on the clock.
-    pub game: Option<u16>,
+    game: Option<u16>,
+    /// Refuse the command unless the state's `seq` is still this.
+    seq: Option<u64>,
 }
 
 /// Give a command
 #[utoipa::path(
     post, path = "/api/v1/command", security(("token" = [])),
-    params(MeantFor),
+    params(Conditions),
     request_body(content = String, content_type = "text/plain", example = "add white 2m"),
     responses((status = OK, description = "The state after it", body = flagfall_protocol::State)),
 )]
 async fn command(
     State(app): State<App>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    query: Result<Query<MeantFor>, QueryRejection>,
+    query: Result<Query<Conditions>, QueryRejection>,
     request: Request,
 ) -> Result<Json<flagfall_protocol::State>, ApiError> {
     app.require_authority(request.headers(), peer)?;
     let (key, sender) = (IdempotencyKey::of(request.headers())?, sender_of(request.headers(), peer));
-    let (text, game) = (read_text(request).await?, query?.game);
-    let once = once(key, game, &text);
-    Ok(Json(app.clock.act_and_store(owner::Request { sender, action: text.parse()?, game, once }).await?))
+    let (text, Query(Conditions { game, seq })) = (read_text(request).await?, query?);
+    let meant_for = MeantFor { game, seq };
+    let once = once(key, meant_for, &text);
+    Ok(Json(
+        app.clock.act_and_store(owner::Request { sender, action: text.parse()?, meant_for, once }).await?,
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]

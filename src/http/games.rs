@@ -9,7 +9,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use flagfall_panel::{Action, script};
+use flagfall_panel::{Action, MeantFor, script};
 use flagfall_protocol::{ExportFormat, GameList};
 use flagfall_serve::http::{ApiError, IdempotencyKey, read_file};
 use flagfall_serve::time;
@@ -130,8 +130,12 @@ async fn load(
     let played = tokio::task::spawn_blocking(move || {
         let _permit = permit;
         let played = script::play(&text, time::wall_ms()).map_err(ApiError::bad_request)?;
-        Ok::<_, ApiError>((Action::Load(Arc::new(played)), once(key, None, &text)))
+        Ok::<_, ApiError>((Action::Load(Arc::new(played)), once(key, MeantFor::default(), &text)))
     });
     let (action, once) = played.await.map_err(anyhow::Error::from)??;
-    Ok(Json(app.clock.act_and_store(owner::Request { sender, action, game: None, once }).await?))
+    Ok(Json(
+        app.clock
+            .act_and_store(owner::Request { sender, action, meant_for: MeantFor::default(), once })
+            .await?,
+    ))
 }

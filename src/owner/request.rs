@@ -1,7 +1,7 @@
 //! What can be asked of the owner, and why it may not be done.
 
 use flagfall_engine::Refusal;
-use flagfall_panel::{Action, Intent, RequestId, Sender};
+use flagfall_panel::{Action, Intent, MeantFor, RequestId, Sender};
 use flagfall_protocol::{Code, ErrorReply};
 
 use super::handle::COMMANDS_PER_SECOND;
@@ -10,15 +10,14 @@ use super::handle::COMMANDS_PER_SECOND;
 pub struct Request {
     pub sender: Sender,
     pub action: Action,
-    /// It is refused unless this game is on the clock.
-    pub game: Option<u16>,
+    pub meant_for: MeantFor,
     /// With this it is carried out once at most, however often it comes.
     pub once: Option<(RequestId, Intent)>,
 }
 
 impl Request {
     pub fn new(sender: Sender, action: Action) -> Self {
-        Self { sender, action, game: None, once: None }
+        Self { sender, action, meant_for: MeantFor::default(), once: None }
     }
 }
 

@@ -108,12 +108,12 @@ impl Sequencer {
         }
     }
 
-    fn act(&mut self, at: Moment, Request { sender, action, game, once }: Request) -> CommandResult {
+    fn act(&mut self, at: Moment, Request { sender, action, meant_for, once }: Request) -> CommandResult {
         self.panel.advance(at);
         self.announce();
         match once {
-            Some(once) => self.panel.act_once(&sender, once, game, at, &action)?,
-            None => self.panel.act_for(&sender, game, at, &action)?,
+            Some(once) => self.panel.act_once(&sender, once, meant_for, at, &action)?,
+            None => self.panel.act_for(&sender, meant_for, at, &action)?,
         }
         Ok(self.announce().unwrap_or_else(|| Arc::new(Snapshot::of(&self.panel))))
     }

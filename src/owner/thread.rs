@@ -253,6 +253,20 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn a_reply_waits_a_second_for_a_store_and_the_owner_does_not() {
+        let debouncer = Debouncer::new(LeverKind::Simulated, Duration::ZERO, &[]);
+        let (panel, systemd) = (Panel::simulated(PanelSettings::default()), Systemd::from_environment());
+        let (_owner, clock) = Owner::start(panel, debouncer, Box::new(NoInputs), systemd).unwrap();
+        let (_store, progress) = watch::channel(crate::owner::StoreProgress::default());
+        clock.add_store(progress);
+        let (began, request) = (now(), |text: &str| Request::new(Sender::clock(), text.parse().unwrap()));
+        let (started, pressed) =
+            tokio::join!(clock.act_and_store(request("start")), clock.act(request("press white")));
+        assert_eq!([started.unwrap().turn, pressed.unwrap().turn], Color::ALL);
+        assert!(now().since(began) >= SECOND);
+    }
+
+    #[tokio::test]
     async fn the_store_is_offered_a_press_unasked_and_a_command_before_its_reply() {
         let (kind, contact) = (LeverKind::OneSensor, Contact::Lever(Side::Left));
         let panel = Panel::new(Lever::new(kind, Side::Right), PanelSettings::default());

@@ -1,4 +1,5 @@
-// The arbiter's view. Each control sends one command, named in its `data-` attributes.
+// The arbiter's view. Each control sends one command, named in its `data-` attributes. One that would do something
+// else if it came after another press or command is marked `data-if-unchanged`.
 
 /**
  * @import { Color, State } from "./lib/state.js"
@@ -108,11 +109,11 @@ export function attachArbiter(send) {
   /** @param {HTMLElement} source */
   const give = async (source) => {
     const text = commandOf(source);
-    await send(text, shown?.game ?? 0);
+    await send(text, shown?.game ?? 0, "ifUnchanged" in source.dataset ? shown?.seq : undefined);
     return `Done: ${text}`;
   };
   for (const button of document.querySelectorAll("button")) {
-    if (button.dataset.command) button.addEventListener("click", () => attempt(() => give(button)));
+    if (button.dataset.command) button.addEventListener("click", () => attempt(() => give(button), commandOf(button)));
   }
   for (const form of view.querySelectorAll("form")) {
     form.addEventListener("input", () => markEdited(form, true));
@@ -126,7 +127,7 @@ export function attachArbiter(send) {
         if (sent === commandOf(form)) markEdited(form, false);
         if (form.contains(document.activeElement)) find("button", HTMLButtonElement, form).focus({ preventScroll: true });
         return done;
-      });
+      }, commandOf(form));
     });
   }
 }

@@ -11,11 +11,11 @@
  * @property {Side} lever_down
  * @property {boolean} simulated
  * @property {boolean} unlocked
- * @typedef {(text: string, game: number) => Promise<State>} Command Throws unless the clock has carried it out.
+ * @typedef {(text: string, game: number, seq?: number) => Promise<State>} Command Throws unless the clock has carried it out.
  */
 import { contentsOf } from "./action.js";
 import { ClockError, unreachable } from "./lib/error.js";
-import { readReply, requestOnce } from "./lib/request.js";
+import { commandRoute, readReply, requestOnce } from "./lib/request.js";
 import { ReconnectingSocket } from "./lib/socket.js";
 
 /** The clock sends a frame at least every second. */
@@ -35,7 +35,7 @@ export async function get(route) {
 }
 
 /** @type {Command} */
-export const command = (text, game) => requestOnce(`api/v1/command?game=${game}`, { method: "POST", token: token(), body: text });
+export const command = (text, game, seq) => requestOnce(`api/v1/${commandRoute(game, seq)}`, { method: "POST", token: token(), body: text });
 
 /** @param {Blob} script */
 export const load = async (script) => requestOnce("api/v1/load", { method: "POST", token: token(), body: await contentsOf(script) });

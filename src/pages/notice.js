@@ -1,6 +1,6 @@
 // Runs the arbiter's actions one at a time, and says how each went.
 
-import { act, report } from "./action.js";
+import { act, report, settle } from "./action.js";
 import { capitalised, find } from "./dom.js";
 
 const SHOWN_MS = { done: 2500, alarm: 10_000 };
@@ -17,10 +17,14 @@ function clearLater() {
   timer = setTimeout(() => isWaiting() || report(notice, "", "done"), SHOWN_MS[notice.classList.contains("alarm") ? "alarm" : "done"]);
 }
 
-/** @param {() => Promise<string>} work Gives what to say if all goes well. */
-export async function attempt(work) {
-  await act(controls, notice, work);
-  clearLater();
+/**
+ * After a long wait the arbiter may have looked away, so the outcome then stays until it is tapped.
+ * @param {() => Promise<string>} work Gives what to say if all goes well.
+ * @param {string} [what]
+ */
+export async function attempt(work, what) {
+  clearTimeout(timer);
+  if (await act(controls, notice, work, what)) clearLater();
 }
 
 /** @param {Error} error */
@@ -29,3 +33,9 @@ export function complain({ message }) {
   report(notice, `${capitalised(message)}.`, "alarm");
   clearLater();
 }
+
+notice.addEventListener("click", () => {
+  if (isWaiting()) return;
+  report(notice, "", "done");
+  settle(true);
+});

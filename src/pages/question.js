@@ -24,6 +24,7 @@ let asked = { game: 0, control: "" };
 let canPreview = false;
 /** @type {{ seq: number, at: number } | undefined} The state that the times were last worked out for. */
 let previewed;
+let isRefreshing = false;
 
 /** @param {State} state */
 export const isInGame = ({ phase }) => ["running", "paused", "frozen"].includes(phase);
@@ -39,6 +40,7 @@ function showAmendment({ before, after, set_by_hand }) {
     ? "Both times were set by hand, and they stand. Only the moves since then are worked out again."
     : set_by_hand.map((color) => `${capitalised(color)}’s time was set by hand, and it stands. Only the moves since then are worked out again.`).join("");
   write(find("#stands", HTMLElement), stands);
+  find("#new-times", HTMLElement).classList.remove("old");
 }
 
 /** Throws if the game cannot be fixed so. */
@@ -51,6 +53,19 @@ async function preview() {
   return amendment.after.control;
 }
 
+/** On a bad network the dialog stays, and its times are dimmed until they can be worked out again. */
+async function refresh() {
+  isRefreshing = true;
+  const error = await preview().then(() => null, (error) => error);
+  isRefreshing = false;
+  if (!error || !dialog.open) return;
+  previewed = undefined;
+  find("#new-times", HTMLElement).classList.add("old");
+  if (error.code === "unreachable") return;
+  dialog.close();
+  complain(error);
+}
+
 /** @param {{ control?: string, mayAbandon: boolean }} question */
 export function ask({ control = "", mayAbandon }) {
   return attempt(async () => {
@@ -60,7 +75,7 @@ export function ask({ control = "", mayAbandon }) {
       if (control && canPreview) name = await preview();
     } catch (error) {
       const { code, message } = Object(error);
-            if (!mayAbandon || ["malformed", "too-long", "unreachable"].includes(code)) throw error;
+      if (!mayAbandon || ["malformed", "too-long", "unreachable"].includes(code)) throw error;
       cannotFix = `It cannot be fixed: ${message}.`;
     }
     const mayFix = Boolean(control) && !cannotFix;
@@ -129,10 +144,5 @@ export function updateQuestion({ state }) {
     return complain(new Error("another game is on the clock now"));
   }
   const isOld = previewed?.seq !== state.seq || (isRunning && performance.now() - previewed.at > REFRESH_MS);
-  if (isOld && canPreview && !fix.hidden) {
-    preview().catch((error) => {
-      dialog.close();
-      complain(error);
-    });
-  }
+  if (isOld && canPreview && !fix.hidden && !isRefreshing) void refresh();
 }

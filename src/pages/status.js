@@ -80,6 +80,7 @@ function badges(frame) {
 export function showStatus(frame) {
   const lost = "The clock is not answering, so these times are stale. Reconnecting…";
   write(find("#status", HTMLElement), frame ? absence(frame.state) + describe(frame) : lost);
+  find("#offline", HTMLElement).hidden = Boolean(frame);
   find("#badges", HTMLElement).replaceChildren(...badges(frame).map(([text, alarm]) =>
     Object.assign(document.createElement("li"), { textContent: text, className: alarm ? "alarm" : "" })));
 }

@@ -83,6 +83,8 @@ def test_a_refusal_has_its_code(server):
             return raised.value.code
 
     assert run(code("a guess", "start")) == "unauthorized"
+    assert run(code(None, "start")) == "unauthorized"
+    assert run(code(server.token, "start", seq=999)) == "changed"
     assert run(code(server.token, "pause")) == "not-running"
     assert run(code(server.token, "jump")) == "malformed"
     assert run(code(server.token, "start", game=server.ask("state")["game"] % 999 + 1)) == "other-game"

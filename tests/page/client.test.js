@@ -78,6 +78,9 @@ test("it follows a clock, commands it once, and mends a socket that has fallen s
   await until("the loss", () => !clock.connected);
   await once(clock, "change");
   assert.deepEqual([clock.connected, clock.state.phase], [true, "paused"]);
+  await assert.rejects(clock.command("undo", { seq: clock.state.seq - 1 }), { code: "changed" });
+  clock.close();
+  await assert.rejects(clock.command("undo"), { code: "unreachable" });
 });
 
 test("the committed types are those of the source", (t) => {

@@ -77,6 +77,7 @@ test("stale times are marked, and the page reconnects", async (t) => {
   const { clock, page } = await visit(t, browser, DESKTOP);
   await clock.stop();
   await untilStatus(page, "stale");
+  await page.getByText("this page is out of date").waitFor();
   const restarted = await startClock("--listen", new URL(clock.url).host, "--control", "7m");
   t.after(restarted.stop);
   await untilShown(page, "7.00", "7.00");

@@ -19,6 +19,12 @@ async function asked(clock, sender) {
   return entries.filter((entry) => entry.sender.startsWith(sender)).map((entry) => entry.text);
 }
 
+async function enrol(hall, clock) {
+  await until("the clock", async () => (await hall.api("GET", "hall")).spares.length);
+  await hall.api("PUT", "boards/1/clock", { id: (await hall.api("GET", "hall")).spares[0].id });
+  await until("the token", async () => !(await hall.api("PUT", "boards/1/token", { token: clock.token })).error);
+}
+
 async function arbitrate(t, device) {
   const { clock, page } = await visit(t, browser, device, "--control", "30m");
   const proxy = await startProxy(t, clock.url);
@@ -50,15 +56,16 @@ test("every action of an arbiter is applied once, however often it is tapped, lo
   for (const [control, , opener] of actions) {
     await opener?.tap();
     // The first stalls until the page tries again by itself. The others are cut off, which is quicker.
-    proxy.fates.push(control === actions[0][0] ? "stall" : "lose", "drop", "stall");
+    proxy.fates.push(control === actions[0][0] ? "stall" : "lose", "drop", ...Array(20).fill("stall"));
     await control.tap({ trial: true });
     const { x, y, width, height } = await control.boundingBox();
     const tap = () => page.touchscreen.tap(x + width / 2, y + height / 2);
     await tap();
-    await until("the third try", () => proxy.stalled.length === 2);
+    await until("the third try", () => proxy.stalled.length >= 2);
     await page.locator("#notice.waiting").waitFor();
     await page.locator("html:not(.settling)").waitFor();
     await tap();
+    proxy.fates.length = 0;
     proxy.release();
     await page.locator("#notice", { hasText: /^(Done|Fixed)/ }).waitFor();
   }
@@ -75,9 +82,14 @@ test("a held or doubled Enter takes back one press", async (t) => {
   await page.locator("html:not(.settling)").waitFor();
   for (let repeat = 0; repeat < 5; repeat++) await page.keyboard.down("Enter");
   await page.keyboard.up("Enter");
+  // The second comes just as the first has been answered.
+  await button(page, "Take back the last press").evaluate((undo) => new Promise((resolve) => {
+    undo.click();
+    new MutationObserver(() => resolve(undo.click())).observe(undo, { attributeFilter: ["aria-disabled"] });
+  }));
   await button(page, "Start").click();
-  await untilStatus(page, /^White to move/);
-  assert.deepEqual(await asked(clock, "page"), ["undo", "start"]);
+  await untilStatus(page, /^Black to move/);
+  assert.deepEqual(await asked(clock, "page"), ["undo", "undo", "start"]);
 });
 
 test("an action that cannot get through is reported as failed only once it can no longer happen", async (t) => {
@@ -130,9 +142,7 @@ test("ctl, and a hall's page through two bad networks, apply a command once", as
   toClock.fates.push("drop", "repeat");
   await promisify(execFile)(BINARY, ["ctl", "--to", toClock.url, "--token-file", clock.tokenFile, "add black 1m"]);
 
-  await until("the clock", async () => (await hall.api("GET", "hall")).spares.length);
-  await hall.api("PUT", "boards/1/clock", { id: (await hall.api("GET", "hall")).spares[0].id });
-  await until("the token", async () => !(await hall.api("PUT", "boards/1/token", { token: clock.token })).error);
+  await enrol(hall, clock);
   const [toHall, errors] = [await startProxy(t, hall.url), []];
   const page = await openPage(browser, `${toHall.url}#${hall.token}`, PHONE, errors);
   t.after(() => page.close());
@@ -152,4 +162,45 @@ test("ctl, and a hall's page through two bad networks, apply a command once", as
   await toClock.replay();
   assert.deepEqual([await asked(clock, "http"), errors], [["add black 1m", "add white 1m"], []]);
   assert.deepEqual([...toClock.seen, toHall.seen[0]].map(({ url }) => url).filter((url) => !url.includes("?game=")), []);
+});
+
+test("a round's start that is held up is withdrawn and worked out afresh", async (t) => {
+  const clock = await startClock("--control", "30m");
+  const proxy = await startProxy(t, clock.url);
+  const hall = await startHall("--clock", proxy.url);
+  t.after(() => Promise.all([clock.stop(), hall.stop()]));
+  await enrol(hall, clock);
+  await fetch(`${hall.url}api/v1/events?name=Cup&rounds=3`, { method: "POST", headers: { Authorization: `Bearer ${hall.token}` }, body: "Heron\nIbis\n" });
+  assert.ok((await hall.api("POST", "event/pairings")).logged);
+  proxy.fates.push("stall");
+  const { done, problems } = await hall.api("POST", "event/clocks", { do: "start" });
+  proxy.release();
+  const [first, withdrawal, second] = proxy.seen;
+  assert.deepEqual([withdrawal.headers["idempotency-withdraw"], withdrawal.body], ["true", first.body]);
+  // A busy machine may leave no time for the second, and the board is then listed.
+  assert.equal(done + problems.length, 1);
+  const seconds = ({ body }) => parseFloat(String(body).split(" ")[1]);
+  if (done) assert.ok(seconds(second) <= seconds(first) - 1);
+  assert.equal((await proxy.replay())[0].status, 409);
+});
+
+test("a take-back or a confirmation that is held up does not act on what came after it", async (t) => {
+  const { clock, page, proxy } = await arbitrate(t, PHONE);
+  const holdUp = async (name, meanwhile) => {
+    proxy.fates.push(...Array(20).fill("stall"));
+    await button(page, name).tap();
+    await until("the request", () => proxy.stalled.length);
+    meanwhile.forEach(clock.ctl);
+    proxy.fates.length = 0;
+    proxy.release();
+    // A tap on the notice dismisses it, and reaches nothing under it.
+    await page.getByRole("alert").getByText("The game has changed").tap();
+    await page.locator("#notice:empty").waitFor({ state: "attached" });
+  };
+  ["start", "press white"].forEach(clock.ctl);
+  await untilStatus(page, /^Black to move/);
+  await holdUp("Take back the last press", ["press black", "illegal white", "illegal white"]);
+  await holdUp("Confirm 0-1", ["revoke illegal white", "result 1/2"]);
+  const { result, black } = await clock.state();
+  assert.deepEqual([result, black.moves, (await asked(clock, "page")).length], ["1/2", 1, 2]);
 });

@@ -202,3 +202,23 @@ fn an_amendment_is_shown_without_being_made() {
     assert_eq!((clock.http("amendment?spec=gong+10s", None).0, clock.state()), (409, before));
     assert_eq!(clock.ctl("amend 90+30").states()[0], reply["after"]);
 }
+
+#[test]
+fn a_hall_whose_store_is_locked_still_commands_a_clock_once() {
+    let hall = Clock::start_hall(&["--demo", "1"]);
+    let store = rusqlite::Connection::open(hall.state_dir().join("hall.db")).unwrap();
+    let withdrawal = request(&hall, "DELETE", "boards/1", &[("Idempotency-Key", "a"), WITHDRAW], "");
+    let stored: u32 = store.query_one("SELECT count(*) FROM answers", [], |row| row.get(0)).unwrap();
+    assert_eq!((withdrawal.status().as_u16(), stored), (409, 0));
+    let wrong_method = || code(send(&hall, "PUT boards/1/command", "b", "", &[]));
+    assert_eq!(
+        [wrong_method(), wrong_method()],
+        [(405, "wrong-method".into()), (405, "wrong-method".into())]
+    );
+
+    wait_for("the clock", || (hall.http("boards/1/command", Some("result 1-0")).0 == 200).then_some(()));
+    store.execute_batch("BEGIN IMMEDIATE").unwrap();
+    // A second one would be refused, as there is then no result.
+    let reopen = || send(&hall, "POST boards/1/command", "c", "result none", &[]).0;
+    assert_eq!([reopen(), reopen()], [200, 200]);
+}

@@ -42,20 +42,21 @@ def test_it_scans_pairs_commands_reads_the_history_and_reconnects(any_clock, sec
 
         return json.loads(wait_for(f"the client's step {index}", probe)[0])
 
-    assert said(0) == {"heard": [["Board 1", 300_000]]}
-    assert said(1) == {"control": "5m", "unpaired": "unauthorized"}
+    assert said(0) == {"loaded": True}
+    assert said(1) == {"heard": [["Board 1", 300_000]]}
+    assert said(2) == {"control": "5m", "unpaired": "unauthorized"}
     clock.open_pairing()
     machine.call("write", "/run/pairing-is-open", "yes")
     machine.call("write", "/run/passkey", f"{clock.passkey():06}\n")
-    assert said(2) == {"black_ms": 270_000, "pause": "not-running"}
+    assert said(3) == {"black_ms": 270_000, "pause": "not-running"}
 
     rocks = [step for ply in range(30) for step in rock(0.2 + ply / 10, ["left", "right"][ply % 2])]
     clock.play(key(0, "start") + rocks + key(3.5, "start"))
-    presses = said(3)["presses"]
+    presses = said(4)["presses"]
     state = clock.until(phase="paused")
     assert [press["color"] for press in presses] == ["white", "black"] * 15
     assert presses[-1]["remaining_ms"] == state["black"]["remaining_ms"]
 
     clock.stop()
     clock.start("7m", bluetooth=True)
-    assert said(4) == {"white_ms": 480_000}
+    assert said(5) == {"white_ms": 480_000}

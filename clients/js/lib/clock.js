@@ -1,5 +1,5 @@
 /** @import { Press, State } from "./state.js" */
-import { unreachable } from "./error.js";
+import { ClockError, unreachable } from "./error.js";
 import { after } from "./state.js";
 
 const FIRST_STATE_WITHIN_MS = 10_000;
@@ -10,7 +10,7 @@ export const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, mi
 /**
  * What a `Clock` needs of the network or of Bluetooth.
  * @typedef {object} Connection
- * @property {(text: string, game: number) => Promise<State | null>} command Gives the state after it, if it knows.
+ * @property {(text: string, game: number, seq?: number) => Promise<State | null>} command Gives the state after it, if it knows.
  * @property {() => Promise<Press[]>} history
  * @property {() => void} close
  * @typedef {{ heard: (state: State) => void, lost: () => void }} Listener
@@ -22,6 +22,7 @@ export class Clock extends EventTarget {
   #latest = null;
   #heardAt = 0;
   #connected = false;
+  #isClosed = false;
   #connection;
 
   /** @param {(listener: Listener) => Connection} connect */
@@ -60,11 +61,13 @@ export class Clock extends EventTarget {
   /**
    * Has the clock carry out a command exactly once, and gives the state after it. Throws a `ClockError`.
    * @param {string} text Such as `add white 2m`.
-   * @param {{ game?: number }} [options] The game that it is meant for, by default that of `state`.
+   * @param {{ game?: number, seq?: number }} [options] The game that it is meant for, by default that of `state`.
+   *   With `seq`, a clock on the network refuses it if the state has changed since then.
    * @returns {Promise<State>}
    */
-  async command(text, { game = this.state?.game } = {}) {
-    return (await this.#connection.command(text, game ?? (await this.ready()).game)) ?? this.ready();
+  async command(text, { game = this.state?.game, seq } = {}) {
+    if (this.#isClosed) throw new ClockError("unreachable", "the connection has been closed");
+    return (await this.#connection.command(text, game ?? (await this.ready()).game, seq)) ?? this.ready();
   }
 
   /**
@@ -77,6 +80,7 @@ export class Clock extends EventTarget {
   }
 
   close() {
+    this.#isClosed = true;
     this.#connection.close();
     this.#take(this.state, false);
   }

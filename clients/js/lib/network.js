@@ -4,7 +4,7 @@
  */
 import { Clock } from "./clock.js";
 import { ClockError, unreachable } from "./error.js";
-import { readReply, requestOnce } from "./request.js";
+import { commandRoute, readReply, requestOnce } from "./request.js";
 import { ReconnectingSocket } from "./socket.js";
 
 const PORT = 8064;
@@ -88,10 +88,10 @@ function connect(api, token, listener) {
   }));
 
   return {
-    async command(text, game) {
+    async command(text, game, seq) {
       const connection = connections;
       /** @type {State} */
-      const state = await requestOnce(new URL(`command?game=${game}`, api), { method: "POST", token, body: text }, { giveUpMs: GIVE_UP_MS, mayRepeat });
+      const state = await requestOnce(new URL(commandRoute(game, seq), api), { method: "POST", token, body: text }, { giveUpMs: GIVE_UP_MS, mayRepeat });
       // The socket may be behind. After a restart, which breaks it, the answer may be from the run before.
       if (latest && connection === connections && state.seq > told) tell(state);
       return state;

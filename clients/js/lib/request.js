@@ -13,6 +13,12 @@ const LONG_BODY = 64 * 1024;
 const [UNAUTHORIZED, TOO_SLOW, TOO_FAST, BUSY] = [401, 408, 429, 503];
 
 /**
+ * @param {number} game
+ * @param {number} [seq]
+ */
+export const commandRoute = (game, seq) => `command?game=${game}${seq === undefined ? "" : `&seq=${seq}`}`;
+
+/**
  * @param {Response} response
  * @returns {Promise<any>} The body of a success.
  */
@@ -36,14 +42,17 @@ export async function requestOnce(url, { method, token, body }, { giveUpMs = Inf
   const headers = new Headers({ "Authorization": `Bearer ${token}`, "Idempotency-Key": key });
   // Unlike `performance.now()`, it runs on while a phone sleeps.
   const began = Date.now();
-  let patience = body instanceof ArrayBuffer && body.byteLength > LONG_BODY ? PATIENCE_MS.upload : PATIENCE_MS.first;
+  const isUpload = body instanceof ArrayBuffer && body.byteLength > LONG_BODY;
+  let patience = isUpload ? PATIENCE_MS.upload : PATIENCE_MS.first;
   for (let isRepeat = false; Date.now() - began < giveUpMs; isRepeat = true, await sleep(PAUSE_MS)) {
     /** @type {Response | undefined} */
     let response;
     try {
       if (isRepeat && !(await mayRepeat())) break;
-      if (Date.now() - began >= WITHDRAW_AFTER_MS) headers.set("Idempotency-Withdraw", "true");
-      response = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(patience) });
+      const passed = Date.now() - began;
+      if (passed >= WITHDRAW_AFTER_MS) headers.set("Idempotency-Withdraw", "true");
+      const left = (passed < WITHDRAW_AFTER_MS && !isUpload ? WITHDRAW_AFTER_MS : giveUpMs) - passed;
+      response = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(Math.max(Math.min(patience, left), 0)) });
       return await readReply(response);
     } catch (error) {
       if (response && error instanceof ClockError) {

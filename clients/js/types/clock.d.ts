@@ -5,7 +5,7 @@ export type Connection = {
     /**
      * Gives the state after it, if it knows.
      */
-    command: (text: string, game: number) => Promise<State | null>;
+    command: (text: string, game: number, seq?: number) => Promise<State | null>;
     history: () => Promise<Press[]>;
     close: () => void;
 };
@@ -16,7 +16,7 @@ export type Listener = {
 /**
  * What a `Clock` needs of the network or of Bluetooth.
  * @typedef {object} Connection
- * @property {(text: string, game: number) => Promise<State | null>} command Gives the state after it, if it knows.
+ * @property {(text: string, game: number, seq?: number) => Promise<State | null>} command Gives the state after it, if it knows.
  * @property {() => Promise<Press[]>} history
  * @property {() => void} close
  * @typedef {{ heard: (state: State) => void, lost: () => void }} Listener
@@ -37,11 +37,13 @@ export declare class Clock extends EventTarget {
     /**
      * Has the clock carry out a command exactly once, and gives the state after it. Throws a `ClockError`.
      * @param {string} text Such as `add white 2m`.
-     * @param {{ game?: number }} [options] The game that it is meant for, by default that of `state`.
+     * @param {{ game?: number, seq?: number }} [options] The game that it is meant for, by default that of `state`.
+     *   With `seq`, a clock on the network refuses it if the state has changed since then.
      * @returns {Promise<State>}
      */
-    command(text: string, { game }?: {
+    command(text: string, { game, seq }?: {
         game?: number;
+        seq?: number;
     }): Promise<State>;
     /**
      * The game's presses, oldest first.

@@ -1,4 +1,9 @@
 /**
+ * @param {number} game
+ * @param {number} [seq]
+ */
+export declare const commandRoute: (game: number, seq?: number) => string;
+/**
  * @param {Response} response
  * @returns {Promise<any>} The body of a success.
  */

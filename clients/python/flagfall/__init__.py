@@ -1,11 +1,25 @@
 """Follows and commands a Flagfall chess clock, over the network or Bluetooth."""
 
+from typing import TYPE_CHECKING
+
 from ._bluetooth import BluetoothClock
 from ._clock import Clock
 from ._error import ClockError
-from ._network import NetworkClock
 from ._scan import Found, find, scan
 from ._state import Advertisement, Color, Player, Press, State, format_time
+
+if TYPE_CHECKING:
+    from ._network import NetworkClock
+else:
+
+    def __getattr__(name: str) -> type:
+        """aiohttp is slow to load on a small computer, so it waits until it is wanted."""
+        if name != "NetworkClock":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from ._network import NetworkClock
+
+        return NetworkClock
+
 
 __all__ = [
     "Advertisement",

@@ -18,6 +18,8 @@ from ._state import Press, State
 
 CHECK_EVERY = 3
 PATIENCE = 10
+# The system may ask its user to pair meanwhile.
+WRITE_WITHIN = 60
 # A command that took effect any later than this would surprise whoever gave it.
 GIVE_UP_AFTER = 15
 LONGEST_COMMAND = 1024
@@ -31,6 +33,7 @@ class BluetoothClock(Clock):
         super().__init__()
         self._name, self._adapter = name, adapter
         self._client: BleakClient | None = None
+        self._may_be_paired = True
         # The clock keeps one reply and one place in the history for each client.
         self._turn = asyncio.Lock()
 
@@ -54,6 +57,8 @@ class BluetoothClock(Clock):
         found = await find(self._name, adapter=self._adapter)
         # So that it is the same clock next time, whatever it is called by then.
         self._name = found.address
+        # BlueZ would hold an unpaired write until the link times out. Other systems offer to pair.
+        self._may_be_paired = sys.platform != "linux" or bool(found.device.details["props"].get("Paired"))
         news = asyncio.Event()
 
         def on_state(_: object, value: bytearray) -> None:
@@ -90,16 +95,18 @@ class BluetoothClock(Clock):
             return await asyncio.wait_for(self._client.read_gatt_char(uuid), PATIENCE)
         # Each system's Bluetooth fails with errors of its own.
         except Exception as error:
-            raise unreachable() from error
+            raise unreachable(error) from error
 
     async def _read_all(self) -> None:
         control, game = (await self._read(CONTROL)).decode(), _bytes.decode_game(await self._read(GAME)).game
         self._hear(_bytes.decode_state(await self._read(STATE), control, game))
 
-    async def _command(self, text: str, game: int) -> State:
+    async def _command(self, text: str, game: int, seq: int | None) -> State:
         """The clock carries out a request once however often it comes, so it is sent until it is answered."""
         if len(text.encode()) > LONGEST_COMMAND:
             raise ClockError("too-long", f"a command may be {LONGEST_COMMAND} bytes long at most")
+        if not self._may_be_paired:
+            raise ClockError("unauthorized", UNPAIRED)
         request_id, began, is_in_doubt = secrets.randbits(32), time.time(), False
         async with self._turn:
             while time.time() - began < GIVE_UP_AFTER:
@@ -138,10 +145,10 @@ class BluetoothClock(Clock):
 
 
 async def _write_all(client: BleakClient, writes: list[bytes]) -> bool:
-    """Whether the clock took them all. The system may ask its user to pair meanwhile, so there is no time limit."""
+    """Whether the clock took them all."""
     try:
         for write in writes:
-            await client.write_gatt_char(COMMAND, write, response=True)
+            await asyncio.wait_for(client.write_gatt_char(COMMAND, write, response=True), WRITE_WITHIN)
     except Exception:
         return False
     return True

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from typing import Self
 
-from ._error import ClockError
+from ._error import ClockError, unreachable
 from ._state import Press, State
 
 FIRST_STATE_WITHIN = 30
@@ -36,8 +36,8 @@ class Clock(ABC):
         except BaseException as error:
             await self.__aexit__()
             if isinstance(error, TimeoutError):
-                why = f": {self._trouble}" if str(self._trouble or "") else ""
-                raise ClockError("unreachable", f"the clock is not answering{why}") from self._trouble
+                why = self._trouble if isinstance(self._trouble, ClockError) else unreachable(self._trouble)
+                raise why from None
             raise
         return self
 
@@ -72,19 +72,22 @@ class Clock(ABC):
         finally:
             self._readers.discard(reader)
 
-    async def command(self, text: str, *, game: int | None = None) -> State:
+    async def command(self, text: str, *, game: int | None = None, seq: int | None = None) -> State:
         """Has the clock carry out a command exactly once, and returns the state after it. Raises `ClockError`.
 
-        It is refused unless `game` is still on the clock. By default that is the game of `state`.
+        It is refused unless `game` is still on the clock. By default that is the game of `state`. With `seq`, a clock on
+        the network also refuses it if the state has changed since then.
         """
-        return await self._command(text, game or self.state.game)
+        if not self._following:
+            raise RuntimeError("a clock takes commands only inside `async with`")
+        return await self._command(text, game or self.state.game, seq)
 
     @abstractmethod
     async def history(self) -> list[Press]:
         """The game's presses, oldest first."""
 
     @abstractmethod
-    async def _command(self, text: str, game: int) -> State: ...
+    async def _command(self, text: str, game: int, seq: int | None) -> State: ...
 
     @abstractmethod
     async def _follow(self) -> None:

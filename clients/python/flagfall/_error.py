@@ -6,8 +6,9 @@ class ClockError(Exception):
         self.code = code
 
 
-def unreachable() -> ClockError:
-    return ClockError("unreachable", "the clock is not answering")
+def unreachable(cause: Exception | None = None) -> ClockError:
+    why = f": {cause}" if str(cause or "") else ""
+    return ClockError("unreachable", f"the clock is not answering{why}")
 
 
 def unsure() -> ClockError:

@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 from typing import Any
+from urllib.parse import urlsplit
 
 import aiohttp
 
@@ -28,13 +29,17 @@ PASSING = {"unreachable", "busy", "stopping"}
 class NetworkClock(Clock):
     """`address` is such as "flagfall-board-1.local", "192.168.1.20:8064" or a URL. Commands need the token."""
 
-    def __init__(self, address: str, *, token: str = "") -> None:
+    def __init__(self, address: str, *, token: str | None = None) -> None:
         super().__init__()
         address = address.strip().rstrip("/")
         if "://" not in address:
             address = f"http://{address}" if re.search(r":\d+$", address) else f"http://{address}:{PORT}"
+        try:
+            _ = urlsplit(address).port
+        except ValueError as error:
+            raise ValueError(f"{address} is not a clock's address: {error}") from None
         self._api = f"{address}/api/v1"
-        self._authority = {"Authorization": f"Bearer {re.sub('[^!-~]', '', token)}"}
+        self._authority = {"Authorization": f"Bearer {re.sub('[^!-~]', '', token or '')}"}
         self._knows_repeats = False
 
     async def history(self) -> list[Press]:
@@ -52,16 +57,18 @@ class NetworkClock(Clock):
                     if not self.connected or state.seq > self.state.seq:
                         self._hear(state)
 
-    async def _command(self, text: str, game: int) -> State:
+    async def _command(self, text: str, game: int, seq: int | None) -> State:
+        route = f"command?game={game}" if seq is None else f"command?game={game}&seq={seq}"
         headers = self._authority | {"Idempotency-Key": secrets.token_hex(16)}
         # Unlike the monotonic clock, it runs on while a computer sleeps.
         began, is_repeat = time.time(), False
         while (passed := time.time() - began) < GIVE_UP_AFTER:
             if passed >= WITHDRAW_AFTER:
                 headers["Idempotency-Withdraw"] = "true"
-            patience = min(max(passed, LEAST_PATIENCE), MOST_PATIENCE)
+            left = (WITHDRAW_AFTER if passed < WITHDRAW_AFTER else GIVE_UP_AFTER) - passed
+            patience = min(max(passed, LEAST_PATIENCE), MOST_PATIENCE, left) if self._knows_repeats else MOST_PATIENCE
             try:
-                reply = await self._request("POST", f"command?game={game}", patience, headers, text)
+                reply = await self._request("POST", route, patience, headers, text)
             except ClockError as error:
                 if is_repeat and error.code == "unauthorized":
                     break
@@ -90,7 +97,7 @@ class NetworkClock(Clock):
                 status = response.status
                 reply = await response.json() if response.content_type == "application/json" else None
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            raise unreachable() from error
+            raise unreachable(error) from error
         if reply is None:
             # A proxy on the way says this when the clock does not answer it.
             raise unreachable() if status >= 500 else ClockError("not-a-clock", f"the reply was {status}")

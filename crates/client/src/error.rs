@@ -65,6 +65,10 @@ pub enum Error {
     Write(Address, #[source] bluer::Error),
     #[error("the clock did not reply, so check whether the command took effect")]
     NoReply,
+    #[error(
+        "the link to the clock failed, so check whether that took effect. If it has forgotten this computer: bluetoothctl remove {0}"
+    )]
+    LinkFailed(Address),
     #[error("the clock has disconnected")]
     Disconnected,
     #[error("the clock's {0} is of a version that this program does not know")]
@@ -74,6 +78,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the command may have been carried out all the same.
+    pub fn is_unsure(&self) -> bool {
+        matches!(self, Self::Unsure(_) | Self::NoReply | Self::LinkFailed(_))
+    }
+
     /// Names the innermost cause, as the outer ones say only "client error".
     pub(crate) fn unreachable(url: &Uri, cause: &(dyn std::error::Error + 'static)) -> Self {
         let innermost = std::iter::successors(Some(cause), |cause| cause.source()).last().unwrap_or(cause);

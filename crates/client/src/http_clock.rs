@@ -1,9 +1,8 @@
 //! A clock's HTTP API, from the outside.
 
 use std::convert::Infallible;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use flagfall_protocol::http::{IDEMPOTENCY_KEY, IDEMPOTENCY_WITHDRAW};
 use flagfall_protocol::{Code, ErrorReply, ExportFormat, GameList, History, Identity, PairingReply};
 use futures_util::{SinkExt, StreamExt};
 use http::header::{AUTHORIZATION, CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
@@ -25,11 +24,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use crate::{Error, Received, Refusal, Result};
 
-const TIMEOUT: Duration = Duration::from_secs(10);
-const REPEAT_AFTER: Duration = Duration::from_secs(3);
-const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(250);
-const WITHDRAW_AFTER: Duration = Duration::from_secs(15);
-const GIVE_UP_AFTER: Duration = Duration::from_secs(25);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(10);
 const PING_AFTER: Duration = Duration::from_secs(3);
 const LONGEST_STATE: usize = 64 * 1024;
 /// Above the export of a full record.
@@ -73,17 +68,6 @@ impl HttpClock {
     pub async fn export(&self, game: Option<u32>, format: ExportFormat) -> Result<String> {
         let game = game.map_or_else(|| "current".to_owned(), |number| number.to_string());
         self.get(&format!("games/{game}?format={format}")).await
-    }
-
-    /// Carries it out exactly once for each `id`, unless `game` is no longer on the clock. Returns the state after it.
-    pub async fn command(&self, token: &str, id: u64, game: Option<u16>, command: &str) -> Result<Received> {
-        let route = game.map_or_else(|| "command".to_owned(), |game| format!("command?game={game}"));
-        self.post_once(&route, token, id, command).await
-    }
-
-    /// Puts a script's game on the clock.
-    pub async fn load(&self, token: &str, script: &str) -> Result<Received> {
-        self.post_once("load", token, fastrand::u64(..), script).await
     }
 
     /// With no passkey, makes the clock show one. With that, returns the clock's token.
@@ -140,7 +124,7 @@ impl HttpClock {
         Ok(WebSocketStream::from_raw_socket(TokioIo::new(stream), Role::Client, Some(limits)).await)
     }
 
-    fn request(&self, method: Method, route: &str) -> Builder {
+    pub(crate) fn request(&self, method: Method, route: &str) -> Builder {
         Request::builder()
             .method(method)
             .uri(format!("{}/api/v1/{route}", self.url.to_string().trim_end_matches('/')))
@@ -148,42 +132,6 @@ impl HttpClock {
 
     async fn get(&self, route: &str) -> Result<String> {
         self.text(self.request(Method::GET, route), "").await
-    }
-
-    /// Repeats the request until it is answered. If that takes too long it withdraws it, so that it cannot happen late.
-    async fn post_once(&self, route: &str, token: &str, id: u64, body: &str) -> Result<Received> {
-        let (began, unsure) = (Instant::now(), || Error::Unsure(self.url.to_string()));
-        let (mut is_in_doubt, mut knows_repeats) = (false, false);
-        while began.elapsed() < GIVE_UP_AFTER {
-            let mut request = (self.request(Method::POST, route))
-                .header(AUTHORIZATION, format!("Bearer {token}"))
-                .header(IDEMPOTENCY_KEY, format!("{id:016x}"));
-            if began.elapsed() >= WITHDRAW_AFTER {
-                request = request.header(IDEMPOTENCY_WITHDRAW, "true");
-            }
-            // A clock of the first release, which tells no version, would carry a repeat out again.
-            if is_in_doubt
-                && !knows_repeats
-                && let Ok(Ok(identity)) = timeout(REPEAT_AFTER, self.identity("")).await
-            {
-                knows_repeats = identity.version.map(|_| true).ok_or_else(unsure)?;
-            }
-            if !is_in_doubt || knows_repeats {
-                // A long script takes the clock a while to play, and a slow link needs longer than a stalled one.
-                let is_long = body.len() > LONGEST_STATE;
-                let patience = if is_long { TIMEOUT } else { began.elapsed().clamp(REPEAT_AFTER, TIMEOUT) };
-                match timeout(patience, self.text(request, body)).await.unwrap_or_else(|_| Err(self.silent()))
-                {
-                    Ok(json) => return self.received(json),
-                    Err(error @ Error::Unreachable { .. }) if !is_in_doubt => return Err(error),
-                    Err(error) if leaves_doubt(&error, is_in_doubt) => is_in_doubt = true,
-                    Err(Error::WrongToken) if is_in_doubt => break,
-                    Err(error) => return Err(error),
-                }
-            }
-            tokio::time::sleep(PAUSE_BETWEEN_TRIES).await;
-        }
-        Err(unsure())
     }
 
     async fn send(&self, request: Builder, body: &str) -> Result<Response<Incoming>> {
@@ -198,7 +146,7 @@ impl HttpClock {
     }
 
     /// The body of a reply that is a success.
-    async fn text(&self, request: Builder, body: &str) -> Result<String> {
+    pub(crate) async fn text(&self, request: Builder, body: &str) -> Result<String> {
         let exchange = async {
             let (head, body) = self.send(request, body).await?.into_parts();
             let body = Limited::new(body, LONGEST_REPLY).collect().await.map_err(|_| self.silent())?;
@@ -226,31 +174,15 @@ impl HttpClock {
         serde_json::from_str(json).map_err(|_| self.not_a_clock(None))
     }
 
-    fn received(&self, json: String) -> Result<Received> {
+    pub(crate) fn received(&self, json: String) -> Result<Received> {
         Ok(Received { state: self.parse(&json)?, json })
     }
 
-    fn silent(&self) -> Error {
+    pub(crate) fn silent(&self) -> Error {
         Error::Silent(self.url.to_string())
     }
 
     fn not_a_clock(&self, status: Option<StatusCode>) -> Error {
         Error::NotAClock { url: self.url.to_string(), status }
-    }
-}
-
-/// Whether a request may have been carried out, now or by an earlier try, in spite of this error.
-fn leaves_doubt(error: &Error, was_in_doubt: bool) -> bool {
-    match error {
-        Error::Silent(_)
-        | Error::Unreachable { .. }
-        | Error::Refused(Refusal { code: Some(Code::Stopping), .. }) => true,
-        // A proxy on the way.
-        Error::NotAClock { status, .. } => status.is_some_and(|status| status.is_server_error()),
-        // These come before the clock looks at the key.
-        Error::Refused(Refusal { code: Some(Code::TooFast | Code::Busy | Code::TooSlow), .. }) => {
-            was_in_doubt
-        }
-        _ => false,
     }
 }

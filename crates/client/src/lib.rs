@@ -1,10 +1,12 @@
 //! A clock elsewhere, reached over HTTP or Bluetooth.
 
 pub mod bluetooth;
+mod commander;
 mod error;
 mod http_clock;
 mod target;
 
+pub use commander::Commander;
 pub use error::{Error, Refusal};
 use flagfall_protocol::State;
 pub use http_clock::HttpClock;

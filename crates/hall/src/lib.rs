@@ -97,7 +97,7 @@ pub struct Hall {
     /// For each board, the sighting by which its clock was last asked to show a passkey.
     pairing: Shared<BTreeMap<u32, Sighting>>,
     troubles: Arc<Troubles>,
-    under_way: once::UnderWay,
+    requests: once::RecentRequests,
 }
 
 impl Hall {
@@ -107,7 +107,7 @@ impl Hall {
         tasks: &Tasks,
     ) -> Result<Arc<Self>> {
         let store = Store::open(&state_dir)?;
-        let mut roster = store.roster()?;
+        let (mut roster, requests) = (store.roster()?, once::RecentRequests::read(&store)?);
         roster.seat_simulated(receiver.demo);
         receiver.addresses.extend(roster.addresses.iter().filter_map(|address| address.parse().ok()));
         let arbiters_feed =
@@ -147,7 +147,7 @@ impl Hall {
             pgn,
             pairing: Shared::default(),
             troubles,
-            under_way: once::UnderWay::default(),
+            requests,
         }))
     }
 

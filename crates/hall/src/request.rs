@@ -113,9 +113,7 @@ impl From<flagfall_client::Error> for RequestError {
     fn from(error: flagfall_client::Error) -> Self {
         match error {
             flagfall_client::Error::Refused(refusal) => Self::Refused(refusal),
-            flagfall_client::Error::Unsure(_) | flagfall_client::Error::NoReply => {
-                Self::Unsure(error.to_string())
-            }
+            _ if error.is_unsure() => Self::Unsure(error.to_string()),
             other => anyhow::Error::from(other).into(),
         }
     }

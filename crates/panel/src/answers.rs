@@ -6,7 +6,7 @@ use flagfall_engine::{Moment, Refusal};
 use flagfall_protocol::{Code, ErrorReply, State};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Panel, Sender};
+use crate::{Action, MeantFor, Panel, Sender};
 
 /// So that one busy client cannot push out another's.
 const MOST_OF_ONE_SENDER: usize = 128;
@@ -93,7 +93,7 @@ impl Panel {
         &mut self,
         sender: &Sender,
         (request, intent): (RequestId, Intent),
-        game: Option<u16>,
+        meant_for: MeantFor,
         at: Moment,
         action: &Action,
     ) -> Result<(), Refusal> {
@@ -102,7 +102,7 @@ impl Panel {
         }
         let outcome = match intent {
             Intent::Withdraw => Err(ErrorReply::withdrawn()),
-            Intent::CarryOut => match self.act_for(sender, game, at, action) {
+            Intent::CarryOut => match self.act_for(sender, meant_for, at, action) {
                 Ok(()) => Ok(self.state()),
                 Err(refusal @ Refusal::SwitchingOff) => return Err(refusal),
                 Err(refusal) => Err(ErrorReply::new(refusal.into(), refusal.to_string())),
@@ -125,7 +125,9 @@ mod tests {
     /// White's time in seconds in the answer, or its code.
     fn send(panel: &mut Panel, from: &str, id: &RequestId, intent: Intent, text: &str) -> Result<u64, Code> {
         let action = text.parse().unwrap();
-        panel.act_once(&Sender::named(from), (id.clone(), intent), None, Moment::ZERO, &action).unwrap();
+        panel
+            .act_once(&Sender::named(from), (id.clone(), intent), MeantFor::default(), Moment::ZERO, &action)
+            .unwrap();
         let answer = panel.answers().to(id).unwrap();
         answer.map(|state| state.white.remaining_ms / 1000).map_err(|reply| reply.code.unwrap())
     }

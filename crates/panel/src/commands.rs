@@ -8,6 +8,20 @@ use super::record::Kind;
 use super::settings::rule_actions;
 use super::{Action, Input, Model, Panel, Sender, Side, next_game_id};
 
+/// What must still hold for a command to be carried out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MeantFor {
+    pub game: Option<u16>,
+    /// As in the state. It is for a command such as `undo`, which would do something else after any change.
+    pub seq: Option<u64>,
+}
+
+impl From<Option<u16>> for MeantFor {
+    fn from(game: Option<u16>) -> Self {
+        Self { game, seq: None }
+    }
+}
+
 impl Panel {
     /// Advances to `at` and acts there. The lever and keys are never refused: they just move.
     #[expect(clippy::needless_pass_by_value, reason = "callers have no more use for it")]
@@ -15,11 +29,11 @@ impl Panel {
         self.act_for(&Sender::clock(), None, at, &action)
     }
 
-    /// The same for a known sender, unless `game` is given and is no longer the one on the clock.
+    /// The same for a known sender, unless it was meant for another game or an earlier state.
     pub fn act_for(
         &mut self,
         sender: &Sender,
-        game: Option<u16>,
+        meant_for: impl Into<MeantFor>,
         at: Moment,
         action: &Action,
     ) -> Result<(), Refusal> {
@@ -28,11 +42,12 @@ impl Panel {
         if matches!(action, Action::Input(Input::Down(_)) | Action::Tap(..)) {
             self.key_sender = sender.clone();
         }
-        let outcome = match game {
+        let outcome = match meant_for.into() {
             _ if self.is_switching_off() && !matches!(action, Action::Input(_) | Action::Report(_)) => {
                 Err(Refusal::SwitchingOff)
             }
-            Some(game) if game != self.game_id => Err(Refusal::OtherGame),
+            MeantFor { game: Some(game), .. } if game != self.game_id => Err(Refusal::OtherGame),
+            MeantFor { seq: Some(seq), .. } if seq != self.revision => Err(Refusal::Changed),
             _ => self.carry_out(self.game.now(), action.clone(), sender),
         };
         match outcome {

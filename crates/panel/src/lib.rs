@@ -40,6 +40,7 @@ use std::time::Duration;
 
 pub use action::{Action, Input, Key};
 pub use answers::{Answer, Answers, Intent, RequestId};
+pub use commands::MeantFor;
 pub use debounce::{Contact, Debouncer, Edge};
 pub use face::{Face, Window};
 pub use faults::Faults;

@@ -98,6 +98,8 @@ pub enum Code {
     Withdrawn,
     /// The request may or may not have been carried out, and there is no way to find out but to look.
     Unsure,
+    /// The command was meant for a state that has since changed.
+    Changed,
     /// Any other refusal. A later version may give a more exact code in its place, and a code that is newer
     /// than this crate reads as this one.
     #[serde(other)]
@@ -145,6 +147,7 @@ impl From<Refusal> for Code {
             Refusal::RemotePress => Self::RemotePress,
             Refusal::NoBluetooth => Self::NoBluetooth,
             Refusal::SwitchingOff => Self::Stopping,
+            Refusal::Changed => Self::Changed,
             _ => Self::Refused,
         }
     }

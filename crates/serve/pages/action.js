@@ -7,18 +7,20 @@ const SETTLE_MS = 450;
 const SLOW_MS = 3000;
 const LONGEST_FILE = 16 * 2 ** 20;
 
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let settling;
+/** @type {Map<string, ReturnType<typeof setTimeout>>} */
+const timers = new Map();
+const { classList } = document.documentElement;
 
-/** For a moment the page takes no tap, as something else may have come under the finger. */
-function settle() {
-  const { classList } = document.documentElement;
-  classList.add("settling");
-  clearTimeout(settling);
-  settling = setTimeout(() => {
-    settling = undefined;
-    classList.remove("settling");
-  }, SETTLE_MS);
+/**
+ * For a moment the page takes no tap, as something else may have come under the finger.
+ * @param {boolean} isAfterTap Only then are the lever and keys stopped too, as a player's press must not be lost.
+ */
+export function settle(isAfterTap) {
+  for (const name of isAfterTap ? ["settling", "tapped"] : ["settling"]) {
+    classList.add(name);
+    clearTimeout(timers.get(name));
+    timers.set(name, setTimeout(() => classList.remove(name), SETTLE_MS));
+  }
 }
 
 /**
@@ -49,21 +51,28 @@ export function report(outcome, text, kind) {
  * @param {HTMLElement[]} controls
  * @param {HTMLElement} outcome
  * @param {() => Promise<string>} work Gives what to say if all goes well.
+ * @param {string} [what] Names the action after a long wait, when it may have been forgotten.
+ * @returns {Promise<boolean>} Whether it was answered quickly.
  */
-export async function act(controls, outcome, work) {
-  if (controls.some((control) => control.ariaBusy)) return;
+export async function act(controls, outcome, work, what) {
+  if (controls.some((control) => control.ariaBusy)) return false;
   markWaiting(controls, true);
-  settle();
+  settle(true);
   report(outcome, "Waiting for an answer…", "waiting");
-  const slow = setTimeout(report, SLOW_MS, outcome, "Still waiting. There is no need to tap again.", "waiting");
+  let isQuick = true;
+  const slow = setTimeout(() => {
+    isQuick = false;
+    report(outcome, `Still waiting${what ? ` for “${what}”` : ""}. There is no need to tap again.`, "waiting");
+  }, SLOW_MS);
   try {
     report(outcome, await work(), "done");
   } catch (error) {
-    report(outcome, `${capitalised(error instanceof Error ? error.message : String(error))}.`, "alarm");
+    report(outcome, `${what && !isQuick ? `“${what}”: ` : ""}${capitalised(error instanceof Error ? error.message : String(error))}.`, "alarm");
   }
   clearTimeout(slow);
   markWaiting(controls, false);
-  settle();
+  settle(false);
+  return isQuick;
 }
 
 /**
@@ -79,10 +88,10 @@ export async function contentsOf(file) {
 addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement) && event.preventDefault());
 addEventListener("click", (event) => {
   const { target } = event;
-  if (!settling || target !== document.activeElement || !(target instanceof HTMLButtonElement) || target.closest("#clock")) return;
+  if (!classList.contains("settling") || target !== document.activeElement || !(target instanceof HTMLButtonElement) || target.closest("#clock")) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });
 
-new MutationObserver((changes) => changes.some(({ target }) => target instanceof HTMLDialogElement) && settle())
+new MutationObserver((changes) => changes.some(({ target }) => target instanceof HTMLDialogElement) && settle(true))
   .observe(document.body, { subtree: true, attributeFilter: ["open"] });

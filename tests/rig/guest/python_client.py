@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from pathlib import Path
 
 from flagfall import BluetoothClock, ClockError, scan
@@ -27,6 +28,7 @@ async def code_of(clock: BluetoothClock, text: str) -> str | None:
 
 
 async def main() -> None:
+    say(loaded=True)
     while not (heard := await scan(2, adapter="hci1")):
         pass
     say(heard=[(found.name, found.advertisement.white_ms) for found in heard])
@@ -48,4 +50,5 @@ async def main() -> None:
         say(white_ms=(await clock.command("add white 1m")).white.remaining_ms)
 
 
+logging.basicConfig(level=logging.INFO)
 asyncio.run(main())

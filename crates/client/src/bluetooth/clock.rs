@@ -103,8 +103,8 @@ impl BluetoothClock {
         // The clock applies a request once however often it comes, so a doubtful one is simply sent again.
         let reply = match self.exchange(to, request).await {
             Ok(reply) => reply,
-            // The first was written whole, whatever becomes of the second.
-            Err(Error::NoReply) => self.exchange(to, request).await.or(Err(Error::NoReply))?,
+            // The first may have arrived, whatever becomes of the second.
+            Err(first) if first.is_unsure() => self.exchange(to, request).await.or(Err(first))?,
             Err(_) => self.exchange(to, request).await?,
         };
         let code = match reply.status {
@@ -123,12 +123,24 @@ impl BluetoothClock {
     }
 
     async fn exchange(&self, to: u128, request: &Request) -> Result<Reply> {
-        for write in request.writes() {
-            let written = self.characteristic(to)?.write_ext(&write, &with_response()).await;
-            written.map_err(|error| Error::Write(self.address(), error))?;
+        let (writes, mut last_failure) = (request.writes(), None);
+        for (count, write) in (1..).zip(&writes) {
+            match self.characteristic(to)?.write_ext(write, &with_response()).await {
+                Err(error) if count < writes.len() => return Err(Error::Write(self.address(), error)),
+                written => last_failure = written.err(),
+            }
         }
-        let reply = self.read(COMMAND).await.ok().and_then(|bytes| Reply::decode(&bytes));
-        reply.filter(|reply| reply.id == request.id).ok_or(Error::NoReply)
+        // The last write may have arrived and only its response been lost. The reply tells.
+        let reply = self
+            .read(COMMAND)
+            .await
+            .map(|bytes| Reply::decode(&bytes).filter(|reply| reply.id == request.id));
+        match (reply, last_failure) {
+            (Ok(Some(reply)), _) => Ok(reply),
+            (_, None) => Err(Error::NoReply),
+            (Ok(None), Some(error)) => Err(Error::Write(self.address(), error)),
+            (Err(_), Some(_)) => Err(Error::LinkFailed(self.address())),
+        }
     }
 
     /// Passes on each state until the connection is lost.

@@ -1,9 +1,10 @@
-//! The answers to recent requests, in the store.
+//! The answers to recent requests: in memory, and in the store for the next run.
+
+use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
 use axum::body::Bytes;
 use axum::http::StatusCode;
-use rusqlite::OptionalExtension;
 
 use crate::store::Store;
 
@@ -12,52 +13,96 @@ pub const TABLE: &str = "CREATE TABLE IF NOT EXISTS answers (
     request BLOB PRIMARY KEY, content BLOB NOT NULL, by_arbiter INTEGER NOT NULL, status INTEGER, body BLOB
 ) STRICT";
 
-/// Of the arbiters' requests, and as many again of the players'.
-const MOST_ANSWERS: u32 = 2000;
+/// For each kind of asker, so that none can push out another's.
+const MOST_ANSWERS: u16 = 2000;
 
 pub type Digest = [u8; 32];
 
-#[derive(Clone, Copy)]
-pub struct RequestId {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Asker {
+    Arbiter,
+    /// A phone whose request was carried out.
+    Player,
+    /// Anybody else. That must cost no write, so it is not stored.
+    Stranger,
+}
+
+#[derive(Clone)]
+pub struct Remembered {
     /// Of its key and its token, so that nobody gets another's answer.
     pub request: Digest,
     /// Of its method, its address and its body.
     pub content: Digest,
-    pub by_arbiter: bool,
+    pub asker: Asker,
+    /// Its body is JSON. With none, the hall stopped while it was carrying the request out.
+    pub answer: Option<(StatusCode, Bytes)>,
 }
 
-/// Its body is JSON.
-pub type Answer = (StatusCode, Bytes);
+/// Oldest first.
+#[derive(Default)]
+pub struct Answers(HashMap<Asker, VecDeque<Remembered>>);
 
-pub enum Known {
-    Answered(Answer),
-    /// The hall stopped while it was carrying that out.
-    Begun,
-    AsAnotherRequest,
+impl Answers {
+    pub fn to(&self, request: &Digest) -> Option<Remembered> {
+        self.0.values().flatten().find(|known| known.request == *request).cloned()
+    }
+
+    pub fn add(&mut self, remembered: Remembered) {
+        let own = self.0.entry(remembered.asker).or_default();
+        own.push_back(remembered);
+        if own.len() > MOST_ANSWERS.into() {
+            own.pop_front();
+        }
+    }
 }
 
 impl Store {
-    pub(super) fn known(&self, id: &RequestId) -> Result<Option<Known>> {
-        let query = "SELECT content, status, body FROM answers WHERE request = ?";
-        let row: Option<(Digest, Option<u16>, Option<Vec<u8>>)> =
-            self.db.query_row(query, [id.request], |row| row.try_into()).optional()?;
-        Ok(match row {
-            None => None,
-            Some((content, ..)) if content != id.content => Some(Known::AsAnotherRequest),
-            Some((_, Some(status), Some(body))) => Some(Known::Answered((status.try_into()?, body.into()))),
-            Some(_) => Some(Known::Begun),
-        })
+    pub(super) fn answers(&self) -> Result<Answers> {
+        let mut query = self
+            .db
+            .prepare("SELECT request, content, by_arbiter, status, body FROM answers ORDER BY rowid")?;
+        let mut answers = Answers::default();
+        for row in query.query_map([], |row| row.try_into())? {
+            let (request, content, by_arbiter, status, body): (_, _, bool, Option<u16>, Option<Vec<u8>>) =
+                row?;
+            let answer = status.map(StatusCode::from_u16).transpose()?.zip(body.map(Bytes::from));
+            let asker = if by_arbiter { Asker::Arbiter } else { Asker::Player };
+            answers.add(Remembered { request, content, asker, answer });
+        }
+        Ok(answers)
     }
 
-    /// With no answer, notes that it has been begun.
-    pub(super) fn remember(&mut self, id: &RequestId, answer: Option<&Answer>) -> Result<()> {
-        let (status, body) = answer.map(|(status, body)| (status.as_u16(), &body[..])).unzip();
-        let transaction = self.db.transaction()?;
-        let row = (id.request, id.content, id.by_arbiter, status, body);
-        transaction.execute("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", row)?;
+    pub(super) fn save_answer(
+        &mut self,
+        Remembered { request, content, asker, answer }: &Remembered,
+    ) -> Result<()> {
+        let (status, body) = answer.as_ref().map(|(status, body)| (status.as_u16(), &body[..])).unzip();
+        let (by_arbiter, transaction) = (*asker == Asker::Arbiter, self.db.transaction()?);
+        transaction.execute(
+            "REPLACE INTO answers VALUES (?, ?, ?, ?, ?)",
+            (request, content, by_arbiter, status, body),
+        )?;
         let prune = "DELETE FROM answers WHERE rowid IN
             (SELECT rowid FROM answers WHERE by_arbiter = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)";
-        transaction.execute(prune, (id.by_arbiter, MOST_ANSWERS))?;
+        transaction.execute(prune, (by_arbiter, MOST_ANSWERS))?;
         Ok(transaction.commit()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Never change that file: it stands for what users have.
+    #[test]
+    fn stored_answers_open_whole() {
+        let dir = tempfile::tempdir().unwrap();
+        let db = rusqlite::Connection::open(dir.path().join("hall.db")).unwrap();
+        db.execute_batch(include_str!("../../../../tests/stores/hall-1.sql")).unwrap();
+        db.execute_batch(include_str!("../../../../tests/stores/hall-answers-1.sql")).unwrap();
+        let answers = Store::open(dir.path()).unwrap().answers().unwrap();
+        let [done, begun] = [1, 3].map(|byte| answers.to(&[byte; 32]).unwrap());
+        assert_eq!((done.content, done.answer), ([2; 32], Some((StatusCode::OK, "{}".into()))));
+        assert_eq!((begun.content, begun.answer), ([4; 32], None));
     }
 }

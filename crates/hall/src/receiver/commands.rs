@@ -24,22 +24,25 @@ impl PendingCommands {
         Self { what: What::StartAt(Instant::now() + Duration::from_millis(millis.min(3_600_000))), envelope }
     }
 
-    /// Each with its id. To be asked at the last moment: a clock that is reached too late is left alone, for the
-    /// arbiter to start.
+    pub fn start_at(&self) -> Option<Instant> {
+        if let What::StartAt(at) = self.what { Some(at) } else { None }
+    }
+
+    /// Each with its id. To be asked at the last moment.
     pub fn numbered(&self) -> Result<Vec<(u64, String)>, RequestError> {
         let texts = match &self.what {
             What::Texts(texts) => texts.clone(),
-            What::StartAt(at) => {
-                let left = at.saturating_duration_since(Instant::now());
-                if left.is_zero() {
-                    return Err(RequestError::failed("it was reached too late, and has not been started"));
-                }
-                vec![
-                    Action::StartIn(Duration::new(left.as_secs(), left.subsec_millis() * 1_000_000))
-                        .to_string(),
-                ]
-            }
+            What::StartAt(at) => vec![start_command(*at)?],
         };
         Ok((0..).map(|index| self.envelope.id.wrapping_add(index)).zip(texts).collect())
     }
+}
+
+/// A clock that is reached too late is left alone, for the arbiter to start.
+pub fn start_command(at: Instant) -> Result<String, RequestError> {
+    let left = at.saturating_duration_since(Instant::now());
+    if left.is_zero() {
+        return Err(RequestError::failed("it was reached too late, and has not been started"));
+    }
+    Ok(Action::StartIn(Duration::new(left.as_secs(), left.subsec_millis() * 1_000_000)).to_string())
 }

@@ -4,6 +4,7 @@ mod bluetooth;
 mod commands;
 mod demo;
 mod duplicates;
+mod http_commands;
 mod network;
 mod warning;
 

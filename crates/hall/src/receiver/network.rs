@@ -19,6 +19,7 @@ use tokio::task::AbortHandle;
 
 use super::commands::PendingCommands;
 use super::duplicates::{self, Duplicates};
+use super::http_commands;
 use super::warning::Warning;
 use super::{HEARTBEAT, Listener, ReceiverEvent, move_time};
 use crate::report::{ClockReport, Heard};
@@ -210,22 +211,9 @@ impl Network {
     }
 
     async fn give_commands(&self, clock: HttpClock, commands: PendingCommands) -> Answer {
-        let token =
-            commands.envelope.token.clone().context("the hall has not been given this clock's token")?;
         // To the end, so that an arbiter's phone that goes to sleep cannot leave a clock half set.
-        let sending = self.tasks.spawn_to_end(async move {
-            let mut game = match commands.envelope.game {
-                None => clock.state().await?.state.game,
-                game => game,
-            };
-            let mut last = None;
-            for (id, text) in commands.numbered()? {
-                let after = reading(clock.command(&token, id, game, &text).await?.state)?;
-                (game, last) = (Some(after.game), Some(after));
-            }
-            Ok(last)
-        });
-        sending.await.map_err(anyhow::Error::from)?
+        let sending = self.tasks.spawn_to_end(async move { http_commands::give(clock, commands).await });
+        Ok(Some(reading(sending.await.map_err(anyhow::Error::from)??)?))
     }
 }
 

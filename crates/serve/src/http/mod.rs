@@ -17,7 +17,7 @@ pub use access::{bearer, has_token, is_loopback_host};
 use axum::http::HeaderName;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL};
 pub use body::{LONGEST_JSON, read_body, read_file, read_json, read_text};
-pub use error::ApiError;
+pub use error::{ApiError, with_reason};
 pub use idempotency::IdempotencyKey;
 pub use pages::{PRIVATE_PAGE, page_routes};
 pub use passkey::read_passkey;
