@@ -125,7 +125,7 @@ impl Handle {
         self.frames.borrow().panel.lever().is_simulated()
     }
 
-    /// The latest snapshot, renewed whenever the state or the face changes. Clone it out of the
+    /// The latest snapshot, renewed whenever the state, the record or the face changes. Clone it out of the
     /// borrow at once: the owner needs the same lock.
     pub fn frames(&self) -> watch::Receiver<Arc<Snapshot>> {
         let mut frames = self.frames.clone();

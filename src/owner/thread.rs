@@ -175,7 +175,11 @@ impl OwnerLoop {
     /// The latest state goes first, so that whoever gets a change or a reply cannot then read an older one.
     fn publish(&self, output: StepOutput) {
         let latest = Snapshot::of(self.sequencer.panel());
-        if !output.changes.is_empty() || self.frames.borrow().face != latest.face {
+        // A refusal changes nothing but the record.
+        let differs = |shown: &Snapshot| {
+            shown.face != latest.face || shown.panel.record_mark() != latest.panel.record_mark()
+        };
+        if !output.changes.is_empty() || differs(&self.frames.borrow()) {
             self.frames.send_replace(Arc::new(latest));
         }
         for change in output.changes {

@@ -85,7 +85,7 @@ test("a held or doubled Enter takes back one press", async (t) => {
   // The second comes just as the first has been answered.
   await button(page, "Take back the last press").evaluate((undo) => new Promise((resolve) => {
     undo.click();
-    new MutationObserver(() => resolve(undo.click())).observe(undo, { attributeFilter: ["aria-disabled"] });
+    new MutationObserver((_, observer) => resolve([observer.disconnect(), undo.click()])).observe(undo, { attributeFilter: ["aria-disabled"] });
   }));
   await button(page, "Start").click();
   await untilStatus(page, /^Black to move/);
@@ -202,5 +202,5 @@ test("a take-back or a confirmation that is held up does not act on what came af
   await holdUp("Take back the last press", ["press black", "illegal white", "illegal white"]);
   await holdUp("Confirm 0-1", ["revoke illegal white", "result 1/2"]);
   const { result, black } = await clock.state();
-  assert.deepEqual([result, black.moves, (await asked(clock, "page")).length], ["1/2", 1, 2]);
+  assert.deepEqual([result, black.moves, (await asked(clock, "page")).map((text) => text.split(":")[0])], ["1/2", 1, ["undo", "result 0-1"]]);
 });

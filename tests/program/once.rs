@@ -116,6 +116,7 @@ fn ctl_names_the_game_that_it_means() {
     let reset = || run(&["ctl", "--to", &clock.url, "--token-file", &token, "--game", &game, "reset"], "");
     assert_eq!(reset().status, 0);
     assert!(reset().err.contains("an earlier game"), "{}", reset().err);
+    assert!(clock.http("games/current", None).1.contains("reset: the command was meant for an earlier game"));
 }
 
 #[test]

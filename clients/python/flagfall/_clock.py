@@ -75,8 +75,8 @@ class Clock(ABC):
     async def command(self, text: str, *, game: int | None = None, seq: int | None = None) -> State:
         """Has the clock carry out a command exactly once, and returns the state after it. Raises `ClockError`.
 
-        It is refused unless `game` is still on the clock. By default that is the game of `state`. With `seq`, a clock on
-        the network also refuses it if the state has changed since then.
+        It is refused unless `game` is still on the clock. By default that is the game of `state`. With `seq`, a clock
+        on the network also refuses it if the state has changed since then.
         """
         if not self._following:
             raise RuntimeError("a clock takes commands only inside `async with`")

@@ -73,7 +73,7 @@ pub enum Refusal {
     #[error("the clock is being switched off")]
     #[doc(hidden)]
     SwitchingOff,
-    /// The command was meant for a state that has since changed.
     #[error("the game has changed since that was asked, so it has not been done")]
+    #[doc(hidden)]
     Changed,
 }
