@@ -14,6 +14,10 @@ from service import Service
 HERE = Path(__file__).parent
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of CI, which has 40 minutes")
+
+
 @pytest.fixture(scope="session")
 def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("rig")

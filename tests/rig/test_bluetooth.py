@@ -1,5 +1,7 @@
 """The service itself, and an adapter that comes and goes."""
 
+import pytest
+
 from clock import key, rock
 from machine import wait_for
 from protocol import CONTROL, GAME, STATE, decode, decode_advertisement, decode_game
@@ -32,6 +34,7 @@ def test_one_subscriber_leaving_does_not_silence_another(any_clock, adapter):
     wait_for("the start", lambda: heard and decode(heard[-1]).phase == "running")
 
 
+@pytest.mark.slow
 def test_with_no_adapter_it_runs_says_so_once_and_picks_one_up(any_clock, adapter):
     adapter.unplug()
     any_clock.start("5m", bluetooth=True)

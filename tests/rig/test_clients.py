@@ -15,6 +15,7 @@ def clock(any_clock, second_adapter):
     return any_clock
 
 
+@pytest.mark.slow
 def test_scan_and_watch(clock):
     sh = clock.machine.sh
     clock.ctl("set black 1h2m3s")
@@ -76,6 +77,7 @@ def start_hall(machine):
     return ask, until_board
 
 
+@pytest.mark.slow
 def test_a_hall_keeps_hearing_a_clock_through_an_adapter_that_filters_repeats(clock, radio, monkeypatch):
     machine = clock.machine
     monkeypatch.setattr(radio.second, "filters_by_address", True)
@@ -97,6 +99,7 @@ def test_a_hall_keeps_hearing_a_clock_through_an_adapter_that_filters_repeats(cl
     until_board(stale=True)
 
 
+@pytest.mark.slow
 def test_a_lever_press_reaches_a_hall_which_pairs_times_a_pgn_and_runs_a_round_and_an_arena(clock):
     machine = clock.machine
     # An earlier test may have paired these two adapters.

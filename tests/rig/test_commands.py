@@ -105,6 +105,7 @@ def test_ctl_clears_the_bonds(clock, adapter):
     assert_cannot_write(clock, central)
 
 
+@pytest.mark.slow
 def test_a_board_presses_100_moves_and_a_stranger_reads_them_all_at_mtu_23(any_clock, adapter):
     any_clock.configure(("[lever]", "[lever]\nremote_press = true"))
     any_clock.start("5m", bluetooth=True)
@@ -123,6 +124,7 @@ def test_a_board_presses_100_moves_and_a_stranger_reads_them_all_at_mtu_23(any_c
     assert left["black"] == any_clock.until()["black"]["remaining_ms"]
 
 
+@pytest.mark.slow
 def test_1000_malformed_writes_change_nothing(clock, adapter):
     central = paired(clock, adapter)
     before = clock.until()
@@ -135,6 +137,7 @@ def test_1000_malformed_writes_change_nothing(clock, adapter):
     assert central.command("start", 5000) == (DONE, "")
 
 
+@pytest.mark.slow
 def test_a_simulated_clock_is_pairable_only_in_its_window(any_clock, adapter):
     clock = any_clock
     clock.start("5m", bluetooth=True, options="--simulate")

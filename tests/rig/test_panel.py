@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from clock import CLOSED, OPEN, bounce, key, rock, taps
 from machine import wait_for
 
@@ -44,6 +46,7 @@ def test_a_lever_stuck_between_its_sensors_shows_a_fault(clock):
     clock.until(faults=[], turn="black")
 
 
+@pytest.mark.slow
 def test_lamps_follow_the_turn_and_the_buzzer_sounds_at_the_flag(clock):
     clock.configure(SIGNALS, ("version = 1", 'version = 1\nsound = "on"'))
     clock.start("5m")
@@ -57,6 +60,7 @@ def test_lamps_follow_the_turn_and_the_buzzer_sounds_at_the_flag(clock):
         wait_for("the third beep to end", lambda: clock.written(trace(), 16).count("01") == 3)
 
 
+@pytest.mark.slow
 def test_a_low_battery_shows_from_a_line_or_a_power_supply(any_clock):
     clock = any_clock
     clock.configure(("[display]", "[battery]\npin = 22\n[display]"))

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from clock import key, rock
 from machine import wait_for
 
@@ -24,6 +26,7 @@ def install(machine, share):
     shutil.copy(HERE / "guest/python_client.py", share)
 
 
+@pytest.mark.slow
 def test_it_scans_pairs_commands_reads_the_history_and_reconnects(any_clock, second_adapter, scratch):
     clock, machine = any_clock, any_clock.machine
     install(machine, scratch / "share/python")

@@ -52,6 +52,7 @@ def test_recovery(any_clock, adapter, fault):
     assert least - 1 <= 300_000 - clock.until(phase="paused")["white"]["remaining_ms"] <= most
 
 
+@pytest.mark.slow
 def test_retries_leak_no_connection_file_or_advertisement(any_clock, adapter):
     clock, sh = any_clock, any_clock.machine.sh
     clock.start("5m", bluetooth=True)

@@ -58,6 +58,7 @@ def test_radios_off_blocks_them_all_and_they_stay_blocked(any_clock, adapter, bl
     assert blocked() == set()
 
 
+@pytest.mark.slow
 def test_radios_that_cannot_be_kept_off_are_not_shown_as_off(any_clock, blocked):
     any_clock.start("5m", bluetooth=True)
     meddle = "while sleep 0.1; do rfkill unblock wlan; done"

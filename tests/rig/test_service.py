@@ -115,6 +115,7 @@ def test_a_full_disk_shows_a_fault_and_changes_no_time(clock, machine):
     assert len(clock.stored()["presses"]) == 2
 
 
+@pytest.mark.slow
 def test_doctor_names_each_fault_and_its_remedy(clock, adapter, machine):
     clock.stop()
     clock.configure(("right = 0x71", "right = 0x72"))
@@ -148,6 +149,7 @@ def test_doctor_tries_an_advertisement_that_clients_ignore(clock, adapter, monke
     wait_for("the refusal", lambda: re.search(r"FAIL +bluetooth +hci\d cannot advertise", clock.doctor()))
 
 
+@pytest.mark.slow
 def test_doctor_names_the_systems_settings_and_the_package_leaves_them_alone(clock, machine, wifi):
     machine.sh("dpkg --verify bluez | { ! grep /etc/; }")
     clock.stop()
@@ -215,6 +217,7 @@ def test_the_wiring_test_lights_every_segment_and_echoes_each_bounce(clock, mach
     assert clock.memory("left") == [0] * 10
 
 
+@pytest.mark.slow
 def test_after_a_power_cut_the_game_is_paused_at_most_a_checkpoint_behind(clock, machine):
     machine.sh("sync")
     clock.play(taps("plus ok") + key(0.6, "start") + rock(1.2, "left"))

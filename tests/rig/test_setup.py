@@ -29,6 +29,8 @@ exec NetworkManager --no-daemon --config /run/hall-card/NetworkManager.conf
 """
 ALL_LIT = [0xFF] * 4
 
+pytestmark = pytest.mark.slow
+
 
 class Hall:
     def __init__(self, machine):
