@@ -1613,6 +1613,98 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/hall/backup:
+    get:
+      tags:
+      - hall
+      summary: A backup of all that the hall has stored
+      description: It holds the clocks' tokens and the players' keys.
+      responses:
+        '200':
+          description: An SQLite database, compressed with gzip
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+    post:
+      tags:
+      - hall
+      summary: Put a backup in place of all that the hall has stored
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/hall/damage:
+    delete:
+      tags:
+      - hall
+      summary: Acknowledge that the store was damaged
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/hall/flash:
     post:
       tags:
@@ -3579,6 +3671,9 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/EnrolledBoard'
+        damage:
+          type: string
+          description: What was wrong with the hall's store and what was lost, until an arbiter acknowledges it.
         delay_ms:
           type: integer
           format: int64

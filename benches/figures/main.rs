@@ -13,11 +13,12 @@ mod hall;
 mod idle;
 mod pairing;
 mod process;
+mod results;
 mod viewers;
 
 use std::process::ExitCode;
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 10] = [
     ("accuracy", accuracy::run),
     ("viewers", viewers::run),
     ("bluetooth", bluetooth::run),
@@ -25,6 +26,7 @@ const BENCHMARKS: [(&str, fn()); 9] = [
     ("start", games::start_up),
     ("games", games::in_a_row),
     ("hall", hall::run),
+    ("results", results::run),
     ("files", files::run),
     ("pairing", pairing::run),
 ];

@@ -104,6 +104,12 @@ impl Server {
         Self::status(format!("/proc/{}/status", self.child.id()), field) as f64 * 1024.0 / 1e6
     }
 
+    /// To files and sockets together.
+    pub fn bytes_written(&self) -> u64 {
+        let io = std::fs::read_to_string(format!("/proc/{}/io", self.child.id())).unwrap();
+        io.lines().find_map(|line| line.strip_prefix("wchar: ")?.parse().ok()).unwrap()
+    }
+
     /// How often each thread has slept, by name.
     pub fn wake_ups(&self) -> Vec<(String, u64)> {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap().flatten();

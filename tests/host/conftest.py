@@ -40,8 +40,9 @@ class Server:
     def request(self, method, path, body=None, token=None):
         """Returns the status, the media type and the bytes."""
         body = json.dumps(body) if isinstance(body, dict) else body
+        body = body.encode() if isinstance(body, str) else body
         headers = {"Authorization": f"Bearer {self.token if token is None else token}"}
-        request = urllib.request.Request(self.url + path.lstrip("/"), body and body.encode(), headers, method=method)
+        request = urllib.request.Request(self.url + path.lstrip("/"), body or None, headers, method=method)
         try:
             response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=90)
         except urllib.error.HTTPError as error:

@@ -1,12 +1,14 @@
 """A stalled, full or read-only disk shows a fault, and changes no time."""
 
 import contextlib
+import sqlite3
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
-from conftest import sh, wait_for
+from conftest import Hall, sh, wait_for
 
 
 @pytest.fixture
@@ -108,3 +110,40 @@ def test_the_game_comes_back_from_a_disk_that_cannot_be_written(disk, start, tro
     clock.until_faults()
     clock.until_stored()
     assert [game["result"] for game in clock.ask("games")["games"]] == ["1/2"]
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (tmp_path / "small").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", tmp_path / "small"], check=False).returncode:
+        pytest.skip("this machine cannot mount a file system")
+    yield tmp_path / "small"
+    sh("umount", "--lazy", tmp_path / "small")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_hall_on_a_full_disk_starts_to_be_read_and_stores_again_when_there_is_room(small_disk, start, version):
+    state = small_disk / "hall"
+    start(state, kind=Hall).kill()
+    (state / "hall.db").unlink()
+    with contextlib.closing(sqlite3.connect(state / "hall.db")) as store:
+        store.executescript((Path(__file__).parents[1] / f"stores/hall-{version}.sql").read_text())
+        store.execute("DELETE FROM addresses")
+        store.commit()
+        store.execute(f"PRAGMA journal_mode = {'wal' if version == 1 else 'delete'}")
+    fill(small_disk)
+    hall = start(state, kind=Hall)
+    players = hall.ask("event")["players"]
+    assert "nothing can be changed" in hall.ask("hall")["troubles"]["Store"]
+    rename = ("PUT", "api/v1/boards/1/players", {"white": "Ibis"})
+    status, _, reply = hall.request(*rename)
+    assert (status, b"has not been done" in reply, hall.ask("hall")["boards"][0]["white"]) == (500, True, "Heron")
+    assert hall.request("GET", "api/v1/hall/backup")[0] == 200
+
+    (small_disk / "filler").unlink()
+    wait_for("the store", lambda: "Store" not in hall.ask("hall")["troubles"])
+    assert hall.request(*rename)[0] == 200
+    hall.kill()
+    hall = start(state, kind=Hall)
+    assert (hall.ask("hall")["boards"][0]["white"], hall.ask("event")["players"]) == ("Ibis", players)
+    assert "damage" not in hall.ask("hall")

@@ -88,7 +88,8 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         found, kind, reply = server.request(method, url, body, token=key)
         assert found == status, reply
         response = operation["responses"]["200" if status == 200 else "default"]
-        check(json.loads(reply) if kind == "application/json" else reply.decode(), response["content"][kind]["schema"])
+        body = json.loads(reply) if kind == "application/json" else reply.decode(errors="replace")
+        check(body, response["content"][kind]["schema"])
         tried.add((method, path))
         return json.loads(reply) if kind == "application/json" else reply
 
@@ -166,5 +167,8 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         call(hall, "GET", f"/api/v1/arena{path}")
     for query in ("", "?format=csv", "?format=html"):
         call(hall, "GET", "/api/v1/series", query=query)
+    backup = call(hall, "GET", "/api/v1/hall/backup")
+    call(hall, "POST", "/api/v1/hall/backup", backup)
+    call(hall, "DELETE", "/api/v1/hall/damage")
     call(hall, "DELETE", "/api/v1/boards/{board}")
     assert tried == OPERATIONS

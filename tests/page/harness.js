@@ -66,6 +66,7 @@ async function start(task, options, stateDir = mkdtempSync(join(tmpdir(), "flagf
   const tokenFile = join(stateDir, "token");
   return {
     url,
+    stateDir,
     tokenFile,
     token: readFileSync(tokenFile, "utf8").trim(),
     state: async () => (await fetch(`${url}api/v1/state`)).json(),

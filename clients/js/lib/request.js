@@ -24,7 +24,7 @@ export const commandRoute = (game, seq) => `command?game=${game}${seq === undefi
  */
 export async function readReply(response) {
   const isJson = response.headers.get("Content-Type")?.includes("json");
-  const body = await (isJson ? response.json() : response.text());
+  const body = await (isJson ? response.json() : response.blob());
   if (response.ok) return body;
   throw new ClockError(body.code ?? (body.error ? "refused" : "not-a-clock"), body.error ?? `the reply was ${response.status}`);
 }

@@ -3,16 +3,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use axum::body::Bytes;
 use flagfall_serve::http::ApiError;
-use flagfall_serve::time::wall_ms;
 use flagfall_serve::{Shared, Tasks};
-use rusqlite::OptionalExtension;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::OwnedMutexGuard;
-use utoipa::ToSchema;
 
 use super::store::Store;
 
@@ -52,18 +49,16 @@ impl<T: Competition> Current<T> {
 
 impl<T: Competition> OpenCompetition<T> {
     /// With the one that was open last. Nothing else may be using the store yet.
-    pub fn open(store: Arc<tokio::sync::Mutex<Store>>, tasks: Tasks) -> Result<Self> {
-        let current = {
-            let store = store.try_lock()?;
-            let latest = "SELECT id FROM events WHERE kind = ? ORDER BY opened DESC LIMIT 1";
-            let id = store.db.query_row(latest, [T::KIND], |row| row.get(0)).optional()?;
-            id.zip(id.map(|id| store.event(id)).transpose()?.flatten())
-        };
-        Ok(Self {
-            tasks,
-            current: Arc::new(Shared::new(current.map(|(id, event)| Current::new(id, event)))),
-            store,
-        })
+    pub fn open(store: &Arc<tokio::sync::Mutex<Store>>, tasks: Tasks) -> Result<Self> {
+        let open = Self { tasks, current: Arc::default(), store: store.clone() };
+        open.reload(&*store.try_lock()?)?;
+        Ok(open)
+    }
+
+    /// For when the store has been replaced.
+    pub fn reload(&self, store: &Store) -> Result<()> {
+        *self.current.lock() = store.latest_event()?.map(|(id, event)| Current::new(id, event));
+        Ok(())
     }
 
     pub fn current(&self) -> Result<Arc<Current<T>>, ApiError> {
@@ -154,52 +149,5 @@ impl<T: Competition> OpenCompetition<T> {
     pub async fn read<Found>(&self, read: impl FnOnce(&Store) -> Result<Found>) -> Result<Found, ApiError> {
         let store = self.store.lock().await;
         Ok(tokio::task::block_in_place(|| read(&store))?)
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct LogLine {
-    pub wall_ms: i64,
-    pub who: String,
-    pub what: String,
-}
-
-impl Store {
-    pub fn event<T: Competition>(&self, id: u32) -> Result<Option<T>> {
-        let query = "SELECT event FROM events WHERE id = ? AND kind = ?";
-        let json: Option<String> = self.db.query_row(query, (id, T::KIND), |row| row.get(0)).optional()?;
-        let parsed = json.map(|json| serde_json::from_str(&json)).transpose();
-        parsed.with_context(|| format!("{} {id} in the store is damaged", T::KIND))
-    }
-
-    /// Makes it the current one. With no id it is a new one. Returns its id.
-    fn save_event<T: Competition>(
-        &mut self,
-        id: Option<u32>,
-        event: &T,
-        who: &str,
-        what: &str,
-    ) -> Result<u32> {
-        let transaction = self.db.transaction()?;
-        let save = "REPLACE INTO events VALUES (?, ?, (SELECT coalesce(max(opened), 0) + 1 FROM events), ?, ?) RETURNING id";
-        let row = (id, T::KIND, event.name(), serde_json::to_string(event)?);
-        let id = transaction.query_row(save, row, |row| row.get(0))?;
-        transaction.execute("INSERT INTO event_log VALUES (?, ?, ?, ?)", (id, wall_ms(), who, what))?;
-        transaction.commit()?;
-        Ok(id)
-    }
-
-    /// Their ids and names, newest first.
-    pub fn events<T: Competition>(&self) -> Result<Vec<(u32, String)>> {
-        let mut query = self.db.prepare("SELECT id, name FROM events WHERE kind = ? ORDER BY id DESC")?;
-        Ok(query.query_map([T::KIND], |row| row.try_into())?.collect::<Result<_, _>>()?)
-    }
-
-    /// Oldest first.
-    pub fn event_log(&self, id: u32) -> Result<Vec<LogLine>> {
-        let mut query =
-            self.db.prepare("SELECT wall_ms, who, what FROM event_log WHERE event = ? ORDER BY rowid")?;
-        let line = |(wall_ms, who, what)| LogLine { wall_ms, who, what };
-        Ok(query.query_map([id], |row| row.try_into().map(line))?.collect::<Result<_, _>>()?)
     }
 }

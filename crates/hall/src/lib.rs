@@ -2,6 +2,7 @@
 
 mod arena;
 mod auth;
+mod backup;
 mod commands;
 mod competition;
 mod event;
@@ -61,6 +62,7 @@ use crate::mqtt::{RelayEvent, Relays};
 use crate::receiver::{Receiver, ReceiverEvent};
 use crate::request::{Answer, ClockRequest};
 
+const RETRY_STORE_EVERY: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(250);
 
 pub struct HallSettings {
@@ -97,6 +99,11 @@ pub struct Hall {
     /// For each board, the sighting by which its clock was last asked to show a passkey.
     pairing: Shared<BTreeMap<u32, Sighting>>,
     troubles: Arc<Troubles>,
+    /// What was wrong with the store, until an arbiter has acknowledged it.
+    damage: Shared<Option<String>>,
+    /// How many clocks a demo has.
+    simulated: u16,
+    series: arena::SeriesCache,
     requests: once::RecentRequests,
 }
 
@@ -106,7 +113,9 @@ impl Hall {
         feed: Arc<DelayedFeed>,
         tasks: &Tasks,
     ) -> Result<Arc<Self>> {
-        let store = Store::open(&state_dir)?;
+        let troubles = Arc::new(Troubles::default());
+        let store = Store::open(&state_dir, troubles.clone())?;
+        let (damage, simulated) = (Shared::new(store.damage()?), receiver.demo);
         let (mut roster, requests) = (store.roster()?, once::RecentRequests::read(&store)?);
         roster.seat_simulated(receiver.demo);
         receiver.addresses.extend(roster.addresses.iter().filter_map(|address| address.parse().ok()));
@@ -118,7 +127,6 @@ impl Hall {
             vec![arbiters_feed.clone(), feed.clone()]
         };
         let room = Arc::new(Shared::new(Room::new(roster, feeds, pgn.is_some(), now())));
-        let troubles = Arc::new(Troubles::default());
         let (listening, noting) = (room.clone(), troubles.clone());
         let receiver = Receiver::start(receiver, tasks, move |event| match event {
             ReceiverEvent::Heard(report) => listening.lock().hear(&Route::Direct, &report, true, now()),
@@ -135,9 +143,9 @@ impl Hall {
             feed,
             receiver,
             relays: broker.map(Relays::new),
-            event: OpenCompetition::open(store.clone(), tasks.clone())?,
+            event: OpenCompetition::open(&store, tasks.clone())?,
             runner: EventRunner::new(engine),
-            arena: OpenCompetition::open(store.clone(), tasks.clone())?,
+            arena: OpenCompetition::open(&store, tasks.clone())?,
             arena_findings: Shared::default(),
             store,
             token,
@@ -147,6 +155,9 @@ impl Hall {
             pgn,
             pairing: Shared::default(),
             troubles,
+            damage,
+            simulated,
+            series: arena::SeriesCache::default(),
             requests,
         }))
     }
@@ -157,6 +168,7 @@ impl Hall {
 
     pub fn routes(self: &Arc<Self>) -> Router {
         routes::routes()
+            .merge(backup::routes())
             .merge(event::routes())
             .merge(arena::routes())
             .route_layer(from_fn_with_state(self.clone(), once::answer_once))
@@ -177,6 +189,7 @@ impl Hall {
             relays.listen(|event| hall.take_relay_event(event)).await
         });
         parts.spawn(async { broker.await.expect("the broker's task has failed") });
+        parts.spawn(retry_store(self.clone()));
         parts.spawn(event::watch(self.clone()));
         parts.spawn(arena::watch(self.clone()));
         if let (hall, Some(files)) = (self.clone(), self.pgn.clone()) {
@@ -264,5 +277,16 @@ impl Hall {
             anyhow::Ok(())
         });
         Ok(saving.await.map_err(anyhow::Error::from)??)
+    }
+}
+
+/// So that the page shows when a disk has room again.
+async fn retry_store(hall: Arc<Hall>) -> Infallible {
+    loop {
+        tokio::time::sleep(RETRY_STORE_EVERY).await;
+        let mut store = hall.store.clone().lock_owned().await;
+        if store.has_failed() {
+            hall.tasks.spawn_blocking(move || store.try_again()).await.ok();
+        }
     }
 }

@@ -3,12 +3,16 @@
 use utoipa::OpenApi;
 use utoipa::openapi::OpenApi as Document;
 
-use crate::{arena, event, routes};
+use crate::{arena, backup, event, routes};
 
 pub struct Api;
 
 impl OpenApi for Api {
     fn openapi() -> Document {
-        event::api().into_iter().chain(arena::api()).fold(routes::Api::openapi(), Document::merge_from)
+        event::api()
+            .into_iter()
+            .chain(arena::api())
+            .chain([backup::Api::openapi()])
+            .fold(routes::Api::openapi(), Document::merge_from)
     }
 }

@@ -42,6 +42,10 @@ pub struct Overview {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     wifi: Option<String>,
+    /// What was wrong with the hall's store and what was lost, until an arbiter acknowledges it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    damage: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -131,6 +135,7 @@ pub(super) async fn overview(State(hall): State<Arc<Hall>>, headers: HeaderMap) 
         spares: Some(room.heard(now()).into_iter().filter(is_spare).map(describe).collect()),
         addresses: Some(roster.addresses.clone()),
         wifi: hall.wifi.as_ref().map(|network| network.name().to_owned()),
+        damage: hall.damage.lock().clone(),
         ..public
     })
 }

@@ -8,8 +8,8 @@ use flagfall_serve::time::wall_ms;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::competition::{Competition, LogLine, OpenCompetition};
-use crate::store::Store;
+use crate::competition::{Competition, OpenCompetition};
+use crate::store::{LogLine, Store};
 
 pub type Reply<T> = Result<Json<T>, ApiError>;
 
@@ -71,7 +71,9 @@ impl<T: Competition> OpenCompetition<T> {
 
     pub async fn list(&self) -> Reply<EventList> {
         let events = self.read(Store::events::<T>).await?.into_iter();
-        Ok(Json(EventList { events: events.map(|(id, name)| ListedEvent { id, name }).collect() }))
+        Ok(Json(EventList {
+            events: events.map(|listed| ListedEvent { id: listed.id, name: listed.name }).collect(),
+        }))
     }
 
     pub async fn log(&self) -> Reply<Log> {

@@ -1,7 +1,7 @@
 // What the arbiter's pages have alike: unlocking, tabs and downloads.
 
 import { find, make } from "../dom.js";
-import { attempt, onSubmit, request, unlockWith } from "../hall/api.js";
+import { attempt, download, onSubmit, request, unlockWith } from "../hall/api.js";
 
 const tabs = find("#tabs", HTMLElement);
 const unlock = find("#unlock", HTMLFormElement);
@@ -25,7 +25,8 @@ export function showOffline(error) {
 /** @param {() => void} begin */
 export async function onceUnlocked(begin) {
   async function tryToken() {
-    const { unlocked } = await request("GET", "hall");
+    const { unlocked, damage } = await request("GET", "hall");
+    if (damage) find("main", HTMLElement).prepend(make("p", { className: "alert" }, `${damage} `, make("a", { href: "./" }, "Go to Backup")));
     unlock.hidden = unlocked;
     if (unlocked) begin();
     return unlocked;
@@ -44,8 +45,7 @@ addEventListener("hashchange", () => {
 });
 for (const button of find("#reports", HTMLElement).querySelectorAll("button")) {
   button.addEventListener("click", () => attempt(button, async () => {
-    const href = URL.createObjectURL(new Blob([await request("GET", button.dataset.download ?? "")]));
-    make("a", { href, download: button.dataset.name }).click();
+    await download(button.dataset.download ?? "", button.dataset.name ?? "");
     return "";
   }));
 }

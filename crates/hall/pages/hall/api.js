@@ -12,9 +12,10 @@
  * @property {Way[]} [spares]
  * @property {string[]} [addresses]
  * @property {string} [wifi]
+ * @property {string} [damage]
  */
 import { act, contentsOf } from "../action.js";
-import { capitalised, find } from "../dom.js";
+import { capitalised, find, make } from "../dom.js";
 import { ClockError } from "../lib/error.js";
 import { readReply, requestOnce } from "../lib/request.js";
 
@@ -50,6 +51,15 @@ async function tryOnce(route, options) {
   } catch (error) {
     throw error instanceof ClockError ? error : new Error("the hall is not answering");
   }
+}
+
+/**
+ * A plain link could not carry the token.
+ * @param {string} route
+ * @param {string} name
+ */
+export async function download(route, name) {
+  make("a", { href: URL.createObjectURL(new Blob([await request("GET", route)])), download: name }).click();
 }
 
 /**

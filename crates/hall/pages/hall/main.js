@@ -2,6 +2,7 @@
 import { find, write } from "../dom.js";
 import { Feed, written } from "../feed.js";
 import { request, token } from "./api.js";
+import { updateBackup } from "./backup.js";
 import { openBoard, shownBoard, updateBoard } from "./board.js";
 import { openClocks, updateClocks } from "./clocks.js";
 import { drawTiles, fit } from "./tiles.js";
@@ -28,6 +29,7 @@ async function ask() {
   }
   hall = latest;
   updateClocks(hall);
+  updateBackup(hall);
   find("#pgn", HTMLElement).hidden = !hall.pgn;
   write(find("#open-clocks", HTMLElement), !hall.unlocked ? "Unlock" : hall.spares?.length ? `Clocks · ${hall.spares.length} new` : "Clocks");
 }

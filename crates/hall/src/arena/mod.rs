@@ -5,6 +5,7 @@ mod following;
 mod phones;
 mod routes;
 mod series;
+mod series_cache;
 mod updates;
 mod view;
 mod watcher;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use axum::Router;
 use flagfall_serve::time::wall_ms;
 use flagfall_tournament::arena::Arena;
+pub use series_cache::SeriesCache;
 use utoipa::OpenApi;
 pub use watcher::{ArenaFindings, watch};
 

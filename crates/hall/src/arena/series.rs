@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
+use axum::Router;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_SECURITY_POLICY;
+use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use axum::{Json, Router};
 use flagfall_engine::span::{MILLISECOND, units_up};
 use flagfall_serve::http::ApiError;
 use flagfall_serve::time::wall_ms;
-use flagfall_tournament::arena::Arena;
-use flagfall_tournament::series::{FinalTable, MOST_EVENTS, Series, SeriesRow};
+use flagfall_tournament::series::{Series, SeriesRow};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, OpenApi, ToSchema};
 
 use crate::Hall;
-use crate::store::Store;
 
 #[derive(OpenApi)]
 #[openapi(paths(table))]
@@ -45,9 +43,9 @@ struct Wanted {
     format: Format,
 }
 
-#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
-enum Format {
+pub(super) enum Format {
     #[default]
     Json,
     Csv,
@@ -67,7 +65,7 @@ async fn page(
     }
 }
 
-fn html(page: String) -> Response {
+fn html(page: impl IntoResponse) -> Response {
     ([(CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'")], Html(page)).into_response()
 }
 
@@ -86,43 +84,21 @@ async fn table(
         name.map_or_else(|| hall.arena.current().map(|current| current.event.settings.series.clone()), Ok)?;
     // Anybody may ask, so an Arena counts only once the broadcast has shown its end.
     let ended_by = wall_ms().saturating_sub_unsigned(units_up(hall.feed.delay(), MILLISECOND));
-    let series = hall.arena.read(|store| series(store, &name, ended_by)).await?;
-    let series = series.ok_or_else(|| ApiError::Missing(format!("series named {name:?}")))?;
+    let body = hall.series.written(&hall.arena, &name, ended_by, format).await?;
+    let body = body.ok_or_else(|| ApiError::Missing(format!("series named {name:?}")))?;
     Ok(match format {
-        Format::Json => Json(SeriesTable { name: series.title, standings: series.rows }).into_response(),
-        Format::Csv => series.csv().into_response(),
-        Format::Html => html(series.html().map_err(anyhow::Error::from)?),
+        Format::Json => ([(CONTENT_TYPE, "application/json")], body).into_response(),
+        Format::Csv => ([(CONTENT_TYPE, "text/plain; charset=utf-8")], body).into_response(),
+        Format::Html => html(body),
     })
 }
 
-/// By the rules of its newest Arena.
-fn series(store: &Store, name: &str, ended_by: i64) -> anyhow::Result<Option<Series>> {
-    let (mut named, mut tables) = (None, Vec::new());
-    for (id, _) in store.events::<Arena>()?.into_iter().take(MOST_EVENTS) {
-        let is_of_it =
-            |arena: &Arena| !name.is_empty() && arena.settings.series.to_lowercase() == name.to_lowercase();
-        let Some(arena) = store.event(id)?.filter(is_of_it) else { continue };
-        named.get_or_insert_with(|| (arena.settings.series.clone(), arena.settings.series_rules.clone()));
-        tables.extend(
-            arena
-                .ends_ms()
-                .filter(|&ends| ends <= ended_by)
-                .and_then(|ends| Some((ends, final_table(&arena, ends)?))),
-        );
+impl Format {
+    pub(super) fn write(self, series: Series) -> anyhow::Result<String> {
+        Ok(match self {
+            Self::Json => serde_json::to_string(&SeriesTable { name: series.title, standings: series.rows })?,
+            Self::Csv => series.csv(),
+            Self::Html => series.html()?,
+        })
     }
-    tables.sort_by_key(|&(ends, _)| ends);
-    let tables: Vec<_> = tables.into_iter().map(|(_, final_table)| final_table).collect();
-    Ok(named.map(|(title, rules)| Series::of(&title, rules, &tables)))
-}
-
-/// `None` if no game was played.
-fn final_table(arena: &Arena, ends_ms: i64) -> Option<FinalTable> {
-    let played = arena.standings().into_iter().filter(|row| !row.games.is_empty());
-    let places: Vec<_> = played.filter_map(|row| Some((row.rank.try_into().ok()?, row.name))).collect();
-    let day = jiff::Timestamp::from_millisecond(ends_ms)
-        .ok()?
-        .to_zoned_datetime(jiff::tz::TimeZone::system())
-        .date();
-    let title = format!("{day} {}", arena.settings.name).trim_end().to_owned();
-    (!places.is_empty()).then_some(FinalTable { title, places, ..FinalTable::default() })
 }

@@ -87,7 +87,8 @@ impl Watcher {
                 *following = GameFollower::of((current.id, number));
             }
             // Afresh, as the game before may have changed it.
-            if let Some(seen) = self.hall.arena.current().ok().filter(|seen| seen.id == current.id) {
+            let has_game = |seen: &Arc<Seen>| seen.id == current.id && seen.event.games.len() >= number;
+            if let Some(seen) = self.hall.arena.current().ok().filter(has_game) {
                 outcome = outcome.and(following.follow(&self.hall, &seen).await);
             }
         }

@@ -8,11 +8,6 @@ use axum::http::StatusCode;
 
 use crate::store::Store;
 
-/// It is no migration, as the first release can go on using a store that has it.
-pub const TABLE: &str = "CREATE TABLE IF NOT EXISTS answers (
-    request BLOB PRIMARY KEY, content BLOB NOT NULL, by_arbiter INTEGER NOT NULL, status INTEGER, body BLOB
-) STRICT";
-
 /// For each kind of asker, so that none can push out another's.
 const MOST_ANSWERS: u16 = 2000;
 
@@ -77,15 +72,16 @@ impl Store {
         Remembered { request, content, asker, answer }: &Remembered,
     ) -> Result<()> {
         let (status, body) = answer.as_ref().map(|(status, body)| (status.as_u16(), &body[..])).unzip();
-        let (by_arbiter, transaction) = (*asker == Asker::Arbiter, self.db.transaction()?);
-        transaction.execute(
-            "REPLACE INTO answers VALUES (?, ?, ?, ?, ?)",
-            (request, content, by_arbiter, status, body),
-        )?;
-        let prune = "DELETE FROM answers WHERE rowid IN
-            (SELECT rowid FROM answers WHERE by_arbiter = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)";
-        transaction.execute(prune, (by_arbiter, MOST_ANSWERS))?;
-        Ok(transaction.commit()?)
+        let by_arbiter = *asker == Asker::Arbiter;
+        self.write(|db| {
+            db.execute(
+                "REPLACE INTO answers VALUES (?, ?, ?, ?, ?)",
+                (request, content, by_arbiter, status, body),
+            )?;
+            let prune = "DELETE FROM answers WHERE rowid IN
+                (SELECT rowid FROM answers WHERE by_arbiter = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)";
+            db.execute(prune, (by_arbiter, MOST_ANSWERS)).map(drop)
+        })
     }
 }
 
@@ -98,9 +94,8 @@ mod tests {
     fn stored_answers_open_whole() {
         let dir = tempfile::tempdir().unwrap();
         let db = rusqlite::Connection::open(dir.path().join("hall.db")).unwrap();
-        db.execute_batch(include_str!("../../../../tests/stores/hall-1.sql")).unwrap();
-        db.execute_batch(include_str!("../../../../tests/stores/hall-answers-1.sql")).unwrap();
-        let answers = Store::open(dir.path()).unwrap().answers().unwrap();
+        db.execute_batch(include_str!("../../../../tests/stores/hall-2.sql")).unwrap();
+        let answers = Store::open(dir.path(), std::sync::Arc::default()).unwrap().answers().unwrap();
         let [done, begun] = [1, 3].map(|byte| answers.to(&[byte; 32]).unwrap());
         assert_eq!((done.content, done.answer), ([2; 32], Some((StatusCode::OK, "{}".into()))));
         assert_eq!((begun.content, begun.answer), ([4; 32], None));

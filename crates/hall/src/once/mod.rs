@@ -20,7 +20,6 @@ use flagfall_tournament::LIMIT_KIB;
 use ring::digest::{Context, SHA256};
 use tokio::sync::Mutex;
 
-pub use self::answers::TABLE;
 use self::answers::{Answers, Asker, Digest, Remembered};
 use crate::Hall;
 use crate::store::Store;
@@ -113,9 +112,8 @@ impl Hall {
         let (store, tasks) = (self.store.clone(), self.tasks.clone());
         let saving = self.tasks.spawn_to_end(async move {
             let mut store = store.lock_owned().await;
-            if let Ok(Err(error)) = tasks.spawn_blocking(move || store.save_answer(&remembered)).await {
-                tracing::error!("an answer could not be stored: {error:#}");
-            }
+            // The store reports its own failures.
+            tasks.spawn_blocking(move || store.save_answer(&remembered)).await.ok();
         });
         tokio::time::timeout(STORE_WITHIN, saving).await.ok();
     }

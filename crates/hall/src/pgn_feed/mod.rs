@@ -82,8 +82,8 @@ pub async fn run(hall: &Hall, files: &PgnFiles) -> Infallible {
         unsaved.extend(outcome.to_store);
         if !unsaved.is_empty() {
             let mut store = hall.store.lock().await;
-            let saved = block_in_place(|| store.save_pgn_games(&unsaved)).inspect(|()| unsaved.clear());
-            hall.troubles.note("Store", saved.err().map(|error| format!("{error:#}")));
+            // The store reports its own failures.
+            block_in_place(|| store.save_pgn_games(&unsaved)).inspect(|()| unsaved.clear()).ok();
         }
         if unwritten || on_air.has_changed().unwrap_or(false) {
             let bytes = on_air.borrow_and_update().as_deref().map(<[Arc<[u8]>]>::concat).unwrap_or_default();

@@ -1,0 +1,120 @@
+//! What one result costs a hall: the bytes that it writes, and its wait behind requests for the series.
+
+use std::fmt::Write;
+use std::sync::Barrier;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::percentile;
+use crate::process::{Client, Server, flagfall, wait_for};
+
+const RESULTS: u32 = 20;
+const ARENAS: usize = 50;
+const ARENA_PLAYERS: u32 = 60;
+const ASKERS: u8 = 40;
+
+pub fn run() {
+    let [small, large] = [60, 2000].map(bytes_for_a_result);
+    println!(
+        "written for a result: {small} bytes with 60 players, {large} with 2,000: {:.1}×",
+        large as f64 / small as f64
+    );
+    behind_the_series();
+}
+
+fn start(dir: &TempDir) -> Server {
+    let mut hall = flagfall();
+    hall.arg("hall");
+    Server::start(hall, dir.path(), &["--no-mdns"])
+}
+
+/// With its first round paired.
+fn create_event(client: &mut Client, players: u32) {
+    let trf = (1..=players).fold(String::new(), |mut trf, number| {
+        let (opponent, color) = if number % 2 == 1 { (number + 1, 'w') } else { (number - 1, 'b') };
+        let name = format!("Player {number}");
+        writeln!(trf, "001 {number:4}      {name:33} 1500{:28} 0.0 {number:4}  {opponent:4} {color}  ", "")
+            .unwrap();
+        trf
+    });
+    client.ask("POST", "events?rounds=9", &trf);
+}
+
+fn enter_result(client: &mut Client, board: u32, result: &str) {
+    client.ask(
+        "POST",
+        "event/changes",
+        &json!({ "do": "result", "round": 1, "board": board, "result": result }).to_string(),
+    );
+}
+
+fn bytes_for_a_result(players: u32) -> u64 {
+    let dir = TempDir::new().unwrap();
+    let hall = start(&dir);
+    let mut client = hall.client(1);
+    create_event(&mut client, players);
+    let before = hall.bytes_written();
+    for board in 1..=RESULTS {
+        enter_result(&mut client, board, "1-0");
+    }
+    (hall.bytes_written() - before) / u64::from(RESULTS)
+}
+
+fn play_arena(hall: &Server, client: &mut Client) {
+    let boards = ARENA_PLAYERS / 2;
+    client.ask("POST", "arenas", &json!({ "boards": boards, "gather_seconds": 0 }).to_string());
+    let names: Vec<_> = (1..=ARENA_PLAYERS).map(|number| format!("Player {number}")).collect();
+    client.ask("POST", "arena/players", &names.join("\n"));
+    for player in 1..=ARENA_PLAYERS {
+        client.ask("POST", "arena/changes", &json!({ "do": "back", "player": player }).to_string());
+    }
+    client.ask("POST", "arena/changes", r#"{"do": "start"}"#);
+    let games = wait_for("the games", || {
+        Some(hall.get("arena")["games"].as_array()?.len()).filter(|&games| games > 0)
+    });
+    for game in 1..=games {
+        let result = json!({ "do": "result", "game": game, "result": "1-0", "plies": 40 });
+        client.ask("POST", "arena/changes", &result.to_string());
+    }
+    client.ask("POST", "arena/changes", r#"{"do": "end"}"#);
+}
+
+fn behind_the_series() {
+    let dir = TempDir::new().unwrap();
+    let hall = start(&dir);
+    for _ in 0..ARENAS {
+        play_arena(&hall, &mut hall.client(1));
+    }
+    create_event(&mut hall.client(1), 60);
+    drop(hall);
+    // Each turn has a hall that has just started, so that the first requests find nothing worked out.
+    let turn = |askers: u8, result: &str| {
+        let (hall, go) = (start(&dir), Barrier::new(usize::from(askers) + 1));
+        let mut arbiter = hall.client(1);
+        enter_result(&mut arbiter, 2, result);
+        thread::scope(|scope| {
+            for mut client in (0..askers).map(|number| hall.client(number + 2)) {
+                let go = &go;
+                scope.spawn(move || {
+                    go.wait();
+                    client.ask("GET", "series?format=html", "");
+                });
+            }
+            go.wait();
+            thread::sleep(Duration::from_millis(5));
+            let began = Instant::now();
+            enter_result(&mut arbiter, 1, result);
+            began.elapsed()
+        })
+    };
+    let (mut quiet, mut busy): (Vec<_>, Vec<_>) =
+        (0..21).map(|_| (turn(0, "1-0"), turn(ASKERS, "0-1"))).unzip();
+    let [quiet, busy] = [&mut quiet, &mut busy].map(|times| percentile(times, 50));
+    println!(
+        "a result: {quiet:.1?} when quiet, {busy:.1?} behind {ASKERS} requests: {:.1}×",
+        busy.div_duration_f64(quiet)
+    );
+}

@@ -1,0 +1,69 @@
+//! A copy of the store to take away: a database of its own, compressed with gzip.
+
+use std::io::{Read, Write};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use rusqlite::{Connection, MAIN_DB};
+
+use super::contents::{Contents, Reading};
+use super::{LogLine, Store, files};
+
+/// Unpacked. A season of weekly Arenas is under a tenth of this.
+const LIMIT_MIB: u64 = 256;
+
+pub struct Backup(Contents);
+
+impl Backup {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut packed = GzEncoder::new(Vec::new(), Compression::default());
+        packed.write_all(&self.0.to_database()?.serialize(MAIN_DB)?)?;
+        Ok(packed.finish()?)
+    }
+
+    pub fn from_bytes(packed: &[u8]) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let unpacked = GzDecoder::new(packed).take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes);
+        let size = unpacked.map_err(|_| anyhow!("that is not a hall's backup, or not the whole of one"))?;
+        ensure!(size as u64 <= LIMIT_MIB << 20, "a backup may unpack to {LIMIT_MIB} MiB at most");
+        let mut db = Connection::open_in_memory()?;
+        db.deserialize_read_exact(MAIN_DB, &bytes[..], size, true).context("that is not a hall's backup")?;
+        Self::of(&db).context("that backup cannot be used")
+    }
+
+    fn of(db: &Connection) -> Result<Self> {
+        let Reading { contents, damage, .. } = Reading::of(db)?;
+        damage.map_or(Ok(Self(contents)), |damage| Err(anyhow!("it is damaged: {damage}")))
+    }
+}
+
+impl Store {
+    pub fn backup(&self) -> Result<Backup> {
+        Backup::of(&self.db).context("the store cannot be copied. Restart the hall to salvage it")
+    }
+
+    /// Puts the backup in this store's place, and keeps the present file under another name.
+    pub fn restore(&mut self, Backup(mut contents): Backup, line: &LogLine) -> Result<()> {
+        contents.log_in_open_events(line);
+        let mut restored = contents.to_database()?;
+        // They tell of requests, which restoring does not take back.
+        let mut answers = self.db.prepare("SELECT * FROM answers ORDER BY rowid")?;
+        for row in answers.query_map([], |row| (0..5).map(|column| row.get(column)).collect())? {
+            let row: Vec<rusqlite::types::Value> = row?;
+            restored
+                .execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", rusqlite::params_from_iter(row))?;
+        }
+        drop(answers);
+        files::write_next(&self.dir, &mut restored)
+            .context("the backup has not been restored, as it cannot be stored")?;
+        self.db = restored;
+        let kept =
+            self.keep_old_as.clone().unwrap_or_else(|| files::unused_name(&self.dir, "before-restore"));
+        // The backup is in force from here on. If this fails, so does the next write, which then shows as a trouble.
+        self.take_up_next(&kept).ok();
+        self.try_again();
+        Ok(())
+    }
+}

@@ -1,0 +1,182 @@
+//! All that a store holds, out of any format and as far as it can be read. Checking, migrating, salvaging and restoring
+//! all go through this.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+use flagfall_tournament::Event;
+use flagfall_tournament::arena::Arena;
+use rusqlite::{Connection, ErrorCode};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::events::{self, LogLine};
+use super::parts::Parts;
+use super::room;
+use super::schema::{APPLICATION_ID, TABLES, VERSION};
+use crate::competition::Competition;
+use crate::roster::Roster;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Contents {
+    roster: Roster,
+    pgn_games: BTreeMap<String, String>,
+    events: Vec<StoredEvent>,
+}
+
+#[derive(Debug, PartialEq)]
+struct StoredEvent {
+    id: u32,
+    kind: String,
+    opened: i64,
+    name: String,
+    json: Value,
+    log: Vec<LogLine>,
+}
+
+#[derive(Default)]
+pub struct Reading {
+    pub contents: Contents,
+    pub version: i32,
+    /// What is wrong with the file, if anything.
+    pub damage: Option<String>,
+    /// What could not be read, in words for an arbiter.
+    pub lost: Vec<String>,
+}
+
+impl Reading {
+    pub fn of_nothing(damage: String) -> Self {
+        Self { damage: Some(damage), lost: vec!["everything".into()], ..Self::default() }
+    }
+
+    /// Fails only if this is no store of ours, or cannot be looked at now.
+    pub fn of(db: &Connection) -> Result<Self> {
+        let number = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
+        let (application, version) =
+            match number("application_id").and_then(|id| Ok((id, number("user_version")?))) {
+                Ok(numbers) => numbers,
+                Err(error) if is_passing(&error) => return Err(error.into()),
+                Err(error) => return Ok(Self::of_nothing(error.to_string())),
+            };
+        if number("schema_version") == Ok(0) {
+            return Ok(Self::of_nothing("it is empty".into()));
+        }
+        ensure!(application == APPLICATION_ID, "it is some other program's database");
+        ensure!(version <= VERSION, "it was written by a newer flagfall, and is left untouched");
+        let mut reading = Self { version, ..Self::default() };
+        reading.read_tables(db)?;
+        Ok(reading)
+    }
+
+    fn read_tables(&mut self, db: &Connection) -> Result<()> {
+        match db.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0)) {
+            Ok(verdict) if verdict == "ok" => {}
+            Err(error) if is_passing(&error) => return Err(error.into()),
+            _ => self.damage = Some("some of its pages are spoilt".into()),
+        }
+        self.contents.roster =
+            self.keep("the boards and their clocks", room::read_roster(db))?.unwrap_or_default();
+        self.contents.pgn_games =
+            self.keep("the PGN's clock times", room::read_pgn_games(db))?.unwrap_or_default();
+        let list = || -> Result<Vec<(u32, String, i64, String)>> {
+            let mut query = db.prepare("SELECT id, kind, opened, name FROM events ORDER BY id")?;
+            Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+        };
+        for (id, kind, opened, name) in self.keep("every event and Arena", list())?.unwrap_or_default() {
+            let title = format!("the {kind} “{name}”");
+            if let Some(json) = self.keep(&title, read_event(db, self.version, id, &kind))? {
+                let log =
+                    self.keep(&format!("the log of {title}"), events::read_log(db, id))?.unwrap_or_default();
+                self.contents.events.push(StoredEvent { id, kind, opened, name, json, log });
+            }
+        }
+        Ok(())
+    }
+
+    fn keep<T>(&mut self, what: &str, read: Result<T>) -> Result<Option<T>> {
+        match read {
+            Ok(found) => Ok(Some(found)),
+            Err(error) if error.downcast_ref().is_some_and(is_passing) => Err(error),
+            Err(error) => {
+                self.damage.get_or_insert_with(|| error.to_string());
+                self.lost.push(what.into());
+                Ok(None)
+            }
+        }
+    }
+}
+
+/// Whether the file may be sound in spite of this error, and so must not be set aside.
+fn is_passing(error: &rusqlite::Error) -> bool {
+    use ErrorCode::{
+        CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, OutOfMemory, PermissionDenied, ReadOnly,
+        SystemIoFailure,
+    };
+    matches!(
+        error.sqlite_error_code(),
+        Some(
+            CannotOpen
+                | DatabaseBusy
+                | DatabaseLocked
+                | DiskFull
+                | OutOfMemory
+                | PermissionDenied
+                | ReadOnly
+                | SystemIoFailure
+        )
+    )
+}
+
+fn read_event(db: &Connection, version: i32, id: u32, kind: &str) -> Result<Value> {
+    let json = if version == 1 {
+        let whole: String = db.query_row("SELECT event FROM events WHERE id = ?", [id], |row| row.get(0))?;
+        serde_json::from_str(&whole)?
+    } else {
+        events::read_json(
+            db,
+            id,
+            db.query_row("SELECT checksum FROM events WHERE id = ?", [id], |row| row.get(0))?,
+        )?
+    };
+    match kind {
+        Event::KIND => drop(Event::deserialize(&json)?),
+        Arena::KIND => drop(Arena::deserialize(&json)?),
+        _ => bail!("it is of no known kind"),
+    }
+    Ok(json)
+}
+
+impl Contents {
+    /// Adds that line to the log of the event and of the Arena that are open.
+    pub fn log_in_open_events(&mut self, line: &LogLine) {
+        for kind in [Event::KIND, Arena::KIND] {
+            let open =
+                self.events.iter_mut().filter(|event| event.kind == kind).max_by_key(|event| event.opened);
+            if let Some(event) = open {
+                event.log.push(line.clone());
+            }
+        }
+    }
+
+    /// A store of today's format, in memory.
+    pub fn to_database(&self) -> rusqlite::Result<Connection> {
+        let db = Connection::open_in_memory()?;
+        db.execute_batch(TABLES)?;
+        db.pragma_update(None, "application_id", APPLICATION_ID)?;
+        db.pragma_update(None, "user_version", VERSION)?;
+        room::write_roster(&db, &self.roster)?;
+        for (key, times) in &self.pgn_games {
+            room::write_pgn_game(&db, key, Some(times))?;
+        }
+        for StoredEvent { id, kind, opened, name, json, log } in &self.events {
+            let parts = Parts::of(json);
+            db.execute(
+                "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
+                (id, kind, opened, name, parts.checksum()),
+            )?;
+            events::write_parts(&db, *id, &parts)?;
+            log.iter().try_for_each(|line| events::add_to_log(&db, *id, line))?;
+        }
+        Ok(db)
+    }
+}
