@@ -68,9 +68,6 @@ fn play_arena(hall: &Server, client: &mut Client) {
     client.ask("POST", "arenas", &json!({ "boards": boards, "gather_seconds": 0 }).to_string());
     let names: Vec<_> = (1..=ARENA_PLAYERS).map(|number| format!("Player {number}")).collect();
     client.ask("POST", "arena/players", &names.join("\n"));
-    for player in 1..=ARENA_PLAYERS {
-        client.ask("POST", "arena/changes", &json!({ "do": "back", "player": player }).to_string());
-    }
     client.ask("POST", "arena/changes", r#"{"do": "start"}"#);
     let games = wait_for("the games", || {
         Some(hall.get("arena")["games"].as_array()?.len()).filter(|&games| games > 0)

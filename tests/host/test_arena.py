@@ -180,3 +180,23 @@ def test_a_broadcast_delay_keeps_results_from_the_audience(start, tmp_path, rout
     night.change("end")
     assert hall.request("GET", f"api/v1/{route}", token="")[0] == 401
     assert hall.ask("series")["standings"] == []
+
+
+def test_a_series_follows_a_correction_and_a_restored_backup(start, tmp_path):
+    hall = start(tmp_path, kind=Hall)
+    hall.ask("arenas", {"boards": 1, "gather_seconds": 0})
+    hall.ask("arena/players", "Heron\nTern")
+    hall.ask("arena/changes", {"do": "start"})
+    wait_for("a game", lambda: hall.ask("arena")["games"])
+
+    def leader_after(change):
+        hall.ask("arena/changes", change)
+        return [row["name"] for row in hall.ask("series")["standings"][:1]]
+
+    result = {"do": "result", "game": 1, "plies": 40}
+    assert leader_after(result | {"result": "1-0"}) == []
+    first = leader_after({"do": "end"})
+    backup = hall.request("GET", "api/v1/hall/backup")[2]
+    assert sorted(first + leader_after(result | {"result": "0-1"})) == ["Heron", "Tern"]
+    hall.ask("hall/backup", backup)
+    assert [hall.ask("series")["standings"][0]["name"]] == first

@@ -24,9 +24,9 @@ test("a damaged store is announced, and a backup from the page brings the event 
 
   hall = await hall.restart(async () => writeFileSync(join(hall.stateDir, "hall.db"), ""));
   await page.goto(`${hall.url}arena`);
-  await page.getByText("The hall's store was damaged: it is empty").waitFor();
+  await page.getByText("The hall’s store was damaged: it is empty").waitFor();
   await page.getByRole("link", { name: "Go to Backup" }).tap();
-  await page.getByRole("alert").getByText("is lost unless you restore a backup: everything").waitFor();
+  await page.getByRole("alert").getByText("is lost, unless you restore a backup: everything").waitFor();
   for (const [file, outcome] of [["README.md", "not a hall's backup"], [await backup.path(), "The backup is restored."]]) {
     await page.locator("#restore input").setInputFiles(file);
     await page.getByRole("button", { name: "Restore", exact: true }).tap();

@@ -1,6 +1,7 @@
 //! The routes for the store as a whole: a backup to download and to restore, and word of damage.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use axum::extract::Request;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
@@ -79,6 +80,7 @@ impl Hall {
         roster.seat_simulated(self.simulated);
         self.room.lock().set_roster(roster, now());
         *self.damage.lock() = None;
+        self.restores.fetch_add(1, Ordering::Relaxed);
         self.event.reload(store)?;
         self.arena.reload(store)
     }

@@ -30,6 +30,7 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -103,6 +104,8 @@ pub struct Hall {
     damage: Shared<Option<String>>,
     /// How many clocks a demo has.
     simulated: u16,
+    /// How often a backup has been restored. It changes only while the store is locked.
+    restores: AtomicU32,
     series: arena::SeriesCache,
     requests: once::RecentRequests,
 }
@@ -157,6 +160,7 @@ impl Hall {
             troubles,
             damage,
             simulated,
+            restores: AtomicU32::new(0),
             series: arena::SeriesCache::default(),
             requests,
         }))

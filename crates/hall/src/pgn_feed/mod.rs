@@ -12,6 +12,7 @@ use std::convert::Infallible;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -58,11 +59,19 @@ impl PgnFiles {
 }
 
 pub async fn run(hall: &Hall, files: &PgnFiles) -> Infallible {
+    loop {
+        run_until_restored(hall, files).await;
+    }
+}
+
+async fn run_until_restored(hall: &Hall, files: &PgnFiles) {
+    let restores = hall.restores.load(Ordering::Relaxed);
+    let is_same_store = || hall.restores.load(Ordering::Relaxed) == restores;
     let stored = hall.store.lock().await.pgn_games();
     let mut merger = Merger::new(stored.unwrap_or_default());
     let (mut input, mut on_air) = (Input::new(files.input.clone()), hall.feed.pgn());
     let (mut unsaved, mut unwritten) = (BTreeMap::new(), false);
-    loop {
+    while is_same_store() {
         let read = block_in_place(|| input.look(now()));
         hall.troubles.note("PGN", read.as_ref().err().map(|error| format!("{error:#}")));
         if let Ok(Some(file)) = read {
@@ -82,6 +91,9 @@ pub async fn run(hall: &Hall, files: &PgnFiles) -> Infallible {
         unsaved.extend(outcome.to_store);
         if !unsaved.is_empty() {
             let mut store = hall.store.lock().await;
+            if !is_same_store() {
+                return;
+            }
             // The store reports its own failures.
             block_in_place(|| store.save_pgn_games(&unsaved)).inspect(|()| unsaved.clear()).ok();
         }

@@ -8,7 +8,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use rusqlite::{Connection, MAIN_DB};
 
-use super::contents::{Contents, Reading};
+use super::contents::{AnswerRows, Contents, Reading};
 use super::{LogLine, Store, files};
 
 /// Unpacked. A season of weekly Arenas is under a tenth of this.
@@ -28,6 +28,7 @@ impl Backup {
         let unpacked = GzDecoder::new(packed).take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes);
         let size = unpacked.map_err(|_| anyhow!("that is not a hall's backup, or not the whole of one"))?;
         ensure!(size as u64 <= LIMIT_MIB << 20, "a backup may unpack to {LIMIT_MIB} MiB at most");
+        ensure!(size > 0, "that backup is empty");
         let mut db = Connection::open_in_memory()?;
         db.deserialize_read_exact(MAIN_DB, &bytes[..], size, true).context("that is not a hall's backup")?;
         Self::of(&db).context("that backup cannot be used")
@@ -49,13 +50,7 @@ impl Store {
         contents.log_in_open_events(line);
         let mut restored = contents.to_database()?;
         // They tell of requests, which restoring does not take back.
-        let mut answers = self.db.prepare("SELECT * FROM answers ORDER BY rowid")?;
-        for row in answers.query_map([], |row| (0..5).map(|column| row.get(column)).collect())? {
-            let row: Vec<rusqlite::types::Value> = row?;
-            restored
-                .execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", rusqlite::params_from_iter(row))?;
-        }
-        drop(answers);
+        AnswerRows::read(&self.db).write(&restored);
         files::write_next(&self.dir, &mut restored)
             .context("the backup has not been restored, as it cannot be stored")?;
         self.db = restored;

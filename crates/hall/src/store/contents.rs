@@ -42,6 +42,32 @@ pub struct Reading {
     pub damage: Option<String>,
     /// What could not be read, in words for an arbiter.
     pub lost: Vec<String>,
+    /// Of damage that was found before, and has not been acknowledged.
+    pub earlier_note: Option<String>,
+    pub answers: AnswerRows,
+}
+
+/// The answers to recent requests. They are no part of a backup, and matter too little to stop anything.
+#[derive(Default)]
+pub struct AnswerRows(Vec<Vec<rusqlite::types::Value>>);
+
+impl AnswerRows {
+    pub fn read(db: &Connection) -> Self {
+        let read = || {
+            let mut query =
+                db.prepare("SELECT request, content, by_arbiter, status, body FROM answers ORDER BY rowid")?;
+            query
+                .query_map([], |row| (0..5).map(|column| row.get(column)).collect())?
+                .collect::<Result<_, _>>()
+        };
+        Self(read().unwrap_or_default())
+    }
+
+    pub fn write(self, db: &Connection) {
+        for row in self.0 {
+            db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", rusqlite::params_from_iter(row)).ok();
+        }
+    }
 }
 
 impl Reading {
@@ -63,7 +89,12 @@ impl Reading {
         }
         ensure!(application == APPLICATION_ID, "it is some other program's database");
         ensure!(version <= VERSION, "it was written by a newer flagfall, and is left untouched");
-        let mut reading = Self { version, ..Self::default() };
+        let earlier_note =
+            db.query_row("SELECT text FROM notes WHERE name = 'damage'", [], |row| row.get(0)).ok();
+        let mut reading = Self { version, earlier_note, answers: AnswerRows::read(db), ..Self::default() };
+        if version != 1 && tables(db).ok() != Some(tables(&Contents::default().to_database()?)?) {
+            reading.damage = Some("its tables are not as they should be".into());
+        }
         reading.read_tables(db)?;
         Ok(reading)
     }
@@ -82,7 +113,17 @@ impl Reading {
             let mut query = db.prepare("SELECT id, kind, opened, name FROM events ORDER BY id")?;
             Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
         };
-        for (id, kind, opened, name) in self.keep("every event and Arena", list())?.unwrap_or_default() {
+        let listed = self.keep("every event and Arena", list())?;
+        // Every event has a log, so that tells of one that has gone from the list.
+        let unlisted =
+            "SELECT count(DISTINCT event) FROM event_log WHERE event NOT IN (SELECT id FROM events)";
+        if let Some(count @ 1..) =
+            listed.as_ref().and_then(|_| db.query_row(unlisted, [], |row| row.get::<_, u32>(0)).ok())
+        {
+            self.damage.get_or_insert_with(|| "its list of events is incomplete".into());
+            self.lost.push(format!("{count} of the events and Arenas"));
+        }
+        for (id, kind, opened, name) in listed.unwrap_or_default() {
             let title = format!("the {kind} “{name}”");
             if let Some(json) = self.keep(&title, read_event(db, self.version, id, &kind))? {
                 let log =
@@ -104,6 +145,12 @@ impl Reading {
             }
         }
     }
+}
+
+fn tables(db: &Connection) -> rusqlite::Result<Vec<Option<String>>> {
+    let mut query =
+        db.prepare("SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' ORDER BY name")?;
+    query.query_map([], |row| row.get(0))?.collect()
 }
 
 /// Whether the file may be sound in spite of this error, and so must not be set aside.

@@ -9,6 +9,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::contents::Reading;
+use super::old_log;
 
 pub const FILE_NAME: &str = "hall.db";
 /// It is whole whenever it exists.
@@ -39,7 +40,9 @@ pub fn read(dir: &Path) -> Result<Option<Reading>> {
         put_next_in_place(dir, &unused_name(dir, "interrupted"))?;
     }
     match fs::metadata(dir.join(FILE_NAME)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            return Ok(any_exists(dir, FILE_NAME).then(|| Reading::of_nothing("it is missing".into())));
+        }
         // SQLite would take it for a new database, and delete any log beside it.
         Ok(file) if file.len() == 0 => return Ok(Some(Reading::of_nothing("it is empty".into()))),
         Ok(file) if file.len() < SMALLEST_PAGE => {
@@ -48,16 +51,38 @@ pub fn read(dir: &Path) -> Result<Option<Reading>> {
         Err(error) => return Err(error.into()),
         Ok(_) => {}
     }
+    let mut reading = Reading::of(&inspect(dir)?)?;
+    if reading.version == 0 {
+        // Only this makes SQLite read a file that is shorter than its header says.
+        let lenient = inspect(dir)?;
+        if lenient.pragma_update(None, "writable_schema", true).is_ok()
+            && let Ok(salvaged) = Reading::of(&lenient)
+        {
+            reading = Reading { damage: reading.damage, ..salvaged };
+        }
+    }
+    if fs::read(dir.join(format!("{FILE_NAME}-wal"))).is_ok_and(|log| old_log::hides_commits(&log)) {
+        reading.damage.get_or_insert_with(|| "its log is spoilt".into());
+        reading.lost.push("the latest changes".into());
+    }
+    Ok(Some(reading))
+}
+
+fn inspect(dir: &Path) -> rusqlite::Result<Connection> {
     let db = connect(dir)?;
     // Format 1 has a log. These keep its index off a disk that may be full, and leave its files as they are.
     db.pragma_update(None, "locking_mode", "exclusive")?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    Reading::of(&db).map(Some)
+    Ok(db)
+}
+
+fn any_exists(dir: &Path, name: &str) -> bool {
+    SUFFIXES.iter().any(|suffix| dir.join(format!("{name}{suffix}")).exists())
 }
 
 pub fn unused_name(dir: &Path, stem: &str) -> PathBuf {
-    let name = |number: u32| dir.join(format!("{stem}-{number}.db"));
-    name((1..u32::MAX).find(|&number| !name(number).exists()).unwrap_or(0))
+    let name = |number: u32| format!("{stem}-{number}.db");
+    dir.join(name((1..u32::MAX).find(|&number| !any_exists(dir, &name(number))).unwrap_or(0)))
 }
 
 /// It is readable by its owner alone, as it holds the clocks' tokens.

@@ -4,6 +4,7 @@ mod backup;
 mod contents;
 mod events;
 mod files;
+mod old_log;
 mod parts;
 mod room;
 mod schema;
@@ -109,25 +110,28 @@ impl Store {
 
 /// The database and, if that is a new one in memory, the name to keep the present file under.
 fn prepare(dir: &Path) -> Result<(Connection, Option<PathBuf>)> {
-    let Some(Reading { contents, version, damage, lost }) = files::read(dir)? else {
+    let Some(Reading { contents, version, damage, lost, earlier_note, answers }) = files::read(dir)? else {
         return Ok((Contents::default().to_database()?, Some(files::unused_name(dir, "interrupted"))));
     };
+    if damage.is_none() && version == schema::VERSION {
+        return Ok((files::open(dir)?, None));
+    }
+    let db = contents.to_database()?;
+    answers.write(&db);
     let Some(damage) = damage else {
-        return Ok(if version == schema::VERSION {
-            (files::open(dir)?, None)
-        } else {
-            (contents.to_database()?, Some(files::unused_name(dir, &format!("format-{version}"))))
-        });
+        return Ok((db, Some(files::unused_name(dir, &format!("format-{version}")))));
     };
-    let (db, kept) = (contents.to_database()?, files::unused_name(dir, "damaged"));
     let loss = if lost.is_empty() {
-        "All of it could be read, but check the latest results".into()
+        "No loss was found, but check the latest results".into()
     } else {
-        format!("This could not be read, and is lost unless you restore a backup: {}", lost.join("; "))
+        format!("What is lost, unless you restore a backup: {}", lost.join("; "))
     };
+    let kept = files::unused_name(dir, "damaged");
     let name = kept.file_name().unwrap_or_default().display();
-    let note = format!("The hall's store was damaged: {damage}. {loss}. The damaged file is kept as {name}.");
+    let note =
+        format!("The hall’s store was damaged: {damage}. {loss}. What was left of it is kept as {name}.");
     tracing::error!("{}", note.escape_debug());
+    let note = earlier_note.map_or(note.clone(), |earlier| format!("{note} Before that: {earlier}"));
     db.execute("INSERT INTO notes VALUES ('damage', ?)", [note])?;
     Ok((db, Some(kept)))
 }

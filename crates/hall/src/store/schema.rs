@@ -1,10 +1,12 @@
-//! The tables. `docs/hall.md` describes them.
+//! The tables.
 
-/// Raise it whenever an older flagfall would misread the store, and teach `Contents::read` the one before.
+/// Raise it whenever an older flagfall would misread the store, and teach `Reading` the one before.
 pub const VERSION: i32 = 2;
 /// "Hall" in ASCII.
 pub const APPLICATION_ID: i32 = 0x4861_6c6c;
 
+/// Their text is part of the format: a store whose tables differ is taken for damaged.
+///
 /// Format 1 had each event whole, as JSON in `events.event`, and neither `answers` nor `notes`.
 pub const TABLES: &str = "
 CREATE TABLE boards (number INTEGER PRIMARY KEY, white TEXT NOT NULL, black TEXT NOT NULL) STRICT;

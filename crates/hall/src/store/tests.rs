@@ -178,3 +178,60 @@ fn a_backup_restores_whole_and_a_bad_one_is_named() {
         assert!(error.to_string().contains("backup"), "case {case}: {error:#}");
     }
 }
+
+fn note_on(dir: &TempDir) -> Option<String> {
+    open(dir.path()).damage().unwrap()
+}
+
+#[test]
+fn a_file_that_is_cut_short_keeps_its_earlier_events() {
+    let (dir, _) = well_used();
+    let bytes = fs::read(dir.path().join(FILE_NAME)).unwrap();
+    fs::write(dir.path().join(FILE_NAME), &bytes[..bytes.len() - 4096]).unwrap();
+    assert!(note_on(&dir).unwrap().contains("the event “Large”"));
+    assert!(open(dir.path()).event::<Arena>(2).unwrap().is_some());
+}
+
+#[test]
+fn each_loss_is_named_until_it_is_acknowledged() {
+    let (dir, _) = well_used();
+    let mut notes = Vec::new();
+    for harm in ["DELETE FROM events WHERE id = 3", "ALTER TABLE answers RENAME by_arbiter TO by_anybody"] {
+        Connection::open(dir.path().join(FILE_NAME)).unwrap().execute_batch(harm).unwrap();
+        notes.push(note_on(&dir).unwrap());
+    }
+    assert!(
+        notes[0].contains("1 of the events")
+            && notes[1].contains("its tables")
+            && notes[1].contains(&notes[0])
+    );
+    fs::remove_file(dir.path().join(FILE_NAME)).unwrap();
+    assert!(note_on(&dir).unwrap().contains("it is missing"));
+}
+
+#[test]
+fn a_damaged_log_of_format_1_is_noticed_and_a_reused_or_torn_one_is_not() {
+    let killed = from_sample(include_str!("../../../../tests/stores/hall-1.sql"));
+    let db = Connection::open(killed.path().join(FILE_NAME)).unwrap();
+    db.pragma_update(None, "journal_mode", "wal").unwrap();
+    for number in 0..50 {
+        db.execute("UPDATE boards SET white = ?", [number.to_string()]).unwrap();
+        // The last twenty then overwrite the first thirty's frames.
+        if number == 29 {
+            db.execute_batch("PRAGMA wal_checkpoint").unwrap();
+        }
+    }
+    let log = fs::read(killed.path().join("hall.db-wal")).unwrap();
+    let is_noticed = |log: &[u8]| {
+        let dir = TempDir::new().unwrap();
+        fs::copy(killed.path().join(FILE_NAME), dir.path().join(FILE_NAME)).unwrap();
+        fs::write(dir.path().join("hall.db-wal"), log).unwrap();
+        note_on(&dir).is_some_and(|note| note.contains("the latest changes"))
+    };
+    assert!(!is_noticed(&log) && !is_noticed(&log[..30_000]));
+    for at in [0, 20, 40, 3000, 33_000] {
+        let mut damaged = log.clone();
+        damaged[at] ^= 0x10;
+        assert!(is_noticed(&damaged), "byte {at}");
+    }
+}
