@@ -83,8 +83,17 @@ paths:
     get:
       tags:
       - hall
-      summary: The present Arena
+      summary: An Arena
       description: It needs the token if there is a broadcast delay.
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: With its standings
@@ -113,6 +122,14 @@ paths:
         required: true
         schema:
           type: string
+      - name: id
+        in: query
+        description: By default, the open one.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: With no board
@@ -133,6 +150,15 @@ paths:
       tags:
       - hall
       summary: The Arena's log
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: Oldest first
@@ -153,6 +179,22 @@ paths:
       - hall
       summary: Change the Arena
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: version
+        in: query
+        description: The version that this is based on. If what it touches has changed since, it is refused as `changed`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -191,6 +233,15 @@ paths:
       tags:
       - hall
       summary: The games that count
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: CSV for `flagfall arena standings`
@@ -248,6 +299,15 @@ paths:
       tags:
       - hall
       summary: A player's own place
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: With their latest game
@@ -268,6 +328,14 @@ paths:
       - hall
       summary: Pause, or be back
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -301,12 +369,61 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - key: []
+  /api/v1/arena/patch:
+    get:
+      tags:
+      - hall
+      summary: What has changed in the Arena
+      description: |-
+        What it patches is the Arena with its standings in the order of the players' numbers. It needs the token if there
+        is a broadcast delay.
+      parameters:
+      - name: id
+        in: query
+        description: By default, the open one.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: since
+        in: query
+        description: The version that the asker has. With none, or one that is too old, the patch replaces everything.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: Up to its present version
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Patch'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
   /api/v1/arena/players:
     post:
       tags:
       - hall
       summary: Add a list of players
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -345,6 +462,15 @@ paths:
       tags:
       - hall
       summary: The standings as a file
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: CSV for `flagfall series`
@@ -364,7 +490,16 @@ paths:
     get:
       tags:
       - hall
-      summary: The boards whose clocks cannot be used or set
+      summary: The Arena's boards that need an arbiter
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: By board
@@ -386,6 +521,15 @@ paths:
       - hall
       summary: Whether the Arena has changed
       description: It needs the token if there is a broadcast delay.
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: Its version
@@ -426,6 +570,7 @@ paths:
       tags:
       - hall
       summary: Create an Arena
+      description: It becomes the open one. It is refused while another is on that has any of its boards.
       parameters:
       - name: Idempotency-Key
         in: header
@@ -460,11 +605,51 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/arenas/{id}/close:
+    post:
+      tags:
+      - hall
+      summary: Close an Arena, which frees its boards
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/arenas/{id}/open:
     post:
       tags:
       - hall
-      summary: Make an earlier Arena the present one
+      summary: Make an Arena the open one, even if it was closed
       parameters:
       - name: id
         in: path
@@ -1042,8 +1227,17 @@ paths:
     get:
       tags:
       - hall
-      summary: The present event
+      summary: An event
       description: It needs the token if there is a broadcast delay.
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: With its standings
@@ -1072,9 +1266,17 @@ paths:
         required: true
         schema:
           type: string
+      - name: id
+        in: query
+        description: By default, the open one.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
-          description: From board 1
+          description: In the order of the boards
           content:
             application/json:
               schema:
@@ -1092,6 +1294,15 @@ paths:
       tags:
       - hall
       summary: The event's log
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: Oldest first
@@ -1112,6 +1323,22 @@ paths:
       - hall
       summary: Change the event
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: version
+        in: query
+        description: The version that this is based on. If what it touches has changed since, it is refused as `changed`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -1151,6 +1378,22 @@ paths:
       - hall
       summary: Set, start or pause the round's clocks
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: version
+        in: query
+        description: The version that this is based on. If what it touches has changed since, it is refused as `changed`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -1190,6 +1433,22 @@ paths:
       - hall
       summary: Pair the next round, from the TRF in the body or, with none, by the event's system
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: version
+        in: query
+        description: The version that this is based on. If what it touches has changed since, it is refused as `changed`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -1224,6 +1483,47 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/event/patch:
+    get:
+      tags:
+      - hall
+      summary: What has changed in the event
+      description: |-
+        What it patches is the event with its standings in the order of the players' numbers. It needs the token if there
+        is a broadcast delay.
+      parameters:
+      - name: id
+        in: query
+        description: By default, the open one.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: since
+        in: query
+        description: The version that the asker has. With none, or one that is too old, the patch replaces everything.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: Up to its present version
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Patch'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - {}
+      - token: []
   /api/v1/event/players/{number}:
     get:
       tags:
@@ -1233,6 +1533,22 @@ paths:
       - name: number
         in: path
         required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: version
+        in: query
+        description: The version that this is based on. If what it touches has changed since, it is refused as `changed`.
+        required: false
         schema:
           type: integer
           format: int32
@@ -1258,6 +1574,14 @@ paths:
       - hall
       summary: Swiss-Manager's results file
       parameters:
+      - name: id
+        in: query
+        description: By default, the open event.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: round
         in: query
         description: Only this round.
@@ -1287,6 +1611,14 @@ paths:
       - hall
       summary: The report
       parameters:
+      - name: id
+        in: query
+        description: By default, the open event.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: for_pairing
         in: query
         description: With who sits out the next round.
@@ -1308,12 +1640,50 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/event/troubles:
+    get:
+      tags:
+      - hall
+      summary: The event's boards that need an arbiter
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: By board
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BoardProblems'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/event/version:
     get:
       tags:
       - hall
       summary: Whether the event has changed
       description: It needs the token if there is a broadcast delay.
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: Its version
@@ -1354,7 +1724,7 @@ paths:
       tags:
       - hall
       summary: Create an event from a list of players or a TRF
-      description: A TRF's own settings stand, and those of the query add what it lacks.
+      description: It becomes the open one, and the others run on. A TRF's own settings stand, and those of the query add what it lacks.
       parameters:
       - name: settings
         in: query
@@ -1396,11 +1766,51 @@ paths:
                 $ref: '#/components/schemas/ErrorReply'
       security:
       - token: []
+  /api/v1/events/{id}/close:
+    post:
+      tags:
+      - hall
+      summary: Close an event, which frees its boards
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Logged'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
   /api/v1/events/{id}/open:
     post:
       tags:
       - hall
-      summary: Make an earlier event the present one
+      summary: Make an event the open one, even if it was closed
       parameters:
       - name: id
         in: path
@@ -1894,6 +2304,15 @@ paths:
       tags:
       - hall
       summary: A player's own game
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       responses:
         '200':
           description: In the present round
@@ -1914,6 +2333,22 @@ paths:
       - hall
       summary: Claim, object or check in
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: version
+        in: query
+        description: The version that this is based on. If what it touches has changed since, it is refused as `changed`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -1978,6 +2413,22 @@ paths:
       - hall
       summary: Sign a phone in as one of the two at a board
       parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: version
+        in: query
+        description: The version that this is based on. If what it touches has changed since, it is refused as `changed`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: Idempotency-Key
         in: header
         description: A repeat gets the first answer, and is not carried out
@@ -2061,6 +2512,24 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/State'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+  /api/v1/time:
+    get:
+      tags:
+      - clock
+      summary: The clock's own time, for `start-at`
+      responses:
+        '200':
+          description: At this instant
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClockTime'
         default:
           description: Why it was not done. http.md lists the statuses
           content:
@@ -2174,6 +2643,15 @@ components:
             type: string
             enum:
             - end
+      - type: object
+        description: It is refused once the Arena has started.
+        required:
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - call-off
       - type: object
         required:
         - name
@@ -2297,6 +2775,37 @@ components:
             - boolean
             - 'null'
       - type: object
+        description: The same with no result, for a game that has ended or has not.
+        required:
+        - game
+        - do
+        properties:
+          black_berserk:
+            type:
+            - boolean
+            - 'null'
+          do:
+            type: string
+            enum:
+            - particulars
+          game:
+            type: integer
+            minimum: 0
+          late:
+            type:
+            - boolean
+            - 'null'
+          plies:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            minimum: 0
+          white_berserk:
+            type:
+            - boolean
+            - 'null'
+      - type: object
         required:
         - game
         - do
@@ -2305,6 +2814,19 @@ components:
             type: string
             enum:
             - cancel
+          game:
+            type: integer
+            minimum: 0
+      - type: object
+        description: Puts back what the arbiter's last entry for that game replaced.
+        required:
+        - game
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - undo
           game:
             type: integer
             minimum: 0
@@ -2336,6 +2858,23 @@ components:
             - board
           open:
             type: boolean
+      - type: object
+        description: Whether the hall is to leave that board's clock alone, and give it games whatever that does.
+        required:
+        - board
+        - by_hand
+        - do
+        properties:
+          board:
+            type: integer
+            format: int32
+            minimum: 0
+          by_hand:
+            type: boolean
+          do:
+            type: string
+            enum:
+            - by-hand
       description: A change to an Arena. What a result leaves out comes from the clock, or stays as it was.
     ArenaGameView:
       type: object
@@ -2351,6 +2890,7 @@ components:
       - white_berserk
       - black_berserk
       - late
+      - can_undo
       properties:
         black:
           type: integer
@@ -2362,6 +2902,8 @@ components:
           type: integer
           format: int32
           minimum: 0
+        can_undo:
+          type: boolean
         ended_ms:
           type:
           - integer
@@ -2438,13 +2980,19 @@ components:
         boards:
           type: integer
           format: int32
-          description: Numbered from 1.
+          description: How many there are.
           default: 10
           minimum: 0
         control:
           type: string
           description: In the canonical notation.
           default: 3m+2s
+        first_board:
+          type: integer
+          format: int32
+          description: The hall's number for the first of them.
+          default: 1
+          minimum: 0
         first_move_seconds:
           type: integer
           format: int32
@@ -2477,6 +3025,7 @@ components:
         series_rules:
           $ref: '#/components/schemas/SeriesRules'
           default:
+            aliases: {}
             best: 24
             points:
             - 30
@@ -2494,6 +3043,14 @@ components:
             - 3
             - 2
             - 1
+        trial:
+          type: boolean
+          description: Whether it is kept out of its series.
+          default: false
+        white_side:
+          $ref: '#/components/schemas/Side'
+          description: The side of each clock that is White's, as seen from its front.
+          default: left
       additionalProperties: false
     ArenaStanding:
       type: object
@@ -2566,10 +3123,18 @@ components:
       - settings
       - times
       - closed_boards
+      - by_hand
       - players
       - games
       - standings
       properties:
+        by_hand:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: The boards whose clocks the hall leaves alone.
         closed_boards:
           type: array
           items:
@@ -2638,7 +3203,23 @@ components:
         problems:
           type: array
           items:
-            $ref: '#/components/schemas/BoardProblem'
+            $ref: '#/components/schemas/BoardTrouble'
+    BoardTrouble:
+      type: object
+      required:
+      - board
+      - problem
+      - code
+      properties:
+        board:
+          type: integer
+          format: int32
+          minimum: 0
+        code:
+          type: string
+          description: The same for programs, such as `silent` or `sides-swapped`. Later versions may add words.
+        problem:
+          type: string
     Boards:
       type: object
       description: Rows that have changed.
@@ -2730,6 +3311,17 @@ components:
       - paused
       - frozen
       - over
+    ClockTime:
+      type: object
+      description: The reply to `GET /api/v1/time`.
+      required:
+      - time_ms
+      properties:
+        time_ms:
+          type: integer
+          format: int64
+          description: From about when its computer booted. Setting the time of day does not change it.
+          minimum: 0
     ClockToken:
       type: object
       required:
@@ -2789,6 +3381,7 @@ components:
       - withdrawn
       - unsure
       - changed
+      - out-of-time
       - refused
     Color:
       type: string
@@ -2969,9 +3562,7 @@ components:
           person:
             $ref: '#/components/schemas/Person'
           player:
-            type: integer
-            format: int32
-            minimum: 0
+            $ref: '#/components/schemas/PlayerRef'
       - type: object
         required:
         - player
@@ -2982,9 +3573,7 @@ components:
             enum:
             - remove-player
           player:
-            type: integer
-            format: int32
-            minimum: 0
+            $ref: '#/components/schemas/PlayerRef'
       - type: object
         required:
         - player
@@ -2995,9 +3584,7 @@ components:
             enum:
             - withdraw
           player:
-            type: integer
-            format: int32
-            minimum: 0
+            $ref: '#/components/schemas/PlayerRef'
       - type: object
         required:
         - player
@@ -3008,9 +3595,7 @@ components:
             enum:
             - reinstate
           player:
-            type: integer
-            format: int32
-            minimum: 0
+            $ref: '#/components/schemas/PlayerRef'
       - type: object
         description: '`None` takes the request back.'
         required:
@@ -3027,9 +3612,7 @@ components:
             enum:
             - bye
           player:
-            type: integer
-            format: int32
-            minimum: 0
+            $ref: '#/components/schemas/PlayerRef'
           round:
             type: integer
             format: int32
@@ -3060,8 +3643,46 @@ components:
             description: White's and Black's numbers, in case the round has been paired again since the arbiter looked.
           result:
             oneOf:
-            - $ref: '#/components/schemas/Score'
+            - $ref: '#/components/schemas/EventResult'
             - type: 'null'
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: Puts back what the arbiter's last `result` for that game replaced.
+        required:
+        - round
+        - board
+        - do
+        properties:
+          board:
+            type: integer
+            format: int32
+            minimum: 0
+          do:
+            type: string
+            enum:
+            - undo
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: The game goes on, and there can be no other claim in it.
+        required:
+        - round
+        - board
+        - do
+        properties:
+          board:
+            type: integer
+            format: int32
+            minimum: 0
+          do:
+            type: string
+            enum:
+            - reject-claim
           round:
             type: integer
             format: int32
@@ -3081,6 +3702,111 @@ components:
             format: int32
             minimum: 0
       - type: object
+        description: Adds that round with no engine, by pairing neighbours in the standings. Put it right with `pair` and `swap`.
+        required:
+        - round
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - pair-by-hand
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: Has these two meet in that round. Their opponents so far meet each other.
+        required:
+        - round
+        - white
+        - black
+        - do
+        properties:
+          black:
+            $ref: '#/components/schemas/PlayerRef'
+          do:
+            type: string
+            enum:
+            - pair
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+          white:
+            $ref: '#/components/schemas/PlayerRef'
+      - type: object
+        description: 'Has these two change places in that round: boards, colors or a bye.'
+        required:
+        - round
+        - players
+        - do
+        properties:
+          do:
+            type: string
+            enum:
+            - swap
+          players:
+            type: array
+            items:
+              $ref: '#/components/schemas/PlayerRef'
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+      - type: object
+        description: Whether the Swiss engine must not pair these two.
+        required:
+        - players
+        - apart
+        - do
+        properties:
+          apart:
+            type: boolean
+          do:
+            type: string
+            enum:
+            - keep-apart
+          players:
+            type: array
+            items:
+              $ref: '#/components/schemas/PlayerRef'
+      - type: object
+        description: '`None` lets the player move again.'
+        required:
+        - player
+        - do
+        properties:
+          board:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            minimum: 0
+          do:
+            type: string
+            enum:
+            - fix-board
+          player:
+            $ref: '#/components/schemas/PlayerRef'
+      - type: object
+        description: Whether the hall is to leave that board's clock alone.
+        required:
+        - board
+        - by_hand
+        - do
+        properties:
+          board:
+            type: integer
+            format: int32
+            minimum: 0
+          by_hand:
+            type: boolean
+          do:
+            type: string
+            enum:
+            - by-hand
+      - type: object
         description: Lets another phone speak for that player.
         required:
         - player
@@ -3091,9 +3817,7 @@ components:
             enum:
             - release-phone
           player:
-            type: integer
-            format: int32
-            minimum: 0
+            $ref: '#/components/schemas/PlayerRef'
       description: An arbiter's change to an event.
     EventGameView:
       type: object
@@ -3103,6 +3827,8 @@ components:
       - black
       - disputed
       - on_clock
+      - moved
+      - can_undo
       properties:
         black:
           type: integer
@@ -3112,6 +3838,8 @@ components:
           type: integer
           format: int32
           minimum: 0
+        can_undo:
+          type: boolean
         claimed_by:
           type:
           - integer
@@ -3124,11 +3852,16 @@ components:
           - type: 'null'
         disputed:
           type: boolean
+        moved:
+          type: array
+          items:
+            type: boolean
+          description: Whether White and Black have been seen to press the clock.
         on_clock:
           type: boolean
         result:
           oneOf:
-          - $ref: '#/components/schemas/Score'
+          - $ref: '#/components/schemas/EventResult'
           - type: 'null'
         white:
           type: integer
@@ -3147,6 +3880,7 @@ components:
     EventPlayerView:
       type: object
       required:
+      - id
       - number
       - name
       - title
@@ -3158,8 +3892,19 @@ components:
       properties:
         federation:
           type: string
+        fixed_board:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
         has_phone:
           type: boolean
+        id:
+          type: integer
+          format: int32
+          description: Unlike the number, it never changes.
+          minimum: 0
         name:
           type: string
         number:
@@ -3182,6 +3927,18 @@ components:
             type: string
         title:
           type: string
+    EventResult:
+      type: string
+      enum:
+      - 1-0
+      - 0-1
+      - 1/2
+      - +/-
+      - -/+
+      - -/-
+      - 0-0
+      - 1/2-0
+      - 0-1/2
     EventSettings:
       type: object
       properties:
@@ -3201,7 +3958,7 @@ components:
           default: ''
         cut1_first:
           type: boolean
-          description: Whether Buchholz cut-1 comes before Buchholz.
+          description: Whether Buchholz cut-1 comes before Buchholz, unless `tie_breaks` are given.
           default: false
         default_minutes:
           type: integer
@@ -3217,6 +3974,12 @@ components:
         federation:
           type: string
           default: ''
+        first_board:
+          type: integer
+          format: int32
+          description: The hall's number for its top board. 0 means 1.
+          default: 0
+          minimum: 0
         keep_absentees:
           type: boolean
           description: Whether a player who loses by forfeit is still paired.
@@ -3238,6 +4001,17 @@ components:
         system:
           $ref: '#/components/schemas/System'
           default: swiss
+        tie_breaks:
+          type: string
+          description: Their names in order, separated by commas. If empty, the system's usual ones.
+          default: ''
+          example: direct-encounter,buchholz-cut1,wins
+        white_side:
+          oneOf:
+          - $ref: '#/components/schemas/Side'
+            description: The side of every clock that is White's, as seen from its front. With none, each clock keeps its own.
+          - type: 'null'
+          default: null
       additionalProperties: false
     EventView:
       type: object
@@ -3247,14 +4021,39 @@ components:
       - settings
       - rounds_planned
       - rounds_counted
+      - tie_breaks
+      - kept_apart
+      - by_hand
       - players
       - rounds
       - standings
       properties:
+        by_hand:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: The boards whose clocks the hall leaves alone.
+        default_time_ends_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: When the last round's default time ends, in Unix time.
         id:
           type: integer
           format: int32
           minimum: 0
+        kept_apart:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+              minimum: 0
+          description: The numbers of players who are not to meet.
         players:
           type: array
           items:
@@ -3276,6 +4075,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Standing'
+        tie_breaks:
+          type: array
+          items:
+            $ref: '#/components/schemas/TieBreak'
+          description: Those that are in use, in order.
         version:
           type: integer
           format: int32
@@ -3563,11 +4367,17 @@ components:
       properties:
         code:
           type: string
+        key:
+          type:
+          - string
+          - 'null'
+          description: One that the phone has made, of 32 to 64 random hexadecimal digits. It can then ask again.
         name:
           type: string
         rating:
           type: integer
           format: int32
+          description: It replaces a listed player's, unless it is 0.
           minimum: 0
       additionalProperties: false
     ListedEvent:
@@ -3575,13 +4385,28 @@ components:
       required:
       - id
       - name
+      - closed
+      - running
       properties:
+        closed:
+          type: boolean
+          description: It must be opened before it can be read or changed.
         id:
           type: integer
           format: int32
           minimum: 0
+        last_board:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The highest board that it needs, if it is running.
+          minimum: 0
         name:
           type: string
+        running:
+          type: boolean
+          description: Whether it is not closed, and has something left to play.
     LiveChessMessage:
       type: object
       required:
@@ -3630,9 +4455,22 @@ components:
       required:
       - logged
       properties:
+        id:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The event's or Arena's id, and its version after the change. Both are null if it has been closed.
+          minimum: 0
         logged:
           type: string
           description: What the log says of the change.
+        version:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
     NetworkChoice:
       type: object
       properties:
@@ -3704,6 +4542,7 @@ components:
       - color
       - opponent
       - late
+      - needs_arbiter
       properties:
         board:
           type: integer
@@ -3718,11 +4557,19 @@ components:
           - integer
           - 'null'
           format: int64
+        needs_arbiter:
+          type: boolean
+          description: Whether the hall will not take the result from the clock, so that the players must tell the arbiter.
         opponent:
           type: string
         result:
           oneOf:
           - $ref: '#/components/schemas/Score'
+          - type: 'null'
+        side:
+          oneOf:
+          - $ref: '#/components/schemas/Side'
+            description: The player's side of the clock, as seen from its front. Null if the game is not on a clock of the hall's.
           - type: 'null'
     OwnGame:
       type: object
@@ -3740,6 +4587,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/ClaimStatus'
           - type: 'null'
+        claim_obstacle:
+          type:
+          - string
+          - 'null'
+          description: Why no claim can be made or stand now, though the default time has passed.
         claim_stands_in_ms:
           type:
           - integer
@@ -3759,11 +4611,12 @@ components:
           type: string
         result:
           oneOf:
-          - $ref: '#/components/schemas/Score'
+          - $ref: '#/components/schemas/EventResult'
           - type: 'null'
     OwnPlace:
       type: object
       required:
+      - id
       - arena
       - now_ms
       - times
@@ -3778,6 +4631,11 @@ components:
           - $ref: '#/components/schemas/OwnArenaGame'
             description: The latest.
           - type: 'null'
+        id:
+          type: integer
+          format: int32
+          description: The Arena's.
+          minimum: 0
         now_ms:
           type: integer
           format: int64
@@ -3798,6 +4656,8 @@ components:
     OwnRound:
       type: object
       required:
+      - id
+      - version
       - event
       - name
       - round
@@ -3808,9 +4668,18 @@ components:
           oneOf:
           - $ref: '#/components/schemas/OwnGame'
           - type: 'null'
+        id:
+          type: integer
+          format: int32
+          description: The event's, for an action to name.
+          minimum: 0
         name:
           type: string
         round:
+          type: integer
+          format: int32
+          minimum: 0
+        version:
           type: integer
           format: int32
           minimum: 0
@@ -3851,6 +4720,13 @@ components:
           - string
           - 'null'
       additionalProperties: false
+    Patch:
+      type: object
+      required:
+      - patch
+      properties:
+        patch:
+          description: An object patches the members that it names, of an object or a list. A list holds a new value. Anything else is one.
     Person:
       type: object
       properties:
@@ -3940,6 +4816,20 @@ components:
         present:
           type: boolean
           description: Whether the player has arrived or moved.
+    PlayerRef:
+      oneOf:
+      - type: integer
+        format: int32
+        minimum: 0
+      - type: object
+        required:
+        - id
+        properties:
+          id:
+            type: integer
+            format: int32
+            minimum: 0
+      description: A player's pairing number, or their id, which renumbering does not change.
     PlayerState:
       allOf:
       - $ref: '#/components/schemas/PlayerExtras'
@@ -4032,31 +4922,19 @@ components:
           description: How long that player's clock ran for it.
           minimum: 0
     RoundCommand:
-      oneOf:
-      - type: object
-        required:
-        - do
-        properties:
-          do:
-            type: string
-            enum:
-            - set
-      - type: object
-        required:
-        - do
-        properties:
-          do:
-            type: string
-            enum:
-            - start
-      - type: object
-        required:
-        - do
-        properties:
-          do:
-            type: string
-            enum:
-            - pause
+      type: object
+      required:
+      - do
+      properties:
+        board:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Only this one. `set` then begins its game again, and `start` resumes it even if it was paused on purpose.
+          minimum: 0
+        do:
+          $ref: '#/components/schemas/RoundTask'
     RoundReport:
       type: object
       required:
@@ -4080,8 +4958,14 @@ components:
           description: In Unix time.
         without_clock:
           type: integer
-          description: How many games are on boards with no clock in the hall.
+          description: How many games are on boards with no clock in the hall, or are run by hand.
           minimum: 0
+    RoundTask:
+      type: string
+      enum:
+      - set
+      - start
+      - pause
     RoundView:
       type: object
       required:
@@ -4230,6 +5114,9 @@ components:
     Seated:
       type: object
       required:
+      - id
+      - version
+      - event
       - board
       - white
       - black
@@ -4237,6 +5124,17 @@ components:
         black:
           type: string
         board:
+          type: integer
+          format: int32
+          minimum: 0
+        event:
+          type: string
+        id:
+          type: integer
+          format: int32
+          description: The event's, for the sign-in to name.
+          minimum: 0
+        version:
           type: integer
           format: int32
           minimum: 0
@@ -4269,6 +5167,14 @@ components:
     SeriesRules:
       type: object
       properties:
+        aliases:
+          type: object
+          description: For each other name of a player, such as one on Lichess, the name to count it under.
+          default: {}
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
         best:
           type: integer
           description: How many of a player's events count.
@@ -4280,7 +5186,7 @@ components:
             type: integer
             format: int32
             minimum: 0
-          description: The points for each place. Later places get the last of them .
+          description: The points for each place. Later places get the last of them.
           default:
           - 30
           - 24
@@ -4345,6 +5251,11 @@ components:
           type: string
         color:
           $ref: '#/components/schemas/Color'
+        key:
+          type:
+          - string
+          - 'null'
+          description: One that the phone has made, of 32 to 64 random hexadecimal digits. It can then ask again.
       additionalProperties: false
     Standing:
       type: object
@@ -4359,6 +5270,9 @@ components:
       - buchholz
       - buchholz_cut1
       - sonneborn_berger
+      - direct_encounter
+      - wins
+      - games_won
       - colors
       - rounds
       properties:
@@ -4371,8 +5285,17 @@ components:
         colors:
           type: string
           description: '`W`, `B`, or `-` for a round with no game played.'
+        direct_encounter:
+          type: integer
+          description: The place among those who were tied when direct encounter was applied. 0 if it parted none of them, or is not used.
+          minimum: 0
         federation:
           type: string
+        games_won:
+          type: integer
+          format: int32
+          description: Over the board.
+          minimum: 0
         name:
           type: string
         number:
@@ -4400,6 +5323,11 @@ components:
           format: double
         title:
           type: string
+        wins:
+          type: integer
+          format: int32
+          description: Rounds with a whole point, played or not.
+          minimum: 0
     State:
       allOf:
       - $ref: '#/components/schemas/StateExtras'
@@ -4587,6 +5515,15 @@ components:
       enum:
       - swiss
       - round-robin
+    TieBreak:
+      type: string
+      enum:
+      - buchholz
+      - buchholz-cut1
+      - sonneborn-berger
+      - direct-encounter
+      - wins
+      - games-won
     Transport:
       type: string
       description: How a clock is reached. Its id begins with that.
@@ -4624,7 +5561,7 @@ components:
           - integer
           - 'null'
           format: int32
-          description: Differs after every change. Null if none is open.
+          description: Rises with every change. Null if none is open.
           minimum: 0
   securitySchemes:
     key:

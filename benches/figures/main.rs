@@ -7,6 +7,7 @@
 mod accuracy;
 mod bare;
 mod bluetooth;
+mod common_start;
 mod files;
 mod games;
 mod hall;
@@ -18,7 +19,7 @@ mod viewers;
 
 use std::process::ExitCode;
 
-const BENCHMARKS: [(&str, fn()); 10] = [
+const BENCHMARKS: [(&str, fn()); 11] = [
     ("accuracy", accuracy::run),
     ("viewers", viewers::run),
     ("bluetooth", bluetooth::run),
@@ -27,6 +28,7 @@ const BENCHMARKS: [(&str, fn()); 10] = [
     ("games", games::in_a_row),
     ("hall", hall::run),
     ("results", results::run),
+    ("together", common_start::run),
     ("files", files::run),
     ("pairing", pairing::run),
 ];

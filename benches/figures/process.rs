@@ -57,7 +57,7 @@ pub fn given_plan() -> Vec<Duration> {
 pub struct Server {
     child: Child,
     pub address: SocketAddr,
-    token: String,
+    pub token: String,
 }
 
 impl Server {

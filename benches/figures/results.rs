@@ -1,4 +1,4 @@
-//! What one result costs a hall: the bytes that it writes, and its wait behind requests for the series.
+//! What one result costs a hall: the bytes that it writes and sends a projector, and its wait behind requests for the series.
 
 use std::fmt::Write;
 use std::sync::Barrier;
@@ -22,6 +22,7 @@ pub fn run() {
         "written for a result: {small} bytes with 60 players, {large} with 2,000: {:.1}×",
         large as f64 / small as f64
     );
+    sent_to_a_projector();
     behind_the_series();
 }
 
@@ -61,6 +62,47 @@ fn bytes_for_a_result(players: u32) -> u64 {
         enter_result(&mut client, board, "1-0");
     }
     (hall.bytes_written() - before) / u64::from(RESULTS)
+}
+
+/// As a browser asks. Returns the bytes of the body on the wire.
+fn packed_size(hall: &Server, route: &str) -> usize {
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let reply =
+        agent.get(format!("http://{}/api/v1/{route}", hall.address)).header("Accept-Encoding", "gzip").call();
+    reply.unwrap().body_mut().read_to_vec().unwrap().len()
+}
+
+/// For every result of the last of nine rounds, when the tie-breaks are at their longest.
+fn sent_to_a_projector() {
+    let (dir, mut random) = (TempDir::new().unwrap(), fastrand::Rng::with_seed(1));
+    let hall = start(&dir);
+    let names: Vec<_> =
+        (1..=600).map(|number| format!("Player {number},{}", random.u32(1000..2600))).collect();
+    hall.client(1).ask("POST", "events?rounds=9", &format!("Name,Rating\n{}", names.join("\n")));
+    let mut sizes = Vec::new();
+    for round in 1..=9 {
+        hall.client(1).ask(
+            "POST",
+            "event/changes",
+            &json!({ "do": "pair-by-hand", "round": round }).to_string(),
+        );
+        let mut boards: Vec<u32> = (1..=300).collect();
+        random.shuffle(&mut boards);
+        packed_size(&hall, "event/patch");
+        for board in boards {
+            let since = hall.get("event/version")["version"].clone();
+            let result = random.choice(["1-0", "1/2", "0-1"]);
+            let change = json!({ "do": "result", "round": round, "board": board, "result": result });
+            hall.client(1).ask("POST", "event/changes", &change.to_string());
+            sizes.extend((round == 9).then(|| packed_size(&hall, &format!("event/patch?since={since}"))));
+        }
+    }
+    let (first, whole) = (sizes[0], hall.client(1).ask("GET", "event", "").len());
+    let (median, most) = (percentile(&mut sizes, 50), percentile(&mut sizes, 100));
+    println!(
+        "sent to a projector for a result, 600 players: median {median} bytes, most {most}, the round's first {first}"
+    );
+    println!("the whole event: {whole} bytes, or {} with gzip", packed_size(&hall, "event"));
 }
 
 fn play_arena(hall: &Server, client: &mut Client) {

@@ -1,6 +1,6 @@
 //! `flagfall series`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{Write, stderr, stdout};
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
@@ -35,11 +35,25 @@ pub struct Arguments {
     /// How many of a player's events count
     #[arg(long, value_name = "COUNT", default_value_t = SeriesRules::default().best, value_parser = super::number::<usize>)]
     best: usize,
+    /// Count one name as another, such as a Lichess name as a club's. Give it once for each
+    #[arg(long, value_name = "OTHER=NAME", value_parser = alias)]
+    alias: Vec<(String, String)>,
 }
 
-pub fn run(Arguments { files, json, csv, html, title, points, best }: Arguments) -> Result<(), Failure> {
+fn alias(text: &str) -> Result<(String, String), &'static str> {
+    let (other, name) = text.split_once('=').ok_or("give the two names as OTHER=NAME")?;
+    Ok((other.into(), name.into()))
+}
+
+pub fn run(
+    Arguments { files, json, csv, html, title, points, best, alias }: Arguments,
+) -> Result<(), Failure> {
     let wrong = |problem: String| Failure::BadInput(anyhow!(problem));
-    let rules = SeriesRules { points, best }.checked().map_err(wrong)?;
+    let aliases: BTreeMap<_, _> = alias.iter().cloned().collect();
+    if let Some((other, _)) = alias.iter().find(|(other, name)| aliases[other] != *name) {
+        return Err(wrong(format!("the other name {other} is given twice")));
+    }
+    let rules = SeriesRules { points, best, aliases }.checked().map_err(wrong)?;
     if files.len() > MOST_EVENTS {
         return Err(wrong(format!("a series has {MOST_EVENTS} events at most")));
     }

@@ -11,7 +11,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use flagfall_engine::{CommandError, Control};
 use flagfall_panel::{Intent, MeantFor, RequestId, Sender};
-use flagfall_protocol::{History, Pace};
+use flagfall_protocol::{ClockTime, History, Pace};
 use flagfall_serve::http::{ApiError, IdempotencyKey, READABLE_ANYWHERE, read_text};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -24,6 +24,7 @@ pub fn routes() -> Router<App> {
         .route("/api/v1/clock", get(identity::introduce))
         .route("/api/v1/identify", post(identity::identify))
         .route("/api/v1/state", get(state))
+        .route("/api/v1/time", get(time))
         .route("/api/v1/history", get(history))
         .route("/api/v1/ws", get(viewers::subscribe))
         .route("/api/v1/control", get(explain))
@@ -63,6 +64,15 @@ pub fn once(
 )]
 async fn state(State(app): State<App>) -> impl IntoResponse {
     (READABLE_ANYWHERE, Json(app.clock.current().state()))
+}
+
+/// The clock's own time, for `start-at`
+#[utoipa::path(
+    get, path = "/api/v1/time",
+    responses((status = OK, description = "At this instant", body = ClockTime)),
+)]
+async fn time() -> impl IntoResponse {
+    (READABLE_ANYWHERE, Json(ClockTime::new(flagfall_serve::time::now_ms())))
 }
 
 /// The game's presses

@@ -71,6 +71,7 @@ pub fn routes(clock: Handle, tokens: Tokens, port: u16, archive: Archive) -> Rou
     identity::introduce,
     identity::identify,
     api::state,
+    api::time,
     viewers::subscribe,
     api::history,
     api::explain,

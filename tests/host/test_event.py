@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import os
 import random
 import socket
 import socketserver
@@ -17,10 +18,11 @@ import pytest
 from conftest import BINARY, Hall, sh, wait_for
 
 RESULTS = ["1-0"] * 4 + ["0-1"] * 4 + ["1/2"] * 3 + ["+/-", "-/+", "-/-"]
-CODES = {"1-0": "10", "0-1": "01", "1/2": "==", "+/-": "+-", "-/+": "-+", "-/-": "--"}
+PENALTIES = {"0-0": "00", "1/2-0": "=0", "0-1/2": "0="}
+CODES = PENALTIES | {"1-0": "10", "0-1": "01", "1/2": "==", "+/-": "+-", "-/+": "-+", "-/-": "--"}
 
 
-def judged(path, system="-s"):
+def judged(path, system="-s", tie_breaks=("BH", "BH/C1", "SB")):
     table = sh(
         sys.executable,
         "-m",
@@ -33,9 +35,7 @@ def judged(path, system="-s"):
         "-dT",
         "-t",
         "PTS",
-        "BH",
-        "BH/C1",
-        "SB",
+        *tie_breaks,
     )
     return {int(row[0]): [float(cell) for cell in row[1:]] for row in map(str.split, table.splitlines()[1:]) if row}
 
@@ -78,7 +78,7 @@ def random_trf(seed):
             if black := next((other for other in waiting if frozenset((white, other)) not in met), None):
                 waiting.remove(black)
                 met.add(frozenset((white, black)))
-                own, other = CODES[chance.choice(RESULTS)]
+                own, other = CODES[chance.choice(RESULTS * 3 + list(PENALTIES))]
                 cells[white].append(f"{black:4} w {own}")
                 cells[black].append(f"{white:4} b {other}")
             else:
@@ -104,6 +104,71 @@ def test_a_hundred_random_events_with_forfeits_agree_with_gacrux_under_both_edit
             assert by_number(json.loads(sh(BINARY, "trf", "standings", "--json", path))) == theirs
     tables = list(ours.values())
     assert sum(old != new for old, new in zip(tables[::2], tables[1::2], strict=True)) > 90
+
+
+TIE_BREAKS = {
+    "BH": "buchholz",
+    "BH/C1": "buchholz-cut1",
+    "SB": "sonneborn-berger",
+    "DE": "direct-encounter",
+    "WIN": "wins",
+    "WON": "games-won",
+}
+
+
+def test_tie_breaks_in_any_order_agree_with_gacrux(hall, tmp_path):
+    cases = []
+    for seed in range(45):
+        chance = random.Random(seed)
+        order = chance.sample(sorted(TIE_BREAKS.keys() - {"DE"}), chance.randint(0, 3))
+        order.insert(chance.randint(0, min(1, len(order))), "DE")
+        names = ",".join(TIE_BREAKS[code] for code in order)
+        if seed % 3:
+            hall.ask(f"events?tie_breaks={names}", "042 2026/03/01\n" + random_trf(seed))
+        else:
+            order = [code for code in order if "BH" not in code]
+            names, rounds = ",".join(TIE_BREAKS[code] for code in order), chance.choice([5, 10])
+            hall.ask(f"events?system=round-robin&keep_absentees=true&rounds={rounds}&tie_breaks={names}", players(6))
+            for number in range(1, rounds + 1):
+                hall.ask("event/pairings", method="POST")
+                for board in (1, 2, 3):
+                    change(hall, "result", round=number, board=board, result=chance.choice(RESULTS))
+        fields = ["rank", "points", *(name.replace("-", "_") for name in names.split(","))]
+        standings, path = hall.ask("event")["standings"], report(hall, tmp_path / f"{seed}.trf")
+        assert json.loads(sh(BINARY, "trf", "standings", "--json", "--tie-breaks", names, path))[0]["rank"] == 1
+        ours = {row["number"]: [row[field] for field in fields] for row in standings}
+        cases.append((path, "-s" if seed % 3 else "-p", order, ours))
+    with ThreadPoolExecutor(2) as pool:
+        for (path, _, order, ours), theirs in zip(cases, pool.map(lambda case: judged(*case[:3]), cases), strict=True):
+            assert ours == theirs, (path, order)
+    assert sum(any(row[2 + order.index("DE")] for row in ours.values()) for _, _, order, ours in cases) > 15
+
+
+def test_gacrux_keeps_two_players_apart_and_a_sign_in_does_not_spoil_its_pairing(start, tmp_path):
+    engine, gate = tmp_path / "engine", tmp_path / "gate"
+    os.mkfifo(gate)
+    engine.write_text(f'#!/bin/sh\ncat {gate}\n{sys.executable} -m gacrux.pairingchecker -p -dT -i "$1" >"$3"\n')
+    engine.chmod(0o755)
+    hall = start(tmp_path / "hall", "--swiss-engine", engine, kind=Hall)
+    hall.ask("events?rounds=3", players(8))
+    change(hall, "pair-by-hand", round=1)
+    for board in range(1, 5):
+        change(hall, "result", round=1, board=board, result="1-0")
+    code = hall.ask("event/cards?base=x")["cards"][0]["url"].split("#")[1]
+
+    def pair(color):
+        with ThreadPoolExecutor(1) as pool:
+            pairing = pool.submit(hall.ask, "event/pairings", method="POST")
+            with gate.open("w"):
+                hall.ask("play/sign-in", {"code": code, "color": color})
+            pairing.result()
+        return [{game["white"], game["black"]} for game in hall.ask("event")["rounds"][1]["games"]]
+
+    top = pair("white")[0]
+    change(hall, "unpair", round=2)
+    change(hall, "keep-apart", players=sorted(top), apart=True)
+    assert top not in pair("black")
+    assert sum(player["has_phone"] for player in hall.ask("event")["players"]) == 2
 
 
 def test_gacrux_pairs_through_byes_forfeits_and_late_entries_and_reads_the_report_at_any_time(hall, tmp_path):
@@ -399,7 +464,7 @@ def test_a_phone_acts_only_on_its_own_game_and_an_unopposed_claim_stands(hall):
 
 
 def test_a_broken_report_is_named_with_its_line(tmp_path):
-    (tmp_path / "broken.trf").write_text("012 Open\n" + random_trf(1).replace(" w 1", " w =", 1))
+    (tmp_path / "broken.trf").write_text("012 Open\n" + random_trf(1).replace(" w 1", " w +", 1))
     ran = subprocess.run(
         [BINARY, "trf", "standings", tmp_path / "broken.trf"], capture_output=True, text=True, check=False
     )

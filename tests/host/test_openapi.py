@@ -110,7 +110,7 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     call(clock, "POST", "/api/v1/command", "pause", 409)
     call(clock, "POST", "/api/v1/command", "add black 1m")
     clock.until_stored()
-    for path in ("clock", "state", "history", "games"):
+    for path in ("clock", "state", "time", "history", "games"):
         call(clock, "GET", f"/api/v1/{path}")
     call(clock, "GET", "/api/v1/control", query="?spec=5m")
     call(clock, "GET", "/api/v1/amendment", query="?spec=5m")
@@ -150,8 +150,9 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     key = call(hall, "POST", "/api/v1/play/sign-in", {"code": code, "color": "white"})["key"]
     call(hall, "POST", "/api/v1/play", {"do": "object"}, 409, key=key)
     call(hall, "GET", "/api/v1/play", key=key)
-    for path in ("events", "event", "event/version", "event/changes", "event/trf", "event/swiss-manager"):
-        call(hall, "GET", f"/api/v1/{path}")
+    for path in ("s", "", "/version", "/patch", "/changes", "/troubles", "/trf", "/swiss-manager"):
+        call(hall, "GET", f"/api/v1/event{path}")
+    call(hall, "POST", "/api/v1/events/{id}/close", id=1)
     call(hall, "POST", "/api/v1/arenas", {"boards": 2})
     call(hall, "POST", "/api/v1/arenas/{id}/open", id=2)
     call(hall, "POST", "/api/v1/arena/players", "Heron\nTern")
@@ -163,10 +164,11 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     call(hall, "POST", "/api/v1/arena/me", {"do": "pause"}, key=key)
     call(hall, "GET", "/api/v1/arena/me", key=key)
     call(hall, "POST", "/api/v1/arena/changes", {"do": "end"})
-    for path in ("s", "", "/version", "/changes", "/troubles", "/games", "/standings"):
+    for path in ("s", "", "/version", "/patch", "/changes", "/troubles", "/games", "/standings"):
         call(hall, "GET", f"/api/v1/arena{path}")
     for query in ("", "?format=csv", "?format=html"):
         call(hall, "GET", "/api/v1/series", query=query)
+    call(hall, "POST", "/api/v1/arenas/{id}/close", id=2)
     backup = call(hall, "GET", "/api/v1/hall/backup")
     call(hall, "POST", "/api/v1/hall/backup", backup)
     call(hall, "DELETE", "/api/v1/hall/damage")

@@ -34,7 +34,7 @@ test("a five-round Swiss, run from a phone on a room of clocks", async (t) => {
 
   async function enter(board, outcome) {
     await entry(board).click();
-    await click(new RegExp(outcome));
+    await page.locator("#outcomes button", { hasText: outcome }).click();
     await page.locator("#result").waitFor({ state: "hidden" });
   }
 
@@ -93,6 +93,8 @@ test("a five-round Swiss, run from a phone on a room of clocks", async (t) => {
   const [claimant, accused] = [await open(card), await open(card)];
   await click(/\(White\)/, claimant);
   await click(/\(Black\)/, accused);
+  await claimant.getByText("make your first move").waitFor();
+  clocks[1].ctl("press white");
   await click("My opponent is absent", claimant);
   await click("I object: I am here", accused);
   await claimant.getByText("The arbiter will decide").waitFor();
@@ -141,7 +143,7 @@ test("a five-round Swiss, run from a phone on a room of clocks", async (t) => {
   const ours = standings.map((row) => [row.number, row.rank, row.points, row.buchholz, row.buchholz_cut1, row.sonneborn_berger]).sort(([a], [b]) => a - b);
   assert.deepEqual(ours, judged.trim().split("\n").slice(1).map((line) => line.split("\t").map(Number)));
   assert.deepEqual(rounds.map((round) => round.games.length), [6, 4, 5, 6, 6]);
-  await page.getByText("Log", { exact: true }).click();
+  await page.getByText("Log, and other events").click();
   await page.locator("#log li", { hasText: /clock at board 2Round 3, board 2.*: 1-0/ }).waitFor();
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
 

@@ -164,7 +164,7 @@ test("ctl, and a hall's page through two bad networks, apply a command once", as
   assert.deepEqual([...toClock.seen, toHall.seen[0]].map(({ url }) => url).filter((url) => !url.includes("?game=")), []);
 });
 
-test("a round's start that is held up is withdrawn and worked out afresh", async (t) => {
+test("a round's start that is held up is sent again for the same instant", async (t) => {
   const clock = await startClock("--control", "30m");
   const proxy = await startProxy(t, clock.url);
   const hall = await startHall("--clock", proxy.url);
@@ -175,13 +175,12 @@ test("a round's start that is held up is withdrawn and worked out afresh", async
   proxy.fates.push("stall");
   const { done, problems } = await hall.api("POST", "event/clocks", { do: "start" });
   proxy.release();
-  const [first, withdrawal, second] = proxy.seen;
-  assert.deepEqual([withdrawal.headers["idempotency-withdraw"], withdrawal.body], ["true", first.body]);
+  const [first, second] = proxy.seen;
+  assert.match(String(first.body), /^start-at \d+$/);
+  assert.deepEqual([second.headers["idempotency-key"], second.body], [first.headers["idempotency-key"], first.body]);
   // A busy machine may leave no time for the second, and the board is then listed.
   assert.equal(done + problems.length, 1);
-  const seconds = ({ body }) => parseFloat(String(body).split(" ")[1]);
-  if (done) assert.ok(seconds(second) <= seconds(first) - 1);
-  assert.equal((await proxy.replay())[0].status, 409);
+  assert.equal((await proxy.replay())[0].status, done ? 200 : 409);
 });
 
 test("a take-back or a confirmation that is held up does not act on what came after it", async (t) => {

@@ -34,24 +34,35 @@ CREATE TABLE event_parts (
     event INTEGER NOT NULL, path TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (event, path)
 ) STRICT, WITHOUT ROWID;
 INSERT INTO "event_parts" VALUES(1,'','{}');
+INSERT INTO "event_parts" VALUES(1,'/abandoned','[]');
+INSERT INTO "event_parts" VALUES(1,'/apart','[]');
+INSERT INTO "event_parts" VALUES(1,'/by_hand','[]');
+INSERT INTO "event_parts" VALUES(1,'/last_id','4');
 INSERT INTO "event_parts" VALUES(1,'/numbered','false');
 INSERT INTO "event_parts" VALUES(1,'/other_records','[]');
-INSERT INTO "event_parts" VALUES(1,'/players','{"1":{"excused":[],"person":{"birth":"","federation":"","fide_id":"","name":"Heron","rating":2100,"sex":"","title":"FM"},"phone":null,"requested_byes":{},"withdrawn":false},"2":{"excused":[],"person":{"birth":"","federation":"","fide_id":"","name":"Kite","rating":1900,"sex":"","title":""},"phone":"11111111111111111111111111111111","requested_byes":{},"withdrawn":false},"3":{"excused":[],"person":{"birth":"","federation":"","fide_id":"","name":"Wren","rating":1800,"sex":"","title":""},"phone":null,"requested_byes":{},"withdrawn":false},"4":{"excused":[],"person":{"birth":"","federation":"","fide_id":"","name":"Tern","rating":1700,"sex":"","title":""},"phone":null,"requested_byes":{},"withdrawn":false}}');
-INSERT INTO "event_parts" VALUES(1,'/rounds','[{"byes":{},"date":"2026-12-25","games":[{"begun":true,"black":4,"claim":null,"decided_by":"clock","held":false,"on_clock":{"clock":"net:b827eb00c10c-8064","game":34006},"result":"1-0","unrated":false,"white":1},{"begun":false,"black":3,"claim":{"by":2,"disputed":false},"decided_by":null,"held":false,"on_clock":null,"result":null,"unrated":false,"white":2}],"paused":false,"started_ms":1798212534037}]');
-INSERT INTO "event_parts" VALUES(1,'/settings','{"arbiter":"","check_in":false,"city":"","control":"15m+10s","cut1_first":false,"default_minutes":0,"end":null,"federation":"","keep_absentees":false,"name":"Winter","rounds":0,"start":"2026-12-25","system":"round-robin"}');
+INSERT INTO "event_parts" VALUES(1,'/players','{"1":{"edited":0,"excused":[],"fixed_board":null,"id":1,"person":{"birth":"","federation":"","fide_id":"","name":"Heron","rating":2100,"sex":"","title":"FM"},"phone":null,"requested_byes":{},"withdrawn":false},"2":{"edited":0,"excused":[],"fixed_board":null,"id":2,"person":{"birth":"","federation":"","fide_id":"","name":"Kite","rating":1900,"sex":"","title":""},"phone":"11111111111111111111111111111111","requested_byes":{},"withdrawn":false},"3":{"edited":0,"excused":[],"fixed_board":null,"id":3,"person":{"birth":"","federation":"","fide_id":"","name":"Wren","rating":1800,"sex":"","title":""},"phone":null,"requested_byes":{},"withdrawn":false},"4":{"edited":0,"excused":[],"fixed_board":null,"id":4,"person":{"birth":"","federation":"","fide_id":"","name":"Tern","rating":1700,"sex":"","title":""},"phone":null,"requested_byes":{},"withdrawn":false}}');
+INSERT INTO "event_parts" VALUES(1,'/renumbered','0');
+INSERT INTO "event_parts" VALUES(1,'/rounds','[{"byes":{},"date":"2026-12-25","games":[{"black":4,"board":1,"changed":0,"claim":null,"decided_by":"clock","link":{"carried":{"berserk":[false,false],"plies":0},"has_gap":false,"has_had_result":true,"moved":[true,true],"on_clock":{"clock":"net:b827eb00c10c-8064","game":34006},"seen":{"berserk":[false,false],"plies":1},"verdict":{"shown":"1-0"},"white_side":null},"paired":0,"paused_with_room":false,"result":"1-0","unrated":false,"white":1},{"black":3,"board":2,"changed":0,"claim":{"by":2,"disputed":false,"rejected":false},"decided_by":null,"link":{"carried":{"berserk":[false,false],"plies":0},"has_gap":false,"has_had_result":false,"moved":[false,false],"on_clock":null,"seen":{"berserk":[false,false],"plies":0},"verdict":"open","white_side":null},"paired":0,"paused_with_room":false,"result":null,"unrated":false,"white":2}],"paused_for_ms":0,"paused_ms":null,"started_ms":1798212534037}]');
+INSERT INTO "event_parts" VALUES(1,'/settings','{"arbiter":"","check_in":false,"city":"","control":"15m+10s","cut1_first":false,"default_minutes":0,"end":null,"federation":"","first_board":0,"keep_absentees":false,"name":"Winter","rounds":0,"start":"2026-12-25","system":"round-robin","tie_breaks":"","white_side":null}');
+INSERT INTO "event_parts" VALUES(1,'/versions','{"current":1,"oldest":0,"schedule":0,"settings":0}');
 INSERT INTO "event_parts" VALUES(2,'','{}');
+INSERT INTO "event_parts" VALUES(2,'/by_hand','[]');
 INSERT INTO "event_parts" VALUES(2,'/closed_boards','[]');
-INSERT INTO "event_parts" VALUES(2,'/games','[{"black":2,"black_berserk":false,"board":1,"by_arbiter":false,"carried":{"berserk":[false,false],"plies":0},"clock_ended":true,"ended_ms":1798212542540,"late":false,"move_by_ms":null,"on_clock":{"clock":"net:b827eb00c10c-8064","game":34007},"overruled":false,"paired_ms":1798212540229,"plies":14,"result":"1-0","white":1,"white_berserk":true},{"black":3,"black_berserk":false,"board":2,"by_arbiter":false,"carried":{"berserk":[false,false],"plies":0},"clock_ended":false,"ended_ms":null,"late":false,"move_by_ms":null,"on_clock":null,"overruled":false,"paired_ms":1798212540229,"plies":0,"result":null,"white":4,"white_berserk":false}]');
-INSERT INTO "event_parts" VALUES(2,'/players','[{"name":"Heron","pausing":false,"phone":null,"rating":0,"since_ms":1798212542540,"status":"resting"},{"name":"Kite","pausing":false,"phone":null,"rating":0,"since_ms":1798212542540,"status":"resting"},{"name":"Wren","pausing":false,"phone":null,"rating":0,"since_ms":1798212540229,"status":"playing"},{"name":"Tern","pausing":false,"phone":null,"rating":0,"since_ms":1798212540229,"status":"playing"}]');
-INSERT INTO "event_parts" VALUES(2,'/settings','{"back_by_itself":false,"boards":2,"control":"3m+2s","first_move_seconds":60,"gather_seconds":10,"minutes":70,"name":"Friday","scoring":{"fire":"until-draw","no_berserk":false,"no_draw_streaks":false},"series":"Season","series_rules":{"best":24,"points":[30,24,19,15,12,10,9,8,7,6,5,4,3,2,1]}}');
+INSERT INTO "event_parts" VALUES(2,'/games','[{"black":2,"black_berserk":false,"board":1,"changed":0,"ended_ms":1798212542540,"given":{},"late":false,"link":{"carried":{"berserk":[false,false],"plies":0},"has_gap":false,"has_had_result":true,"moved":[true,true],"on_clock":{"clock":"net:b827eb00c10c-8064","game":34007},"seen":{"berserk":[true,false],"plies":14},"verdict":{"shown":"1-0"},"white_side":null},"move_by_ms":null,"overruled":false,"paired_ms":1798212540229,"plies":14,"result":"1-0","white":1,"white_berserk":true},{"black":3,"black_berserk":false,"board":2,"changed":0,"ended_ms":null,"given":{},"late":false,"link":{"carried":{"berserk":[false,false],"plies":0},"has_gap":false,"has_had_result":false,"moved":[false,false],"on_clock":null,"seen":{"berserk":[false,false],"plies":0},"verdict":"open","white_side":null},"move_by_ms":null,"overruled":false,"paired_ms":1798212540229,"plies":0,"result":null,"white":4,"white_berserk":false}]');
+INSERT INTO "event_parts" VALUES(2,'/players','[{"edited":0,"name":"Heron","pausing":false,"phone":null,"rating":0,"since_ms":1798212542540,"status":"resting"},{"edited":0,"name":"Kite","pausing":false,"phone":null,"rating":0,"since_ms":1798212542540,"status":"resting"},{"edited":0,"name":"Wren","pausing":false,"phone":null,"rating":0,"since_ms":1798212540229,"status":"playing"},{"edited":0,"name":"Tern","pausing":false,"phone":null,"rating":0,"since_ms":1798212540229,"status":"playing"}]');
+INSERT INTO "event_parts" VALUES(2,'/settings','{"back_by_itself":false,"boards":2,"control":"3m+2s","first_board":1,"first_move_seconds":60,"gather_seconds":10,"minutes":70,"name":"Friday","scoring":{"fire":"until-draw","no_berserk":false,"no_draw_streaks":false},"series":"Season","series_rules":{"aliases":{},"best":24,"points":[30,24,19,15,12,10,9,8,7,6,5,4,3,2,1]},"trial":false,"white_side":"left"}');
 INSERT INTO "event_parts" VALUES(2,'/starts_ms','1798212540216');
 INSERT INTO "event_parts" VALUES(2,'/stopped_ms','null');
+INSERT INTO "event_parts" VALUES(2,'/versions','{"current":1,"oldest":0,"schedule":0,"settings":0}');
 CREATE TABLE events (
-    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, opened INTEGER NOT NULL, name TEXT NOT NULL, checksum INTEGER NOT NULL
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, opened INTEGER, name TEXT NOT NULL, checksum INTEGER NOT NULL
 ) STRICT;
-INSERT INTO "events" VALUES(1,'event',9,'Winter',2640162320);
-INSERT INTO "events" VALUES(2,'arena',16,'Friday',2555935861);
+INSERT INTO "events" VALUES(1,'event',9,'Winter',2948377584);
+INSERT INTO "events" VALUES(2,'arena',16,'Friday',3394887764);
 CREATE TABLE notes (name TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
+CREATE TABLE owners (board INTEGER PRIMARY KEY, event INTEGER NOT NULL) STRICT;
+INSERT INTO "owners" VALUES(1,1);
+INSERT INTO "owners" VALUES(2,1);
 CREATE TABLE pgn_games (key TEXT PRIMARY KEY, times TEXT NOT NULL) STRICT;
 INSERT INTO "pgn_games" VALUES('Heron
 Tern

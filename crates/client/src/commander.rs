@@ -23,6 +23,7 @@ pub struct Commander {
     token: String,
     /// A clock of the first release would carry a repeat out again.
     knows_repeats: bool,
+    repeat_after: Duration,
     withdraw_after: Duration,
 }
 
@@ -33,7 +34,13 @@ impl Commander {
             Ok(answer) => answer?,
         };
         let knows_repeats = identity.version.is_some();
-        Ok(Self { clock, token: token.into(), knows_repeats, withdraw_after: WITHDRAW_AFTER })
+        Ok(Self {
+            clock,
+            token: token.into(),
+            knows_repeats,
+            repeat_after: REPEAT_AFTER,
+            withdraw_after: WITHDRAW_AFTER,
+        })
     }
 
     /// For commands that go out of date sooner than most.
@@ -41,10 +48,14 @@ impl Commander {
         Self { withdraw_after, ..self }
     }
 
+    pub fn repeating_after(self, repeat_after: Duration) -> Self {
+        Self { repeat_after, ..self }
+    }
+
     /// Carries it out once for each `id`, unless `game` is no longer on the clock. Returns the state after it.
     pub async fn command(&self, id: u64, game: Option<u16>, command: &str) -> Result<Received> {
         let route = game.map_or_else(|| "command".to_owned(), |game| format!("command?game={game}"));
-        self.post(&route, id, command, REPEAT_AFTER).await
+        self.post(&route, id, command, self.repeat_after).await
     }
 
     /// Puts a script's game on the clock.

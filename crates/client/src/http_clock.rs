@@ -3,7 +3,9 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use flagfall_protocol::{Code, ErrorReply, ExportFormat, GameList, History, Identity, PairingReply};
+use flagfall_protocol::{
+    ClockTime, Code, ErrorReply, ExportFormat, GameList, History, Identity, PairingReply,
+};
 use futures_util::{SinkExt, StreamExt};
 use http::header::{AUTHORIZATION, CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
 use http::request::Builder;
@@ -13,7 +15,7 @@ use hyper::body::Incoming;
 use hyper::upgrade::Upgraded;
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::{TokioExecutor, TokioIo};
+use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use serde::de::DeserializeOwned;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -26,6 +28,8 @@ use crate::{Error, Received, Refusal, Result};
 
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(10);
 const PING_AFTER: Duration = Duration::from_secs(3);
+/// Well within the time for which a clock keeps an idle connection.
+const KEPT_FOR: Duration = Duration::from_secs(5);
 const LONGEST_STATE: usize = 64 * 1024;
 /// Above the export of a full record.
 const LONGEST_REPLY: usize = 64 << 20;
@@ -34,11 +38,29 @@ const LONGEST_REPLY: usize = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct HttpClock {
     url: Uri,
+    /// With none there is a connection for each request, as a clock closes an idle one and a command must not be
+    /// lost to that.
+    connections: Option<Client<HttpConnector, String>>,
+}
+
+fn client(keeps_connections: bool) -> Client<HttpConnector, String> {
+    let mut connector = HttpConnector::new();
+    connector.set_nodelay(true);
+    Client::builder(TokioExecutor::new())
+        .pool_max_idle_per_host(if keeps_connections { usize::MAX } else { 0 })
+        .pool_idle_timeout(KEPT_FOR)
+        .pool_timer(TokioTimer::new())
+        .build(connector)
 }
 
 impl HttpClock {
     pub fn new(url: Uri) -> Self {
-        Self { url }
+        Self { url, connections: None }
+    }
+
+    /// For timing: setting a connection up would make a request take longer than its answer.
+    pub fn keeping_connections(self) -> Self {
+        Self { connections: Some(client(true)), ..self }
     }
 
     pub fn url(&self) -> &Uri {
@@ -53,6 +75,11 @@ impl HttpClock {
 
     pub async fn state(&self) -> Result<Received> {
         self.received(self.get("state").await?)
+    }
+
+    /// Its own time, as `start-at` takes it.
+    pub async fn time_ms(&self) -> Result<u64> {
+        Ok(self.parse::<ClockTime>(&self.get("time").await?)?.time_ms)
     }
 
     pub async fn history(&self) -> Result<History> {
@@ -136,10 +163,7 @@ impl HttpClock {
 
     async fn send(&self, request: Builder, body: &str) -> Result<Response<Incoming>> {
         let request = request.body(body.to_owned()).map_err(|error| Error::unreachable(&self.url, &error))?;
-        let mut connector = HttpConnector::new();
-        connector.set_nodelay(true);
-        // A connection for each request, as a clock closes an idle one and a command must not be lost to that.
-        let client = Client::builder(TokioExecutor::new()).pool_max_idle_per_host(0).build(connector);
+        let client = self.connections.clone().unwrap_or_else(|| client(false));
         client.request(request).await.map_err(|error| {
             if error.is_connect() { Error::unreachable(&self.url, &error) } else { self.silent() }
         })

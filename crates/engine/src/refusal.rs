@@ -76,4 +76,7 @@ pub enum Refusal {
     #[error("the game has changed since that was asked, so it has not been done")]
     #[doc(hidden)]
     Changed,
+    #[error("that time has passed, or is over an hour away")]
+    #[doc(hidden)]
+    OutOfTime,
 }

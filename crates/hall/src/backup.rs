@@ -58,18 +58,16 @@ async fn restore(NamedArbiter(hall, who): NamedArbiter, request: Request) -> Rep
         read_body(request, LIMIT_MIB << 20, format!("a backup may be {LIMIT_MIB} MiB long at most")).await?;
     let backup = block_in_place(|| Backup::from_bytes(&bytes))
         .map_err(|why| ApiError::bad_request(format!("{why:#}")))?;
-    let mut store = hall.store.clone().lock_owned().await;
-    // On its own thread to the end, so that a request that is dropped cannot leave the hall and its store apart.
-    let restoring = hall.tasks.clone().spawn_blocking(move || {
+    hall.with_store(move |hall, store| {
         store.restore(backup, &LogLine { wall_ms: wall_ms(), who, what: "Restored from a backup".into() })?;
-        hall.reload(&store)
-    });
-    restoring.await.map_err(anyhow::Error::from)??;
+        hall.reload(store)
+    })
+    .await?;
     Ok(Json(Done {}))
 }
 
 impl Hall {
-    fn reload(&self, store: &Store) -> anyhow::Result<()> {
+    fn reload(&self, store: &mut Store) -> Result<(), ApiError> {
         let (mut roster, before) = (store.roster()?, self.room.lock().roster().addresses.clone());
         for address in before.difference(&roster.addresses).filter_map(|address| address.parse().ok()) {
             self.receiver.stop_following(&address);
@@ -81,8 +79,7 @@ impl Hall {
         self.room.lock().set_roster(roster, now());
         *self.damage.lock() = None;
         self.restores.fetch_add(1, Ordering::Relaxed);
-        self.event.reload(store)?;
-        self.arena.reload(store)
+        self.reload_running(store)
     }
 }
 

@@ -1,37 +1,17 @@
 //! Reaches a board's clock by the best route that it is heard on.
 
-use std::sync::Arc;
-
+use flagfall_client::Refusal;
 use flagfall_engine::Command;
-use flagfall_protocol::{ClockPhase, State};
+use flagfall_panel::Action;
+use flagfall_protocol::Code;
 use flagfall_serve::http::ApiError;
 use flagfall_serve::time::now;
-use flagfall_tournament::ClockGame;
+use flagfall_tournament::{Answer as OrderAnswer, ClockGame, Order};
 
 use super::Hall;
 use super::room::Sighting;
-use crate::report::Transport;
-use crate::request::{Answer, ClockRequest, Envelope};
-
-pub fn takes_commands(sighting: &Sighting, token: Option<&String>) -> bool {
-    sighting.report.paired || token.is_some() && Transport::of(&sighting.report.id) == Transport::Network
-}
-
-/// The game that a command is meant for, if it was decided on this state. An advertisement does not tell one game that
-/// has not begun from the next, and such a game has nothing to lose.
-pub fn game_meant(sighting: &Sighting, state: &State) -> Option<u16> {
-    let has_begun = !matches!(state.phase, ClockPhase::Setup | ClockPhase::Ready);
-    state.game.filter(|_| has_begun || !sighting.report.is_advertisement())
-}
-
-/// What must come before `control` on a clock in that phase.
-pub fn commands_to_clear(phase: ClockPhase) -> Vec<Command> {
-    match phase {
-        ClockPhase::Running => vec![Command::Pause, Command::Reset],
-        ClockPhase::Paused | ClockPhase::Frozen => vec![Command::Reset],
-        ClockPhase::Setup | ClockPhase::Ready | ClockPhase::Over => Vec::new(),
-    }
-}
+use crate::request::{Answer, ClockRequest, Envelope, RequestError};
+use crate::roster::Roster;
 
 /// Why a board's clock cannot be asked something.
 #[derive(Debug, thiserror::Error)]
@@ -53,18 +33,15 @@ impl Hall {
     pub(super) fn best_sighting(
         &self,
         board: u32,
-        suits: impl Fn(&Sighting, Option<&String>) -> bool,
+        suits: impl Fn(&Sighting, &Roster) -> bool,
         otherwise: &'static str,
     ) -> Result<(Sighting, Option<String>), Unreachable> {
         let room = self.room.lock();
         let sightings = room.sightings_of(board, now());
         let why = if sightings.is_empty() { "is silent" } else { otherwise };
-        let with_token = |sighting: Sighting| {
-            (room.roster().clocks.get(&sighting.report.id).and_then(|clock| clock.token.clone()), sighting)
-        };
-        let found =
-            sightings.into_iter().map(with_token).find(|(token, sighting)| suits(sighting, token.as_ref()));
-        found.map(|(token, sighting)| (sighting, token)).ok_or(Unreachable { board, why })
+        let found = sightings.into_iter().find(|sighting| suits(sighting, room.roster()));
+        let token = found.as_ref().and_then(|sighting| sighting.token(room.roster()).cloned());
+        Ok((found.ok_or(Unreachable { board, why })?, token))
     }
 
     pub(super) async fn ask(&self, sighting: &Sighting, request: ClockRequest) -> Answer {
@@ -78,26 +55,59 @@ impl Hall {
     ) -> Result<(Sighting, Option<String>), Unreachable> {
         self.best_sighting(
             board,
-            takes_commands,
+            Sighting::takes_commands,
             "takes no commands from the hall: pair it, or give its token",
         )
     }
 
     /// Returns the clock's state after the request, if that could be read.
     pub(super) async fn ask_and_track(&self, sighting: &Sighting, request: ClockRequest) -> Answer {
-        let reading = self.ask(sighting, request).await?;
+        let (asked, reading) = (now(), self.ask(sighting, request).await?);
         reading.clone().map(|reading| {
-            self.room.lock().take_reading(&sighting.route, &sighting.report.id, reading, now())
+            self.room.lock().take_reading(&sighting.route, &sighting.report.id, reading, asked, now())
         });
         Ok(reading)
     }
 
-    /// For a clock that should follow a decision, which stands whether or not it does.
-    pub(super) fn tell_if_on(self: &Arc<Self>, board: u32, game: Option<&ClockGame>, command: &Command) {
-        let state = self.room.lock().state_of(board, game);
-        if let Some(state) = state {
-            let (hall, text) = (self.clone(), command.to_string());
-            self.tasks.spawn_to_end(async move { hall.command(board, state.game, text).await.ok() });
+    /// How to reach the clock that an order is for.
+    pub(super) fn way_for(&self, order: &Order) -> Result<(Sighting, Envelope), String> {
+        let failed = |why| format!("its clock {why}");
+        let (sighting, token) = self.sighting_for_commands(order.board).map_err(|clock| failed(clock.why))?;
+        let is_same = self.room.lock().is_clock_at(order.board, &order.clock);
+        is_same
+            .then(|| (sighting, Envelope::new(token, order.game)))
+            .ok_or_else(|| failed("has been replaced"))
+    }
+
+    pub(super) async fn carry_out(&self, order: &Order) -> OrderAnswer {
+        let (sighting, envelope) = match self.way_for(order) {
+            Ok(way) => way,
+            Err(why) => return OrderAnswer::Failed(why),
+        };
+        let texts = order.actions.iter().map(ToString::to_string).collect();
+        match self.ask_and_track(&sighting, ClockRequest::Commands { texts, envelope }).await {
+            Err(error)
+                if order.actions == [Action::Command(Command::Pause)]
+                    && self.needed_no_pause(&sighting, &error).await =>
+            {
+                OrderAnswer::NotRunning
+            }
+            answer => for_rules(&sighting, answer),
+        }
+    }
+
+    /// Whether a clock refused a pause only because no time is running on it. A clock or a relay of the first
+    /// release gives no code, so the clock is asked for its state.
+    async fn needed_no_pause(&self, sighting: &Sighting, error: &RequestError) -> bool {
+        match error {
+            RequestError::Refused(Refusal { code: Some(code), .. }) => {
+                matches!(code, Code::NotRunning | Code::Over | Code::InMenu)
+            }
+            RequestError::Refused(_) | RequestError::Unclassified(_) => {
+                let read = self.ask_and_track(sighting, ClockRequest::Read { history: false }).await;
+                matches!(read, Ok(Some(read)) if !read.state.is_running())
+            }
+            RequestError::GameMovedOn | RequestError::Unsure(_) | RequestError::Failed(_) => false,
         }
     }
 
@@ -109,5 +119,15 @@ impl Hall {
         )
         .await?;
         Ok(())
+    }
+}
+
+pub fn for_rules(sighting: &Sighting, answer: Answer) -> OrderAnswer {
+    let game = |game| ClockGame { clock: sighting.report.id.clone(), game };
+    match answer {
+        Ok(reading) => OrderAnswer::Done(reading.map(|reading| (game(reading.game), reading.state))),
+        Err(RequestError::Refused(refusal)) => OrderAnswer::Failed(refusal.reason),
+        Err(RequestError::Unsure(why) | RequestError::Unclassified(why)) => OrderAnswer::Unsure(why),
+        Err(other) => OrderAnswer::Failed(other.to_string()),
     }
 }

@@ -4,9 +4,9 @@ mod arena;
 mod auth;
 mod backup;
 mod commands;
-mod competition;
 mod event;
 mod mqtt;
+mod offset;
 mod once;
 mod openapi;
 mod overview;
@@ -20,7 +20,10 @@ mod request;
 mod room;
 mod roster;
 mod routes;
+mod running;
 mod setup;
+#[cfg(test)]
+mod simulation;
 mod store;
 mod tracker;
 mod troubles;
@@ -41,11 +44,9 @@ use flagfall_serve::broadcast::DelayedFeed;
 use flagfall_serve::http::{ApiError, Token};
 use flagfall_serve::time::now;
 use flagfall_serve::{Shared, Tasks};
-use flagfall_tournament::Event;
-use flagfall_tournament::arena::Arena;
 use tokio::task::JoinSet;
+use tower_http::compression::CompressionLayer;
 
-use self::competition::OpenCompetition;
 use self::event::EventRunner;
 pub use self::event::SwissEngine;
 pub use self::mqtt::{Address as BrokerAddress, Broker, is_topic_level, relay};
@@ -56,6 +57,7 @@ use self::report::Route;
 use self::request::RequestError;
 use self::room::{Room, Sighting};
 use self::roster::Roster;
+use self::running::Running;
 use self::store::Store;
 use self::troubles::Troubles;
 pub use self::unlock::Password;
@@ -92,10 +94,8 @@ pub struct Hall {
     password: Option<Password>,
     wifi: Option<WifiNetwork>,
     guesses: Shared<unlock::Guesses>,
-    event: OpenCompetition<Event>,
+    running: Running,
     runner: EventRunner,
-    arena: OpenCompetition<Arena>,
-    arena_findings: Shared<arena::ArenaFindings>,
     pgn: Option<PgnFiles>,
     /// For each board, the sighting by which its clock was last asked to show a passkey.
     pairing: Shared<BTreeMap<u32, Sighting>>,
@@ -120,6 +120,7 @@ impl Hall {
         let store = Store::open(&state_dir, troubles.clone())?;
         let (damage, simulated) = (Shared::new(store.damage()?), receiver.demo);
         let (mut roster, requests) = (store.roster()?, once::RecentRequests::read(&store)?);
+        let running = Running::read(&store)?;
         roster.seat_simulated(receiver.demo);
         receiver.addresses.extend(roster.addresses.iter().filter_map(|address| address.parse().ok()));
         let arbiters_feed =
@@ -139,17 +140,15 @@ impl Hall {
             ReceiverEvent::Trouble(part, why) => noting.note(&part, why),
         });
         let (token, store) = (Token::load_or_create(&state_dir)?, Arc::new(tokio::sync::Mutex::new(store)));
-        Ok(Arc::new(Self {
+        let hall = Arc::new(Self {
             tasks: tasks.clone(),
             room,
             arbiters_feed,
             feed,
             receiver,
             relays: broker.map(Relays::new),
-            event: OpenCompetition::open(&store, tasks.clone())?,
+            running,
             runner: EventRunner::new(engine),
-            arena: OpenCompetition::open(&store, tasks.clone())?,
-            arena_findings: Shared::default(),
             store,
             token,
             password,
@@ -163,7 +162,9 @@ impl Hall {
             restores: AtomicU32::new(0),
             series: arena::SeriesCache::default(),
             requests,
-        }))
+        });
+        hall.name_boards();
+        Ok(hall)
     }
 
     pub fn token(&self) -> &Token {
@@ -171,11 +172,16 @@ impl Hall {
     }
 
     pub fn routes(self: &Arc<Self>) -> Router {
+        let once = from_fn_with_state(self.clone(), once::answer_once);
+        // Outside the other layer, which remembers answers as they are.
+        let compressed = event::routes()
+            .merge(arena::routes())
+            .route_layer(once.clone())
+            .route_layer(CompressionLayer::new());
         routes::routes()
             .merge(backup::routes())
-            .merge(event::routes())
-            .merge(arena::routes())
-            .route_layer(from_fn_with_state(self.clone(), once::answer_once))
+            .route_layer(once)
+            .merge(compressed)
             .merge(routes::unlocking())
             .with_state(self.clone())
     }
@@ -194,8 +200,7 @@ impl Hall {
         });
         parts.spawn(async { broker.await.expect("the broker's task has failed") });
         parts.spawn(retry_store(self.clone()));
-        parts.spawn(event::watch(self.clone()));
-        parts.spawn(arena::watch(self.clone()));
+        parts.spawn(running::step_forever(self.clone()));
         if let (hall, Some(files)) = (self.clone(), self.pgn.clone()) {
             parts.spawn(async move { pgn_feed::run(&hall, &files).await });
         }

@@ -14,7 +14,6 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::Hall;
-use crate::commands::{game_meant, takes_commands};
 use crate::report::{Route, Transport};
 use crate::room::Sighting;
 
@@ -111,18 +110,14 @@ pub(super) async fn overview(State(hall): State<Arc<Hall>>, headers: HeaderMap) 
     let roster = room.roster();
     let board = |(&board, Players { white, black }): (&u32, &Players)| {
         let sightings = room.sightings_of(board, now());
-        let token = |sighting: &Sighting| {
-            roster.clocks.get(&sighting.report.id).and_then(|clock| clock.token.as_ref())
-        };
+        // A clock that has just been enrolled is heard before its board knows of that.
+        let as_heard = || sightings.first()?.report.heard.estimate().game;
         EnrolledBoard {
             board,
             white: white.clone(),
             black: black.clone(),
-            takes_commands: sightings.iter().any(|sighting| takes_commands(sighting, token(sighting))),
-            game: sightings
-                .first()
-                .zip(room.confirmed(board))
-                .and_then(|(sighting, state)| game_meant(sighting, state)),
+            takes_commands: sightings.iter().any(|sighting| sighting.takes_commands(roster)),
+            game: room.clock_at(board, now()).and_then(|clock| clock.game_meant()).or_else(as_heard),
             ways: sightings.iter().map(describe).collect(),
         }
     };

@@ -14,6 +14,7 @@ use crate::replies::{Done, Reply};
 use crate::report::Transport;
 use crate::request::ClockRequest;
 use crate::room::Sighting;
+use crate::roster::Roster;
 use crate::routes::missing;
 
 impl Hall {
@@ -29,8 +30,7 @@ impl Hall {
     /// Returns whether the clock turns out to be paired already.
     async fn begin_pairing(&self, board: u32, by: Option<Transport>) -> Result<bool, ApiError> {
         let heard_by = |transport| {
-            let suits =
-                |sighting: &Sighting, _: Option<&String>| Transport::of(&sighting.report.id) == transport;
+            let suits = |sighting: &Sighting, _: &Roster| Transport::of(&sighting.report.id) == transport;
             self.best_sighting(board, suits, "cannot be paired that way")
         };
         let (sighting, _) = match by {

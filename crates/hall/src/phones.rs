@@ -1,9 +1,12 @@
 //! QR codes that let players' phones in, and the keys that the phones then hold.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use axum::http::{HeaderMap, StatusCode};
-use flagfall_serve::http::{ApiError, bearer};
+use flagfall_serve::http::{ApiError, Token, bearer};
+use flagfall_serve::time::wall_ms;
+use flagfall_tournament::Competition;
 use qrcode::QrCode;
 use ring::hmac;
 use serde::{Deserialize, Serialize};
@@ -23,7 +26,7 @@ pub struct Card {
     rows: Vec<String>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct PhoneKey {
     /// It speaks for that player, as a bearer token.
     pub key: String,
@@ -35,6 +38,21 @@ pub struct PhoneKey {
 pub struct Base {
     /// The hall's address as phones reach it.
     base: String,
+    /// By default, the open one.
+    pub id: Option<u32>,
+}
+
+impl PhoneKey {
+    /// A phone that makes its own key can ask again with it, even if it never got the answer.
+    pub fn offered_or_new(offered: Option<String>) -> Result<Self, ApiError> {
+        let is_sound =
+            |key: &String| (32..=64).contains(&key.len()) && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+        match offered {
+            Some(key) if is_sound(&key) => Ok(Self { key }),
+            Some(_) => Err(ApiError::bad_request("a key is from 32 to 64 random hexadecimal digits")),
+            None => Ok(Self { key: Token::generate()?.as_str().to_owned() }),
+        }
+    }
 }
 
 impl Base {
@@ -57,6 +75,22 @@ impl Hall {
         tag.as_ref().iter().take(8).fold(format!("{what}-"), |mut code, byte| {
             write!(code, "{byte:02x}").ok();
             code
+        })
+    }
+
+    /// Where a phone is signed in, and as whom. With no id, that is in the open one or in any that is not finished.
+    pub(super) fn signed_in<T: Competition>(
+        &self,
+        id: Option<u32>,
+        player_of: impl Fn(&T) -> Result<u32, ApiError>,
+    ) -> Result<(u32, Arc<T>, u32), ApiError> {
+        let (all, (first_id, first)) = (self.running.all(), self.running.get::<T>(id)?);
+        let others =
+            T::all(&all).iter().rev().filter(|(_, other)| id.is_none() && !other.is_finished(wall_ms()));
+        player_of(&first).map(|player| (first_id, first, player)).or_else(|stranger| {
+            let mut found =
+                others.filter_map(|(&id, other)| Some((id, other.clone(), player_of(other).ok()?)));
+            found.next().ok_or(stranger)
         })
     }
 

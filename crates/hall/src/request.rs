@@ -22,9 +22,15 @@ pub enum ClockRequest {
     /// Counted from when the receiver gets the request, however long the clock then takes to reach.
     StartIn {
         millis: u64,
+        /// The same instant by the time that [`Time`](Self::Time) gives. It takes the place of `millis`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at_ms: Option<u64>,
         #[serde(flatten)]
         envelope: Envelope,
     },
+    /// The time by which that clock is started: its own if it tells that, and otherwise its receiver's. A relay of
+    /// the first release does not answer this.
+    Time,
     CheckToken {
         token: String,
     },

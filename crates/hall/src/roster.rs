@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use flagfall_serve::broadcast::Players;
 
-pub const BOARDS: std::ops::RangeInclusive<u32> = 1..=9999;
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Roster {
     pub boards: BTreeMap<u32, Players>,

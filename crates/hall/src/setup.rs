@@ -7,6 +7,7 @@ use flagfall_protocol::Code;
 use flagfall_protocol::bluetooth::WifiNetwork;
 use flagfall_serve::http::{ApiError, read_json};
 use flagfall_serve::time::now;
+use flagfall_tournament::BOARDS;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -16,7 +17,7 @@ use crate::replies::{Done, Reply};
 use crate::report::Transport;
 use crate::request::ClockRequest;
 use crate::room::{Room, Sighting};
-use crate::roster::BOARDS;
+use crate::roster::Roster;
 use crate::routes::missing;
 
 fn check_number(board: u32) -> Result<(), ApiError> {
@@ -163,7 +164,7 @@ impl Hall {
     }
 
     async fn give_network(&self, board: u32, network: WifiNetwork) -> Result<(), ApiError> {
-        let is_bonded = |sighting: &Sighting, _: Option<&String>| {
+        let is_bonded = |sighting: &Sighting, _: &Roster| {
             sighting.report.paired && Transport::of(&sighting.report.id) == Transport::Bluetooth
         };
         let (sighting, _) = self.best_sighting(board, is_bonded, "must be paired over Bluetooth first")?;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use flagfall_engine::{Color, Moment, Outcome};
-use flagfall_protocol::{ClockPhase, State};
+use flagfall_protocol::{ClockPhase, Side, State};
 use flagfall_serve::broadcast::Health;
 
 use crate::report::{ClockReport, Route};
@@ -41,8 +41,8 @@ pub struct Tracker {
     heard_at: Moment,
 }
 
-/// What can decide a game: the phase, the result, whether one is proposed, and the first flag.
-type Progress = (ClockPhase, Option<Outcome>, bool, Option<Color>);
+/// What can decide a game: the phase, the result, whether one is proposed, the first flag, and White's side.
+type Progress = (ClockPhase, Option<Outcome>, bool, Option<Color>, Side);
 
 impl Tracker {
     pub fn new(route: &Route, report: &ClockReport, now: Moment) -> Self {
@@ -60,7 +60,13 @@ impl Tracker {
     }
 
     fn progress(&self) -> Progress {
-        (self.estimate.phase, self.estimate.result, self.has_proposal, self.estimate.first_flag)
+        (
+            self.estimate.phase,
+            self.estimate.result,
+            self.has_proposal,
+            self.estimate.first_flag,
+            self.estimate.white_side,
+        )
     }
 
     /// The id under which the clock was last heard.
@@ -94,7 +100,12 @@ impl Tracker {
         }
         self.has_proposal = report.heard.has_proposal();
         if source.by_advertisement {
+            let plies_before = self.estimate.plies();
             self.estimate = self.filled_in(heard);
+            // If it comes to look the same again, or loses presses, it may be on another game.
+            if self.needs_reading() || self.estimate.plies() < plies_before {
+                self.read_at = None;
+            }
             self.health.faults.clone_from(&report.health.faults);
         } else {
             (self.estimate, self.health) = (heard, report.health.clone());
@@ -190,6 +201,15 @@ mod tests {
         (advertisement.flags.white, advertisement.first_flag) = (true, Some(Color::White));
         assert!(hear(&mut tracker, "a", &flagged, 100));
         assert_eq!((tracker.estimate.first_flag, tracker.confirmed()), (Some(Color::White), None));
+    }
+
+    #[test]
+    fn an_advertisement_that_looks_like_the_last_reading_again_is_not_confirmed() {
+        let (mut tracker, mut paused) = (tracker(&report(1, 0, true)), report(2, 0, false));
+        let Heard::Advertisement(advertisement) = &mut paused.heard else { unreachable!() };
+        advertisement.phase = ClockPhase::Paused;
+        assert!(hear(&mut tracker, "a", &paused, 100) && hear(&mut tracker, "a", &report(3, 0, false), 200));
+        assert_eq!(tracker.confirmed(), None);
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use flagfall_serve::http::ApiError;
 use flagfall_serve::{MOST_CLOCKS, Shared};
 
 #[derive(Default)]
@@ -11,12 +10,6 @@ pub struct Troubles(Shared<BTreeMap<String, String>>);
 impl Troubles {
     pub fn all(&self) -> BTreeMap<String, String> {
         self.0.lock().clone()
-    }
-
-    /// A refusal means only that somebody else was quicker.
-    pub fn note_failure<T>(&self, part: &str, outcome: Result<T, ApiError>) {
-        let failure = outcome.err().filter(|failure| matches!(failure, ApiError::Internal(_)));
-        self.note(part, failure.map(|failure| failure.to_string()));
     }
 
     /// Logs it, if it has changed.

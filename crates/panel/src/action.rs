@@ -5,9 +5,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use flagfall_engine::span::HOUR;
+use flagfall_engine::span::{HOUR, MILLISECOND, units_down};
 use flagfall_engine::words::{Exact, Words};
-use flagfall_engine::{Command, CommandError, Pace};
+use flagfall_engine::{Command, CommandError, Moment, Pace};
 
 use super::{HardwareReport, Model, Name, ReplayedGame, Side, Sound};
 
@@ -84,6 +84,8 @@ pub enum Action {
     Name(Name),
     /// Starts or resumes after that long, so that a room of clocks told one by one can start together.
     StartIn(Duration),
+    /// The same at a moment of the clock's own, which a delay on the way cannot move.
+    StartAt(Moment),
     WhiteSide(Side),
     Swap(Swap),
     /// The time given for an illegal move at that pace.
@@ -113,6 +115,9 @@ impl FromStr for Action {
                 |name| name.parse().ok(),
             )?),
             "start-in" => Self::StartIn(words.time_up_to(HOUR, "an hour at most")?),
+            "start-at" => Self::StartAt(words.read("the clock's time in milliseconds", |time| {
+                time.parse().ok().map(Moment::from_millis)
+            })?),
             "white-side" => Self::WhiteSide(words.one_of("left or right", &Side::ALL, Side::word)?),
             "swap" => Self::Swap(words.one_of("control, players or all", &Swap::ALL, Swap::word)?),
             "penalty" => Self::Penalty(
@@ -141,6 +146,7 @@ impl fmt::Display for Action {
             Self::Forget => f.write_str("forget"),
             Self::Name(ref name) => write!(f, "name {name}"),
             Self::StartIn(time) => write!(f, "start-in {}", Exact(time)),
+            Self::StartAt(at) => write!(f, "start-at {}", units_down(at.since(Moment::ZERO), MILLISECOND)),
             Self::WhiteSide(side) => write!(f, "white-side {}", side.word()),
             Self::Swap(what) => write!(f, "swap {}", what.word()),
             Self::Penalty(pace, time) => write!(f, "penalty {} {}", pace.word(), Exact(time)),
@@ -177,7 +183,8 @@ mod tests {
             add black -1m; reload; result 1/2; result none; reset; moves white 39; undo; amend 5m; illegal black; \
             berserk white; default-time 15m; default-time off; arrive black; first-move 30s; first-move off; \
             revoke illegal white; revoke berserk black; dismiss; turn black; lever left; down ok; up ok; tap plus 2; \
-            options; options dgt2000; sound auto; radios off; forget; name Board 1; white-side right; start-in 5s; swap all; penalty blitz 2m";
+            options; options dgt2000; sound auto; radios off; forget; name Board 1; white-side right; start-in 5s; start-at 5000; \
+            swap all; penalty blitz 2m";
         for text in spellings.split("; ") {
             assert_eq!(text.parse::<Action>().unwrap().to_string(), text);
         }

@@ -1,5 +1,6 @@
 //! Carries out actions. Every change to the game passes through here, and so into the record.
 
+use flagfall_engine::span::HOUR;
 use flagfall_engine::{Command, Moment, Phase, Refusal};
 
 use super::action::Swap;
@@ -64,6 +65,8 @@ impl Panel {
                 self.settings.take(&action);
             }
             Action::Command(Command::Pause) if self.start_at.is_some() => self.call_off_start(),
+            Action::StartAt(start) if start < at || start.since(at) > HOUR => return Err(Refusal::OutOfTime),
+            Action::StartAt(start) => self.carry_out(at, Action::StartIn(start.since(at)), sender)?,
             Action::StartIn(_) if self.is_in_setup() => return Err(Refusal::InMenu),
             Action::StartIn(time) if time.is_zero() => self.remote_command(at, Command::Start)?,
             Action::StartIn(time) => {

@@ -100,6 +100,8 @@ pub enum Code {
     Unsure,
     /// The command was meant for a state that has since changed.
     Changed,
+    /// The time for a start has passed, or is over an hour away.
+    OutOfTime,
     /// Any other refusal. A later version may give a more exact code in its place, and a code that is newer
     /// than this crate reads as this one.
     #[serde(other)]
@@ -148,6 +150,7 @@ impl From<Refusal> for Code {
             Refusal::NoBluetooth => Self::NoBluetooth,
             Refusal::SwitchingOff => Self::Stopping,
             Refusal::Changed => Self::Changed,
+            Refusal::OutOfTime => Self::OutOfTime,
             _ => Self::Refused,
         }
     }

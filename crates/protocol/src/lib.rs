@@ -40,7 +40,7 @@ pub use fault::Fault;
 pub use flagfall_engine::{ByColor, Color, Grounds, Outcome, Pace};
 pub use games::{ExportFormat, GameList, GameStatus, GameSummary, StoredGame};
 pub use phase::ClockPhase;
-pub use replies::{ErrorReply, History, Identity, PairingReply, PressTime};
+pub use replies::{ClockTime, ErrorReply, History, Identity, PairingReply, PressTime};
 pub use side::{BySide, Side};
 pub use state::{AwayCause, Counting, PlayerExtras, PlayerState, State, StateExtras, format_time};
 

@@ -74,6 +74,22 @@ impl From<&Press> for PressTime {
     }
 }
 
+/// The reply to `GET /api/v1/time`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ClockTime {
+    /// From about when its computer booted. Setting the time of day does not change it.
+    pub time_ms: u64,
+}
+
+impl ClockTime {
+    /// A reply with that time.
+    pub fn new(time_ms: u64) -> Self {
+        Self { time_ms }
+    }
+}
+
 /// The reply to `POST /api/v1/pairing`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -45,7 +45,8 @@ export function make(tag, properties, ...children) {
  * stands there now, or else to the nearest one before.
  */
 function keepFocus() {
-  const all = () => /** @type {HTMLElement[]} */ ([...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, a, input, select, summary")]);
+  const all = () => /** @type {HTMLElement[]} */ ([...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, a, input, select, summary")])
+    .filter((each) => !each.closest("section[hidden]"));
   /** @type {{ element: Element, place: number } | null} */
   let held = null;
   addEventListener("focusin", ({ target }) => {

@@ -3,11 +3,22 @@
 use std::time::Duration;
 
 use flagfall_engine::Moment;
+use flagfall_engine::span::{MILLISECOND, units_down};
 use nix::time::{ClockId, clock_gettime};
 
 /// The clock's time base. Unlike `CLOCK_MONOTONIC`, NTP cannot speed it up or slow it down.
 pub fn now() -> Moment {
     Moment::ZERO + read_clock(ClockId::CLOCK_MONOTONIC_RAW)
+}
+
+/// The same in milliseconds, as `start-at` takes it.
+pub fn now_ms() -> u64 {
+    units_down(now().since(Moment::ZERO), MILLISECOND)
+}
+
+/// The Unix time at which the computer booted. Unlike [`now`], the time since then counts any sleep.
+pub fn booted_ms() -> i64 {
+    wall_ms().saturating_sub_unsigned(units_down(read_clock(ClockId::CLOCK_BOOTTIME), MILLISECOND))
 }
 
 pub fn read_clock(clock: ClockId) -> Duration {

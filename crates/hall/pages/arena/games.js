@@ -1,110 +1,94 @@
-// The Arena's start and end, its games, and their results.
+// The Arena's start and end, its games, and who is keeping it waiting.
 
 /** @import { Arena, Game } from "./model.js" */
+import { settle } from "../action.js";
 import { find, make, write } from "../dom.js";
-import { hallTime, namesOf, spelled } from "../event/model.js";
-import { attempt, onSubmit, request } from "../hall/api.js";
-import { change, countdown, inPlay, progress } from "./model.js";
+import { hallTime } from "../event/follow.js";
+import { namesOf, spelled } from "../event/model.js";
+import { attempt, onSubmit } from "../hall/api.js";
+import { renew } from "../play/renew.js";
+import { openGame, showGame } from "./game.js";
+import { countdown, inPlay, logged, notBack, progress } from "./model.js";
 
-const dialog = find("#result", HTMLDialogElement);
-const particulars = find("#particulars", HTMLFormElement);
 const earlier = find("#earlier", HTMLDetailsElement);
 const start = find("#start", HTMLFormElement);
 const end = find("#end", HTMLButtonElement);
-const outcomes = find("#outcomes", HTMLElement).querySelectorAll("button");
-const field = (/** @type {string} */ name) => find(`[name=${name}]`, HTMLInputElement, particulars);
+const playing = find("#games", HTMLElement);
+const away = find("#not-back", HTMLElement);
 
 /** @type {Arena | undefined} */
 let arena;
-let chosen = 0;
-/** Only these are sent, so that the clock supplies the rest. @type {Record<string, number | boolean | null>} */
-let edits = {};
+
+/** @param {Game} game */
+function remarks({ result, ended_ms, plies, white_berserk, black_berserk, late }) {
+  const berserk = ["", "White berserk", "Black berserk", "both berserk"][Number(white_berserk) + 2 * Number(black_berserk)];
+  return ended_ms !== null && !result ? "Cancelled" : [result && `${plies} plies`, berserk, late && "too late to count"].filter(Boolean).join(" · ");
+}
 
 /**
  * @param {Game} game
  * @param {(number: number) => string} name
  */
-function open(game, name) {
-  [chosen, edits] = [game.number, {}];
-  write(find("h2", HTMLElement, dialog), `Game ${game.number}, board ${game.board}`);
-  write(find("#result-players", HTMLElement), `${name(game.white)} – ${name(game.black)}`);
-  write(find(".outcome", HTMLElement, dialog), "");
-  const isLate = game.ended_ms === null ? Boolean(arena && progress(arena.times, hallTime()).phase === "over") : game.late;
-  Object.assign(field("plies"), { value: ["1-0", "0-1", "1/2"].includes(game.result ?? "") ? game.plies : "", placeholder: game.on_clock && !game.result ? "As the clock has counted" : "40, if nobody counted" });
-  [field("white_berserk").checked, field("black_berserk").checked, field("late").checked] = [game.white_berserk, game.black_berserk, isLate];
-  for (const button of outcomes) button.ariaPressed = String(button.value === game.result);
-  find("[value=reopen]", HTMLElement, dialog).hidden = game.ended_ms === null;
-  dialog.showModal();
+function entry(game, name) {
+  const made = make("button", { type: "button", className: "entry", onclick: () => arena && openGame(arena, arena.games[game.number - 1]) },
+    make("b", {}, String(game.board)),
+    make("span", { className: "who" }, make("span", {}, name(game.white)), make("span", {}, name(game.black)), make("small", {}, remarks(game))),
+    make("span", { className: game.result ? "score" : "times" }, game.result ? spelled(game.result) : statusOf(game)));
+  made.dataset.game = String(game.number);
+  return made;
 }
 
 /** @param {Game} game */
-function remarks({ result, ended_ms, plies, white_berserk, black_berserk, late }) {
-  const berserk = ["", "White berserk", "Black berserk", "both berserk"][Number(white_berserk) + 2 * Number(black_berserk)];
-  return ended_ms === null ? "" : result ? [`${plies} plies`, berserk, late && "too late to count"].filter(Boolean).join(" · ") : "Cancelled";
-}
-
-/**
- * @param {HTMLElement} list
- * @param {Game[]} games
- * @param {(number: number) => string} name
- */
-function fill(list, games, name) {
-  list.replaceChildren(...games.map((game) => {
-    const entry = make("button", { type: "button", className: "entry", onclick: () => open(game, name) },
-      make("b", {}, String(game.board)),
-      make("span", { className: "who" }, make("span", {}, name(game.white)), make("span", {}, name(game.black)), make("small", {}, remarks(game))),
-      make("span", { className: game.result ? "score" : "times" }, game.result && spelled(game.result)));
-    entry.dataset.game = String(game.number);
-    return entry;
-  }));
+function statusOf(game) {
+  if (!arena || game.ended_ms !== null) return "";
+  if (progress(arena.times, hallTime()).phase === "over") return "Will not count";
+  return game.on_clock && !arena.by_hand.includes(game.board) ? countdown(game, hallTime()) : "By hand";
 }
 
 /** @param {Arena} latest */
 export function showGames(latest) {
   arena = latest;
-  const [name, finished] = [namesOf(arena), arena.games.filter((game) => game.ended_ms !== null)];
-  fill(find("#games", HTMLElement), inPlay(arena), name);
-  earlier.hidden = finished.length === 0;
-  if (earlier.open) fill(find("#finished", HTMLElement), finished.sort((one, other) => (other.ended_ms ?? 0) - (one.ended_ms ?? 0)), name);
   tickGames();
+  const [name, finished] = [namesOf(arena), arena.games.filter((game) => game.ended_ms !== null)];
+  renew(playing, inPlay(arena).map((game) => entry(game, name)));
+  earlier.hidden = finished.length === 0;
+  finished.sort((one, other) => (other.ended_ms ?? 0) - (one.ended_ms ?? 0));
+  if (earlier.open) renew(find("#finished", HTMLElement), finished.map((game) => entry(game, name)));
+  renew(find(".bar", HTMLElement, away), notBack(arena).map(({ number, name }) =>
+    make("button", { type: "button", value: String(number), ariaLabel: `${name} is back`, onclick: () => attempt(away, () => logged({ do: "back", player: number })) }, name)));
 }
 
 export function tickGames() {
   if (!arena) return;
   const { phase, text } = progress(arena.times, hallTime());
   write(find("#progress", HTMLElement), text);
-  write(end, phase === "gathering" ? "Call off the start" : "End now");
+  const [deed, label] = phase === "gathering" ? ["call-off", "Call off the start"] : ["end", "End now"];
+  if (end.value && end.value !== deed) settle(false);
+  Object.assign(end, { value: deed });
+  write(end, label);
   start.hidden = arena.times.starts_ms !== null;
   end.hidden = !start.hidden || phase === "over";
+  away.hidden = phase !== "running" || notBack(arena).length === 0;
   for (const game of inPlay(arena)) {
-    write(find(`#games [data-game="${game.number}"] .times`, HTMLElement), game.on_clock ? countdown(game, hallTime()) : "By hand");
+    const times = playing.querySelector(`[data-game="${game.number}"] .times`);
+    if (times) write(times, statusOf(game));
   }
+  showGame(arena);
 }
 
-export async function showProblems() {
-  /** @type {{ problems: { board: number, problem: string }[] }} */
-  const { problems } = await request("GET", "arena/troubles").catch(() => ({ problems: [] }));
-  const lines = problems.map(({ board, problem }) => `Board ${board}: ${problem.replace(/^board \d+'s/, "its")}.`);
-  find("#problems", HTMLElement).replaceChildren(...lines.map((line) => make("li", {}, line)));
+/** @param {{ board: number, problem: string, code: string }[]} problems */
+export function showProblems(problems) {
+  renew(find("#problems", HTMLElement), problems.map(({ board, problem, code }) => {
+    const onclick = () => attempt(playing, () => logged({ do: "by-hand", board, by_hand: true }));
+    const isDead = ["silent", "silent-and-idle", "not-set"].includes(code);
+    return make("li", {}, make("span", {}, `Board ${board}: ${problem}.`), isDead && make("button", { type: "button", onclick }, "Run it by hand"));
+  }));
 }
 
-/** @param {object} deed */
-function decide(deed) {
-  return attempt(dialog, async () => {
-    if (!particulars.reportValidity()) return "";
-    const logged = await change({ game: chosen, ...deed });
-    dialog.close();
-    void attempt(earlier, async () => logged);
-    return "";
-  });
-}
-
-particulars.addEventListener("submit", (event) => event.preventDefault());
-particulars.addEventListener("input", ({ target }) => {
-  if (target instanceof HTMLInputElement) edits[target.name] = target.type === "checkbox" ? target.checked : target.value ? Number(target.value) : null;
-});
-for (const button of outcomes) button.addEventListener("click", () => decide({ do: "result", result: button.value, ...edits }));
-for (const button of find("#game-actions", HTMLElement).querySelectorAll("button")) button.addEventListener("click", () => decide({ do: button.value }));
 earlier.addEventListener("toggle", () => arena && showGames(arena));
-onSubmit(start, ({ in_seconds }) => change({ do: "start", in_seconds: Number(in_seconds) }));
-end.addEventListener("click", () => confirm(`${end.textContent}?`) && attempt(end, () => change({ do: "end" })));
+onSubmit(start, ({ in_seconds }) => logged({ do: "start", in_seconds: Number(in_seconds) }));
+end.addEventListener("click", () => {
+  // The start may come while the question is open, so what was asked is what is sent.
+  const deed = { do: end.value };
+  if (confirm(`${end.textContent}?`)) void attempt(end, () => logged(deed));
+});

@@ -1,8 +1,8 @@
 /** @import { Arena } from "./model.js" */
-import { find, write } from "../dom.js";
-import { showHistory } from "../event/history.js";
-import { follow } from "../event/model.js";
-import { onceUnlocked, showOffline, showTabs } from "../event/shell.js";
+import { find } from "../dom.js";
+import { follow } from "../event/follow.js";
+import { onceUnlocked, showFrame, showOffline, troublesOf } from "../event/shell.js";
+import { showGame } from "./game.js";
 import { showGames, showProblems, tickGames } from "./games.js";
 import { showPlayers } from "./players.js";
 import { showSettings } from "./settings.js";
@@ -12,17 +12,16 @@ const TICK_MS = 200;
 
 await onceUnlocked(() => {
   follow("arena", (/** @type {Arena | null} */ arena) => {
+    showFrame("arena", arena);
     showSettings(arena);
-    showHistory("arena", arena?.id);
-    showTabs(Boolean(arena));
     if (!arena) return;
-    write(find("#title", HTMLElement), arena.settings.name || "Arena");
     showGames(arena);
+    showGame(arena);
     showPlayers(arena);
     find("#standings", HTMLElement).replaceChildren(standingsTable(arena));
   }, (error) => {
     showOffline(error);
-    if (!error) void showProblems();
+    if (!error) void troublesOf("arena").then(showProblems);
   });
   setInterval(tickGames, TICK_MS);
 });

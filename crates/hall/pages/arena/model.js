@@ -15,6 +15,7 @@
  * @property {boolean} white_berserk
  * @property {boolean} black_berserk
  * @property {boolean} late
+ * @property {boolean} can_undo
  * @typedef {"waiting" | "playing" | "resting" | "paused"} Status
  * @typedef {{ number: number, name: string, rating: number, status: Status, since_ms: number, pausing: boolean, has_phone: boolean }} Player
  * @typedef {{ result: string, berserk: boolean, fire: boolean, points: number }} Entry
@@ -22,18 +23,28 @@
  * @typedef {{ starts_ms: number | null, closes_ms: number | null, ends_ms: number | null }} Times
  * @typedef {object} Arena
  * @property {number} id
- * @property {{ name: string, control: string, boards: number, series: string, scoring: object, series_rules: { best: number, points: number[] } }} settings
+ * @property {number} version
+ * @property {{ name: string, control: string, boards: number, first_board: number, white_side: string, series: string, scoring: object, series_rules: { best: number, points: number[], aliases: Record<string, string> } }} settings
  * @property {Times} times
  * @property {number[]} closed_boards
+ * @property {number[]} by_hand
  * @property {Player[]} players
  * @property {Game[]} games
  * @property {Standing[]} standings
  */
+import { meant } from "../event/follow.js";
 import { written } from "../feed.js";
 import { request } from "../hall/api.js";
 
-/** @param {object} change */
-export const change = async (change) => `${(await request("POST", "arena/changes", change)).logged}.`;
+/**
+ * @param {object} change
+ * @param {number} [version] The one that it is based on, if not the one that is shown.
+ * @returns {Promise<{ logged: string, version: number }>}
+ */
+export const change = (change, version) => request("POST", meant("arena/changes", version), change);
+
+/** @param {object} deed */
+export const logged = async (deed) => `${(await change(deed)).logged}.`;
 
 /**
  * @param {Times} times
@@ -56,3 +67,9 @@ export const countdown = ({ move_by_ms }, now) => (move_by_ms === null ? "" : wr
 
 /** @param {Arena} arena */
 export const inPlay = (arena) => arena.games.filter((game) => game.ended_ms === null).sort((one, other) => one.board - other.board);
+
+/**
+ * Those who have not said “back” after a game, the longest away first.
+ * @param {Arena} arena
+ */
+export const notBack = (arena) => arena.players.filter(({ status }) => status === "resting").sort((one, other) => one.since_ms - other.since_ms);

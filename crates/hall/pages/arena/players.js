@@ -2,9 +2,10 @@
 
 /** @import { Arena, Player } from "./model.js" */
 import { find, make, write } from "../dom.js";
-import { hallTime } from "../event/model.js";
+import { hallTime, within } from "../event/follow.js";
 import { attempt, onSubmit, request } from "../hall/api.js";
-import { change, progress } from "./model.js";
+import { renew } from "../play/renew.js";
+import { change, logged, progress } from "./model.js";
 
 const STATUS = { waiting: "waiting", playing: "playing", resting: "has not said “back”", paused: "paused" };
 
@@ -15,7 +16,11 @@ const actions = find("#player-actions", HTMLElement);
 const list = find("#list", HTMLElement);
 const file = find("#list-file", HTMLInputElement);
 
+/** @type {Arena | undefined} */
+let latest;
 let chosen = 0;
+/** The one that the name and the rating were read from. */
+let version = 0;
 
 /**
  * @param {Arena} arena
@@ -28,12 +33,11 @@ function offer(arena, { number, status, has_phone }) {
   for (const button of actions.querySelectorAll("button")) button.hidden = !offered[button.value];
 }
 
-/**
- * @param {Arena} arena
- * @param {Player} player
- */
-function open(arena, player) {
-  chosen = player.number;
+/** @param {number} number */
+function open(number) {
+  const [arena, player] = [latest, latest?.players.find((each) => each.number === number)];
+  if (!arena || !player) return;
+  [chosen, version] = [player.number, arena.version];
   write(find("h2", HTMLElement, dialog), player.name);
   write(find(".outcome", HTMLElement, dialog), "");
   find("[name=name]", HTMLInputElement, person).value = player.name;
@@ -51,32 +55,37 @@ function row(arena, player) {
   const isOver = progress(arena.times, hallTime()).phase === "over";
   const notes = [rating, !isOver && STATUS[status] + (pausing ? ", and then pausing" : ""), has_phone && "phone"];
   const label = pausing || ["resting", "paused"].includes(status) ? "Back" : "Pause";
-  const onclick = () => attempt(quick, () => change({ do: label.toLowerCase(), player: number }));
+  const onclick = () => attempt(quick, () => logged({ do: label.toLowerCase(), player: number }));
   const quick = make("button", { type: "button", className: status === "resting" ? "primary" : "", ariaLabel: `${label}: ${name}`, hidden: isOver, onclick }, label);
-  const entry = make("button", { type: "button", className: "entry", onclick: () => open(arena, player) },
+  const entry = make("button", { type: "button", className: "entry", value: String(number), onclick: () => open(number) },
     make("span", { className: "who" }, make("span", {}, name), make("small", {}, notes.filter(Boolean).join(" · "))));
   return make("div", { className: "game" }, entry, quick);
 }
 
 /** @param {Arena} arena */
 export function showPlayers(arena) {
-  list.replaceChildren(...[...arena.players].sort((one, other) => one.name.localeCompare(other.name)).map((player) => row(arena, player)));
+  latest = arena;
+  renew(list, [...arena.players].sort((one, other) => one.name.localeCompare(other.name)).map((player) => row(arena, player)));
   const player = arena.players.find(({ number }) => number === chosen);
   if (player) offer(arena, player);
   else dialog.close();
 }
 
 for (const button of actions.querySelectorAll("button")) {
-  button.addEventListener("click", () => attempt(actions, () => change({ do: button.value, player: chosen })));
+  button.addEventListener("click", () => attempt(actions, () => logged({ do: button.value, player: chosen })));
 }
-onSubmit(person, ({ name, rating }) => change({ do: "edit-player", player: chosen, name, rating: Number(rating) }));
+onSubmit(person, async ({ name, rating }) => {
+  const saved = await change({ do: "edit-player", player: chosen, name, rating: Number(rating) }, version);
+  version = saved.version;
+  return `${saved.logged}.`;
+});
 onSubmit(add, async ({ name, rating }) => {
-  const logged = await change({ do: "add-player", name, rating: Number(rating) });
+  const said = await logged({ do: "add-player", name, rating: Number(rating) });
   add.reset();
-  return logged;
+  return said;
 });
 find("#add-list", HTMLElement).addEventListener("click", () => file.click());
 file.addEventListener("change", async () => {
-  await attempt(add, async () => `${(await request("POST", "arena/players", file.files?.[0])).logged}.`);
+  await attempt(add, async () => `${(await request("POST", within("arena/players"), file.files?.[0])).logged}.`);
   file.value = "";
 });

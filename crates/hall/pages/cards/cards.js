@@ -1,6 +1,7 @@
 // A card with a QR code for each board.
 
 import { capitalised, find, make, write } from "../dom.js";
+import { within } from "../event/follow.js";
 import { request } from "../hall/api.js";
 import { BASE, OUT_OF_REACH, drawCode } from "./code.js";
 
@@ -15,7 +16,7 @@ function draw(card) {
 write(warning, OUT_OF_REACH);
 find("#print", HTMLElement).addEventListener("click", () => print());
 try {
-  const { cards } = await request("GET", `event/cards?${BASE}`);
+  const { cards } = await request("GET", within(`event/cards?${BASE}`));
   find("#cards", HTMLElement).replaceChildren(...cards.map(draw));
 } catch (error) {
   write(warning, `${capitalised(/** @type {Error} */ (error).message)}.`);

@@ -10,8 +10,10 @@
  * @property {number | null} claimed_by
  * @property {boolean} disputed
  * @property {boolean} on_clock
+ * @property {[boolean, boolean]} moved
+ * @property {boolean} can_undo
  * @typedef {{ started_ms: number | null, paused: boolean, byes: Record<number, string>, games: Game[] }} Round
- * @typedef {{ number: number, name: string, title: string, rating: number, out: boolean, requested_byes: Record<number, string>, has_phone: boolean }} Player
+ * @typedef {{ id: number, number: number, name: string, title: string, rating: number, out: boolean, fixed_board: number | null, requested_byes: Record<number, string>, has_phone: boolean }} Player
  * @typedef {object} Standing
  * @property {number} rank
  * @property {number} number
@@ -22,31 +24,43 @@
  * @property {number} buchholz
  * @property {number} buchholz_cut1
  * @property {number} sonneborn_berger
+ * @property {number} direct_encounter
+ * @property {number} wins
+ * @property {number} games_won
  * @property {string} colors
  * @property {string[]} rounds
  * @typedef {object} Event
  * @property {number} id
  * @property {number} version
- * @property {{ name: string, system: string, default_minutes: number, cut1_first: boolean } & Record<string, unknown>} settings
+ * @property {{ name: string, system: string, control: string, cut1_first: boolean, tie_breaks: string } & Record<string, unknown>} settings
  * @property {number} rounds_planned
  * @property {number} rounds_counted
+ * @property {string[]} tie_breaks
+ * @property {number | null} default_time_ends_ms
+ * @property {[number, number][]} kept_apart
+ * @property {number[]} by_hand
  * @property {Player[]} players
  * @property {Round[]} rounds
  * @property {Standing[]} standings
  */
 import { request } from "../hall/api.js";
-
-const ASK_EVERY_MS = 1000;
+import { meant } from "./follow.js";
 
 /** @type {Record<string, string>} */
 export const BYES = { zero: "no points", half: "half a point", full: "one point", pairing: "one point" };
 
-/** How far the hall's clock is ahead of this device's. */
-let skewMs = 0;
-export const hallTime = () => Date.now() + skewMs;
+/** @type {Record<string, { name: string, heading: string, of: (row: Standing) => string | number }>} */
+export const TIE_BREAKS = {
+  buchholz: { name: "Buchholz", heading: "Buchholz", of: (row) => halves(row.buchholz) },
+  "buchholz-cut1": { name: "Buchholz cut-1", heading: "Cut-1", of: (row) => halves(row.buchholz_cut1) },
+  "sonneborn-berger": { name: "Sonneborn-Berger", heading: "S-B", of: (row) => row.sonneborn_berger },
+  "direct-encounter": { name: "Direct encounter", heading: "Direct", of: (row) => row.direct_encounter || "" },
+  wins: { name: "Wins, played or not", heading: "Wins", of: (row) => row.wins },
+  "games-won": { name: "Games won over the board", heading: "Won", of: (row) => row.games_won },
+};
 
 /** @param {string} result */
-export const spelled = (result) => (result === "1/2" ? "½–½" : result.includes("/") ? result.replaceAll("-", "−") : result.replace("-", "–"));
+export const spelled = (result) => (result === "1/2" ? "½–½" : /\d/.test(result) ? result.replace("1/2", "½").replace("-", "–") : result.replaceAll("-", "−"));
 
 /** @param {number} points */
 export const halves = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
@@ -61,29 +75,19 @@ export function namesOf(event) {
 }
 
 /**
- * @template T
- * @param {string} kind `event` or `arena`.
- * @param {(event: T | null) => void} show Is called with each new version, or null if there is no event.
- * @param {(error: Error | null) => void} report Is called after each look.
+ * @param {object} change
+ * @param {number} [version] The one that it is based on, if not the one that is shown.
+ * @returns {Promise<{ logged: string, version: number }>}
  */
-export function follow(kind, show, report) {
-  /** @type {number | null | undefined} */
-  let shown;
-  let looking = Promise.resolve();
-  async function look() {
-    try {
-      const { version, now_ms } = await request("GET", `${kind}/version`);
-      skewMs = now_ms - Date.now();
-      if (version !== shown) show(version ? await request("GET", kind) : null);
-      shown = version;
-      report(null);
-    } catch (error) {
-      report(/** @type {Error} */ (error));
-    }
-  }
-  // One at a time, so that an older version cannot arrive after a newer.
-  const queue = () => (looking = looking.then(look));
-  const poll = () => queue().then(() => setTimeout(poll, ASK_EVERY_MS));
-  addEventListener("hall-changed", queue);
-  void poll();
+export const change = (change, version) => request("POST", meant("event/changes", version), change);
+
+/**
+ * Who has no game in that round, and why. Those who have withdrawn are left out.
+ * @param {Event} event
+ * @param {Round} round
+ */
+export function sittingOut({ players }, { games, byes }) {
+  const seated = new Set(games.flatMap(({ white, black }) => [white, black]));
+  return players.filter(({ number, out }) => !seated.has(number) && !(out && (byes[number] ?? "zero") === "zero"))
+    .map((player) => ({ player, why: byes[player.number] ? `Bye: ${BYES[byes[player.number]]}` : "Sits out" }));
 }

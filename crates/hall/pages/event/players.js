@@ -1,72 +1,108 @@
-// The list of players: late entries, byes, withdrawals and corrections.
+// The list of players: late entries, byes, withdrawals, seating and corrections.
 
-/** @import { Event, Player } from "./model.js" */
+/** @import { Event } from "./model.js" */
 import { find, make, write } from "../dom.js";
 import { attempt, onSubmit, request } from "../hall/api.js";
-import { BYES } from "./model.js";
+import { renew } from "../play/renew.js";
+import { meant } from "./follow.js";
+import { BYES, change, namesOf } from "./model.js";
 
 const dialog = find("#player", HTMLDialogElement);
 const person = find("#person", HTMLFormElement);
 const add = find("#add-player", HTMLFormElement);
 const actions = find("#player-actions", HTMLElement);
+const other = find("#other", HTMLFormElement);
+const otherPlayer = find("select", HTMLSelectElement, other);
 
-let chosen = 0;
+/** @type {Event | undefined} */
+let event;
+/** By id, as round 1 renumbers the players. With the version that the particulars were read from. */
+let chosen = { player: { id: 0 }, version: 0 };
 
-/** @param {object} change */
-const change = async (change) => `${(await request("POST", "event/changes", change)).logged}.`;
+/** @param {object} deed */
+const logged = async (deed) => `${(await change(deed)).logged}.`;
 
 /**
  * @param {Event} event
- * @param {Player} player
+ * @param {number} number
  */
-function offer(event, player) {
+const keptApartFrom = ({ kept_apart }, number) => kept_apart.filter((two) => two.includes(number)).map(([one, other]) => one + other - number);
+
+function offer() {
+  const player = event?.players.find(({ id }) => id === chosen.player.id);
+  if (!event || !player) return dialog.close();
+  const second = event.players.find(({ id }) => id === Number(otherPlayer.value));
+  const [areApart, inPlay] = [keptApartFrom(event, player.number).includes(second?.number ?? 0), Boolean(event.rounds.at(-1)?.games.some((game) => !game.result))];
   /** @type {Record<string, boolean>} */
-  const offered = { withdraw: !player.out, reinstate: player.out, "release-phone": player.has_phone, "remove-player": event.rounds.length === 0 };
-  for (const button of actions.querySelectorAll("button")) button.hidden = !offered[button.value];
+  const offered = {
+    withdraw: !player.out, reinstate: player.out, "release-phone": player.has_phone, "remove-player": event.rounds.length === 0,
+    "keep-apart": !areApart, "let-meet": areApart, swap: inPlay, pair: inPlay,
+  };
+  for (const button of [actions, other].flatMap((part) => [...part.querySelectorAll("button")])) button.hidden = !offered[button.value];
 }
 
-/**
- * @param {Event} event
- * @param {Player} player
- */
-function open(event, player) {
-  chosen = player.number;
+/** @param {number} id */
+function open(id) {
+  const player = event?.players.find((each) => each.id === id);
+  if (!event || !player) return;
+  chosen = { player: { id }, version: event.version };
   write(find("h2", HTMLElement, dialog), player.name);
-  offer(event, player);
-  const toCome = Array.from({ length: Math.max(0, event.rounds_planned - event.rounds.length) }, (_, index) => String(event.rounds.length + 1 + index));
+  otherPlayer.replaceChildren(...event.players.filter((each) => each !== player).map((each) => new Option(each.name, String(each.id))));
+  other.hidden = event.settings.system !== "swiss";
+  offer();
+  const paired = event.rounds.length;
+  const toCome = Array.from({ length: Math.max(0, event.rounds_planned - paired) }, (_, index) => String(paired + 1 + index));
   find("#bye [name=round]", HTMLSelectElement).replaceChildren(...toCome.map((round) => new Option(round)));
   find("#bye", HTMLElement).hidden = toCome.length === 0 || event.settings.system !== "swiss";
+  find("#fixed input", HTMLInputElement).value = String(player.fixed_board ?? "");
   person.hidden = true;
   dialog.showModal();
   void attempt(person, async () => {
-    const details = await request("GET", `event/players/${chosen}`);
+    const details = await request("GET", meant(`event/players/${player.number}`, chosen.version));
     for (const input of person.querySelectorAll("input")) input.value = details[input.name] || "";
     person.hidden = false;
     return "";
   });
 }
 
-/** @param {Event} event */
-export function showPlayers(event) {
-  find("#list", HTMLElement).replaceChildren(...event.players.map((player) => {
-    const byes = Object.entries(player.requested_byes).filter(([round]) => Number(round) > event.rounds.length);
-    const notes = [player.rating, player.out && "withdrawn", ...byes.map(([round, bye]) => `bye in round ${round}, ${BYES[bye]}`)];
-    return make("button", { type: "button", className: player.out ? "entry out" : "entry", onclick: () => open(event, player) },
+/** @param {Event} latest */
+export function showPlayers(latest) {
+  event = latest;
+  const name = namesOf(latest);
+  renew(find("#list", HTMLElement), latest.players.map((player) => {
+    const byes = Object.entries(player.requested_byes).filter(([round]) => Number(round) > latest.rounds.length);
+    const notes = [
+      player.rating, player.out && "withdrawn", player.fixed_board && `at board ${player.fixed_board}`,
+      ...byes.map(([round, bye]) => `bye in round ${round}, ${BYES[bye]}`), ...keptApartFrom(latest, player.number).map((number) => `apart from ${name(number)}`),
+    ];
+    return make("button", { type: "button", value: String(player.id), className: player.out ? "entry out" : "entry", onclick: () => open(player.id) },
       make("b", {}, String(player.number)),
       make("span", { className: "who" }, make("span", {}, `${player.title} ${player.name}`.trim()), make("small", {}, notes.filter(Boolean).join(" · "))));
   }));
-  const player = event.players.find(({ number }) => number === chosen);
-  if (player) offer(event, player);
-  else dialog.close();
+  offer();
+}
+
+/** @param {string} deed */
+function withOther(deed) {
+  const [players, round] = [[chosen.player, { id: Number(otherPlayer.value) }], event?.rounds.length];
+  if (deed === "swap") return { do: deed, round, players };
+  return deed === "pair" ? { do: deed, round, white: players[0], black: players[1] } : { do: "keep-apart", players, apart: deed === "keep-apart" };
 }
 
 for (const button of actions.querySelectorAll("button")) {
-  button.addEventListener("click", () => attempt(actions, () => change({ do: button.value, player: chosen })));
+  button.addEventListener("click", () => attempt(actions, () => logged({ do: button.value, player: chosen.player })));
 }
-onSubmit(find("#bye", HTMLFormElement), ({ round, bye }) => change({ do: "bye", player: chosen, round: Number(round), bye: bye || null }));
-onSubmit(person, (fields) => change({ do: "edit-player", player: chosen, person: { ...fields, rating: Number(fields.rating) } }));
+for (const button of other.querySelectorAll("button")) button.addEventListener("click", () => attempt(other, () => logged(withOther(button.value))));
+otherPlayer.addEventListener("change", offer);
+onSubmit(find("#bye", HTMLFormElement), ({ round, bye }) => logged({ do: "bye", player: chosen.player, round: Number(round), bye: bye || null }));
+onSubmit(find("#fixed", HTMLFormElement), ({ board }) => logged({ do: "fix-board", player: chosen.player, board: Number(board) || null }));
+onSubmit(person, async (fields) => {
+  const saved = await change({ do: "edit-player", player: chosen.player, person: { ...fields, rating: Number(fields.rating) } }, chosen.version);
+  chosen.version = saved.version;
+  return `${saved.logged}.`;
+});
 onSubmit(add, async ({ name, rating }) => {
-  const logged = await change({ do: "add-player", person: { name, rating: Number(rating) } });
+  const said = await logged({ do: "add-player", person: { name, rating: Number(rating) } });
   add.reset();
-  return logged;
+  return said;
 });

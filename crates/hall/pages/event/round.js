@@ -4,65 +4,60 @@
  * @import { Feed } from "../feed.js"
  * @import { Event, Game } from "./model.js"
  */
-import { find, make, write } from "../dom.js";
+import { capitalised, find, make, write } from "../dom.js";
 import { COLORS, written } from "../feed.js";
 import { attempt, request } from "../hall/api.js";
-import { BYES, hallTime, namesOf, spelled } from "./model.js";
+import { hallTime, meant } from "./follow.js";
+import { describeClaim, enterResult, openGame } from "./game.js";
+import { change, namesOf, sittingOut, spelled } from "./model.js";
 
 const picker = find("#shown-round", HTMLSelectElement);
 const actions = find("#round-actions", HTMLElement);
-const dialog = find("#result", HTMLDialogElement);
+const list = find("#games", HTMLElement);
 const file = find("#pairings-file", HTMLInputElement);
 const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
 
 /** @type {Event | undefined} */
 let event;
-/** The game whose result is being entered. */
-let chosen = { round: 0, board: 0, players: [0, 0] };
-/** @type {{ game: Game, entry: HTMLElement, confirm: HTMLButtonElement }[]} */
+/** @type {{ game: Game, looks: string, whole: HTMLElement, entry: HTMLElement, confirm: HTMLButtonElement }[]} */
 let cards = [];
+/** @type {Map<number, { problem: string, code: string }>} */
+let troubles = new Map();
 
 /**
- * @param {typeof chosen} game
- * @param {string | null} result
- * @returns {Promise<string>}
- */
-async function enter(game, result) {
-  return (await request("POST", "event/changes", { do: "result", ...game, result })).logged;
-}
-
-/**
+ * One that would look the same is kept, so that a tap on it is not lost.
  * @param {Game} game
  * @param {(number: number) => string} name
+ * @param {number} index
  */
-function card(game, name) {
-  const place = { round: Number(picker.value), board: game.board, players: [game.white, game.black] };
+function card(game, name, index) {
+  const looks = JSON.stringify([picker.value, game.board, name(game.white), name(game.black), game.result]);
+  if (cards[index]?.looks === looks) return Object.assign(cards[index], { game });
   const entry = make("button", { type: "button", className: "entry" },
     make("b", {}, String(game.board)),
     make("span", { className: "who" }, make("span", {}, name(game.white)), make("span", {}, name(game.black)), make("small", {})),
     game.result ? make("span", { className: "score" }, spelled(game.result)) : make("span", { className: "times" }, make("span", {}), make("span", {})));
-  entry.dataset.board = String(game.board);
-  entry.addEventListener("click", () => {
-    chosen = place;
-    write(find("h2", HTMLElement, dialog), `Round ${place.round}, board ${game.board}`);
-    write(find("#result-players", HTMLElement), `${name(game.white)} – ${name(game.black)}`);
-    write(find(".outcome", HTMLElement, dialog), "");
-    for (const each of find("#outcomes", HTMLElement).querySelectorAll("button")) each.ariaPressed = String(each.value === game.result);
-    button("no-result").hidden = !game.result || place.round !== event?.rounds.length;
-    dialog.showModal();
-  });
   const confirm = make("button", { type: "button", className: "primary", hidden: true });
-  confirm.addEventListener("click", () => attempt(confirm, () => enter(place, confirm.value)));
-  return { game, entry, confirm };
+  const made = { game, looks, entry, confirm, whole: make("div", { className: "game" }, entry, confirm) };
+  entry.dataset.board = String(game.board);
+  entry.addEventListener("click", () => event && openGame(event, Number(picker.value), made.game));
+  confirm.addEventListener("click", () => event && enterResult({ round: Number(picker.value), board: game.board, version: event.version }, confirm.value, confirm));
+  return made;
+}
+
+/** @param {{ board: number, problem: string, code: string }[]} latest */
+export function showTroubles(latest) {
+  troubles = new Map(latest.map((trouble) => [trouble.board, trouble]));
 }
 
 function draw() {
   if (!event) return;
   const [number, name] = [Number(picker.value), namesOf(event)];
   const round = event.rounds[number - 1];
-  cards = (round?.games ?? []).map((game) => card(game, name));
-  find("#games", HTMLElement).replaceChildren(...cards.map(({ entry, confirm }) => make("div", { className: "game" }, entry, confirm)));
-  const byes = Object.entries(round?.byes ?? {}).map(([player, bye]) => `${name(Number(player))} (${BYES[bye]})`);
+  cards = (round?.games ?? []).map((game, index) => card(game, name, index));
+  cards.forEach(({ whole }, index) => list.children[index] === whole || (list.children[index] ? list.children[index].replaceWith(whole) : list.append(whole)));
+  while (list.children.length > cards.length) list.lastChild?.remove();
+  const byes = (round ? sittingOut(event, round) : []).map(({ player, why }) => `${player.name} (${why.toLowerCase()})`);
   write(find("#byes", HTMLElement), byes.length ? `Not playing: ${byes.join("; ")}` : "");
 
   const isLast = number === event.rounds.length;
@@ -72,6 +67,7 @@ function draw() {
   write(button("start"), !round?.started_ms ? "Start the round" : round.paused ? "Resume all" : "Start the rest");
   button("start").classList.toggle("primary", !round?.started_ms || round.paused);
   button("pair").hidden = !anotherIsDue;
+  button("pair-by-hand").hidden = !anotherIsDue || event.settings.system !== "swiss";
   button("pair-from").hidden = !isLast || inPlay;
   button("unpair").hidden = !isLast || !inPlay || round.games.some((game) => game.result && game.decided_by !== "withdrawal");
   for (const each of actions.querySelectorAll("button")) if (each.dataset.clocks) each.hidden = !isLast || !inPlay;
@@ -95,9 +91,10 @@ function progress() {
   const open = round.games.filter((game) => !game.result).length;
   if (!open) return Number(picker.value) >= event.rounds_planned ? "The event is over." : "Every game has a result.";
   if (!round.started_ms) return "Not started.";
-  const [since, grace] = [hallTime() - round.started_ms, event.settings.default_minutes * 60_000];
-  if (since < 0) return `Starts in ${written(-since)}.`;
-  return `${open} in play. ${since < grace ? `Default time ends in ${written(grace - since)}.` : "Default time has passed."}`;
+  const [wait, grace] = [round.started_ms - hallTime(), (event.default_time_ends_ms ?? 0) - hallTime()];
+  if (round.paused) return `${open} paused.`;
+  if (wait > 0) return `Starts in ${written(wait)}.`;
+  return `${open} in play. ${grace > 0 ? `Default time ends in ${written(grace)}.` : "Default time has passed."}`;
 }
 
 /**
@@ -106,16 +103,21 @@ function progress() {
  */
 export function tickRound(feed) {
   write(find("#progress", HTMLElement), progress());
-  const name = event && namesOf(event);
+  if (!event) return;
   for (const { game, entry, confirm } of cards) {
-    const board = game.on_clock && !game.result && Number(picker.value) === event?.rounds.length ? feed.boards.get(game.board) : undefined;
-    const proposal = board && !board.row.stale ? board.row.result || board.row.proposed_result.replace("?", "") : "";
+    const isOpen = !game.result && Number(picker.value) === event.rounds.length;
+    const [isByHand, trouble] = [isOpen && event.by_hand.includes(game.board), isOpen ? troubles.get(game.board) : undefined];
+    const board = isOpen && game.on_clock && !isByHand && trouble?.code !== "displaced" ? feed.boards.get(game.board) : undefined;
+    // With most troubles, what the clock shows is known not to be the result.
+    const mayOffer = board && !board.row.stale && (!trouble || trouble.code === "other-game");
+    const proposal = mayOffer ? board.row.result || board.row.proposed_result.replace("?", "") : "";
     // The hall takes a result by itself only from the game that was set up for this round.
     const untaken = proposal && board?.row.result && "Is this game the one on the clock?";
-    const claim = game.claimed_by && `${name?.(game.claimed_by)} claims a forfeit${game.disputed ? ". The opponent objects: please decide" : ""}`;
+    const claim = describeClaim(event, game);
     const clock = board && (board.row.stale || board.row.white_flag || board.row.black_flag || board.row.phase === "paused") && board.row.status;
-    write(find("small", HTMLElement, entry), claim || untaken || clock || (game.decided_by && game.decided_by !== "arbiter" ? `From the ${game.decided_by}` : ""));
-    entry.classList.toggle("called", Boolean(claim || proposal));
+    const source = isByHand ? "By hand" : game.decided_by && game.decided_by !== "arbiter" ? `From the ${game.decided_by}` : "";
+    write(find("small", HTMLElement, entry), claim || untaken || (trouble && capitalised(trouble.problem)) || clock || source);
+    entry.classList.toggle("called", Boolean(claim || proposal || trouble));
     const times = board && !["waiting", "setup"].includes(board.row.phase) && board.times(performance.now());
     entry.querySelectorAll(".times span").forEach((time, index) => write(time, times ? written(times[COLORS[index]]) + (board.row.stale ? "?" : "") : ""));
     Object.assign(confirm, { hidden: !proposal, value: proposal });
@@ -126,12 +128,12 @@ export function tickRound(feed) {
 /** @param {string} task */
 async function tellClocks(task) {
   /** @type {{ done: number, without_clock: number, problems: { board: number, problem: string }[] }} */
-  const { done, without_clock, problems } = await request("POST", "event/clocks", { do: task });
+  const { done, without_clock, problems } = await request("POST", meant("event/clocks"), { do: task });
   const line = (/** @type {number} */ board, /** @type {string} */ problem) => `Board ${board}: ${problem}`;
   find("#problems", HTMLElement).replaceChildren(...problems.map(({ board, problem }) => make("li", {}, `${line(board, problem)}.`)));
   const did = { set: "set and read back", start: "told to start", pause: "paused" }[task];
   if (done + problems.length === 0) return task === "start" ? "The round has started." : "No board of this round has a clock in the hall.";
-  return `Clocks ${did}: ${done} of ${done + problems.length}.${without_clock ? ` Boards with no clock in the hall: ${without_clock}.` : ""}`;
+  return `Clocks ${did}: ${done} of ${done + problems.length}.${without_clock ? ` Boards run by hand: ${without_clock}.` : ""}`;
 }
 
 picker.addEventListener("change", draw);
@@ -139,8 +141,10 @@ for (const each of actions.querySelectorAll("button")) {
   const task = each.dataset.clocks;
   if (task) each.addEventListener("click", () => attempt(each, () => tellClocks(task)));
 }
-const pair = (/** @type {Blob | undefined} */ trf) => attempt(actions, async () => (await request("POST", "event/pairings", trf)).logged);
+const pair = (/** @type {Blob | undefined} */ trf) => attempt(actions, async () => (await request("POST", meant("event/pairings"), trf)).logged);
 button("pair").addEventListener("click", () => pair(undefined));
+button("pair-by-hand").addEventListener("click", () => attempt(actions, async () =>
+  `${(await change({ do: "pair-by-hand", round: (event?.rounds.length ?? 0) + 1 })).logged}. Tap a game to change it.`));
 button("pair-from").addEventListener("click", () => file.click());
 file.addEventListener("change", async () => {
   if (file.files?.[0]?.size) await pair(file.files[0]);
@@ -148,13 +152,5 @@ file.addEventListener("change", async () => {
 });
 button("unpair").addEventListener("click", () => {
   if (!confirm(`Take back the pairings of round ${picker.value}?`)) return;
-  void attempt(actions, async () => (await request("POST", "event/changes", { do: "unpair", round: Number(picker.value) })).logged);
+  void attempt(actions, async () => (await change({ do: "unpair", round: Number(picker.value) })).logged);
 });
-for (const each of find("#outcomes", HTMLElement).querySelectorAll("button")) {
-  each.addEventListener("click", () => attempt(dialog, async () => {
-    const logged = await enter(chosen, each.value || null);
-    dialog.close();
-    void attempt(actions, async () => logged);
-    return "";
-  }));
-}

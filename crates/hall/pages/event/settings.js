@@ -1,17 +1,35 @@
 // Creating an event, and its settings.
 
 /** @import { Event } from "./model.js" */
-import { find, write } from "../dom.js";
+import { find, make, write } from "../dom.js";
 import { onSubmit, request } from "../hall/api.js";
+import { pin } from "./follow.js";
+import { LiveForm } from "./form.js";
+import { showBoardsInUse } from "./history.js";
+import { TIE_BREAKS, change } from "./model.js";
 
 const form = find("#settings", HTMLFormElement);
 const another = find("#new-event", HTMLButtonElement);
-const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("label:not(.new) :is(input, select)")]);
+const tieBreaks = Object.keys(TIE_BREAKS).map((_, index) => make("select", { name: `tie_break_${index}` },
+  new Option(index ? "None" : "The usual ones", ""), ...Object.entries(TIE_BREAKS).map(([word, { name }]) => new Option(name, word))));
+find("#tie-breaks", HTMLElement).replaceWith(...tieBreaks.map((select, index) => make("label", {}, `Tie-break ${index + 1}`, select)));
+const live = new LiveForm(/** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("label:not(.new) :is(input, select)")]));
 
 /** @type {Event | null} */
 let event = null;
 let creating = false;
-let edited = false;
+
+function offerNextTieBreak() {
+  const used = tieBreaks.map(({ value }) => Boolean(value)).lastIndexOf(true) + 1;
+  tieBreaks.forEach(({ parentElement }, index) => parentElement && (parentElement.hidden = index > used));
+}
+
+/** @param {Event} event */
+function valuesOf({ settings, tie_breaks }) {
+  const order = settings.tie_breaks || settings.cut1_first ? tie_breaks : [];
+  const unset = Object.entries(settings).filter(([, value]) => value === 0).map(([name]) => [name, ""]);
+  return { ...settings, ...Object.fromEntries([...unset, ...order.map((word, index) => [`tie_break_${index}`, word])]) };
+}
 
 function fill() {
   const isNew = creating || !event;
@@ -20,40 +38,44 @@ function fill() {
   write(another, creating ? "Cancel" : "New event…");
   for (const label of form.querySelectorAll("label")) label.hidden = label.classList.contains("new") && !isNew;
   another.hidden = find("#reports", HTMLElement).hidden = !event;
-  for (const field of edited || isNew ? [] : fields) {
-    const value = event?.settings[field.name];
-    Object.assign(field, field.type === "checkbox" ? { checked: value } : { value: value || "" });
-  }
+  if (event && !creating) live.show(valuesOf(event), event.version);
+  offerNextTieBreak();
+  void showBoardsInUse(isNew);
 }
 
 /** @param {Event | null} latest */
 export function showSettings(latest) {
+  if (event && latest?.id !== event.id) clear();
   event = latest;
   fill();
 }
 
-function settings() {
-  const value = (/** @type {HTMLInputElement} */ field) => (field.type === "checkbox" ? field.checked : field.type === "number" ? Number(field.value) : field.value);
-  return Object.fromEntries(fields.filter((field) => field.type !== "date" || field.value).map((field) => [field.name, value(field)]));
+function clear() {
+  live.forgetEdits();
+  form.reset();
 }
 
-form.addEventListener("input", () => (edited = true));
+function settings() {
+  const given = Object.entries(live.values()).filter(([name, value]) => value !== "" && !name.startsWith("tie_break_"));
+  return { ...Object.fromEntries(given), tie_breaks: tieBreaks.map(({ value }) => value).filter(Boolean).join(",") };
+}
+
+form.addEventListener("input", offerNextTieBreak);
 another.addEventListener("click", () => {
-  [creating, edited] = [!creating, false];
-  form.reset();
+  creating = !creating;
+  clear();
   fill();
 });
 onSubmit(form, async ({ typed }) => {
   if (event && !creating) {
-    await request("POST", "event/changes", { do: "settings", settings: settings() });
-    edited = false;
-    return "The settings are saved.";
+    let logged = "";
+    await live.save(async (version) => ({ logged } = await change({ do: "settings", settings: settings() }, version)));
+    return `${logged}.`;
   }
-  const inPlay = event?.rounds.at(-1)?.games.some((game) => !game.result);
-  if (inPlay && !confirm("The present event has games with no result. Leave it for a new one?")) return "";
   const query = new URLSearchParams(Object.entries(settings()).map(([name, value]) => [name, String(value)]));
-  const { logged } = await request("POST", `events?${query}`, find("[name=file]", HTMLInputElement, form).files?.[0] ?? typed);
-  [creating, edited, location.hash] = [false, false, "round"];
-  form.reset();
+  const { logged, id } = await request("POST", `events?${query}`, find("[name=file]", HTMLInputElement, form).files?.[0] ?? typed);
+  pin(id);
+  [creating, location.hash] = [false, "round"];
+  clear();
   return `${logged}.`;
 });

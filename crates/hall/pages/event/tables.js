@@ -1,6 +1,6 @@
 /** @import { Event, Standing } from "./model.js" */
 import { make } from "../dom.js";
-import { BYES, halves, namesOf, spelled } from "./model.js";
+import { TIE_BREAKS, halves, namesOf, sittingOut, spelled } from "./model.js";
 
 /**
  * @template Row
@@ -16,16 +16,14 @@ export function table(caption, columns, rows) {
 }
 
 /** @param {Event} event */
-export function standingsTable({ settings, standings, rounds, rounds_counted }) {
+export function standingsTable({ standings, rounds, rounds_counted, tie_breaks }) {
   /** @typedef {[string, string, (row: Standing) => string | number]} Column */
   /** @type {Column[]} */
-  const buchholz = [["Buchholz", "", (row) => halves(row.buchholz)], ["Cut-1", "", (row) => halves(row.buchholz_cut1)]];
-  if (settings.cut1_first) buchholz.reverse();
+  const tieBreaks = tie_breaks.map((word, index) => [TIE_BREAKS[word].heading, index < 2 ? "" : "extra", TIE_BREAKS[word].of]);
   /** @type {Column[]} */
-  const results = rounds.slice(0, rounds_counted).map((_, index) => [`R${index + 1}`, "minor extra", (row) => row.rounds[index].replace("=", "½")]);
+  const results = rounds.slice(0, rounds_counted).map((_, index) => [`R${index + 1}`, "minor extra round", (row) => row.rounds[index].replace("=", "½")]);
   const isOver = rounds[rounds_counted - 1]?.games.every((game) => game.result);
   const caption = rounds_counted ? `Standings ${isOver ? "after" : "during"} round ${rounds_counted}` : "No game has a result yet";
-  const isSwiss = settings.system === "swiss";
   return table(caption, [
     ["Rank", "", (row) => row.rank],
     ["No.", "minor extra", (row) => row.number],
@@ -33,24 +31,22 @@ export function standingsTable({ settings, standings, rounds, rounds_counted }) 
     ["Rating", "minor extra", (row) => row.rating || ""],
     ...(results.length <= 13 ? results : []),
     ["Points", "main", (row) => halves(row.points)],
-    ...(isSwiss ? buchholz : []),
-    ["S-B", isSwiss ? "extra" : "", (row) => row.sonneborn_berger],
-    ["Colors", "minor", (row) => row.colors],
+    ...tieBreaks,
+    ["Colors", "minor colors", (row) => row.colors],
   ], standings);
 }
 
 /** @param {Event} event */
-export function pairingsTable(event) {
-  const [round, name] = [event.rounds.at(-1), namesOf(event)];
+export function pairingsTable(event, number = event.rounds.length) {
+  const [round, name] = [event.rounds[number - 1], namesOf(event)];
   const players = new Map(event.players.map((player) => [player.number, player]));
   const rating = (/** @type {number} */ number) => String(players.get(number)?.rating || "");
   const games = (round?.games ?? []).map(({ board, white, black, result }) =>
     [String(board), name(white), rating(white), result ? spelled(result) : "", name(black), rating(black)]);
-  const byes = Object.entries(round?.byes ?? {}).filter(([number, bye]) => bye !== "zero" || !players.get(Number(number))?.out)
-    .map(([number, bye]) => ["", name(Number(number)), rating(Number(number)), "", `Bye: ${BYES[bye]}`, ""]);
+  const byes = (round ? sittingOut(event, round) : []).map(({ player, why }) => ["", player.name, rating(player.number), "", why, ""]);
   const headings = [["Board", "main"], ["White", "name"], ["Rating", "minor extra"], ["Result", "main result"], ["Black", "name"], ["Rating", "minor extra"]];
   return table(
-    round ? `Round ${event.rounds.length} of ${event.rounds_planned}` : "No round has been paired yet",
+    round ? `Round ${number} of ${event.rounds_planned}` : `Round ${number || 1} has not been paired yet`,
     headings.map(([heading, className], index) => [heading, className, (/** @type {string[]} */ row) => row[index]]),
     [...games, ...byes],
   );

@@ -2,17 +2,16 @@
 
 /**
  * @import { Arena, Standing, Status, Times } from "../arena/model.js"
- * @typedef {{ board: number, color: string, opponent: string, move_by_ms: number | null, result: string | null, late: boolean }} Game
+ * @typedef {{ board: number, color: string, opponent: string, move_by_ms: number | null, result: string | null, late: boolean, side: string | null, needs_arbiter: boolean }} Game
  * @typedef {{ arena: string, now_ms: number, times: Times, players: number, standing: Standing, status: Status, pausing: boolean, game: Game | null }} Place
  */
 import { countdown, progress } from "../arena/model.js";
 import { score, sheet } from "../arena/sheets.js";
 import { capitalised, find, make, write } from "../dom.js";
-import { spelled } from "../event/model.js";
 import { onSubmit, request } from "../hall/api.js";
-import { action, keepShowing, line } from "../play/screen.js";
+import { action, keepShowing, line, ownKey } from "../play/screen.js";
 
-const KEY = "flagfall-arena-key";
+const key = ownKey("flagfall-arena-key");
 /** The name and rating, for the next Arena. */
 const REMEMBERED = "flagfall-arena-player";
 const form = find("#join", HTMLFormElement);
@@ -23,7 +22,23 @@ let wasPlaying = true;
  * @param {string} method
  * @param {object} [body]
  */
-const ask = (method, body) => request(method, "arena/me", body, localStorage.getItem(KEY) ?? "");
+const ask = (method, body) => request(method, inArena("arena/me"), body, key);
+
+/**
+ * A route for the Arena whose code was scanned.
+ * @param {string} route
+ */
+function inArena(route) {
+  const id = /^#a(\d{1,9})-/.exec(location.hash)?.[1];
+  return id ? `${route}?id=${id}` : route;
+}
+
+/** @param {Game} game */
+function describeResult({ result, color, opponent, late }) {
+  const hasWon = (color === "white") === ["1-0", "+/-"].includes(result ?? "");
+  const how = !result ? `Your game against ${opponent} was cancelled` : `You ${result === "1/2" ? "drew" : hasWon ? "won" : "lost"} against ${opponent}`;
+  return `${how}${result && late ? ", too late to count" : ""}.`;
+}
 
 /**
  * @param {string} text
@@ -40,11 +55,15 @@ function situation({ status, pausing, game, now_ms }, phase) {
     const due = countdown(game, now_ms);
     const hint = phase === "over" ? "This game no longer counts." : due && `White must start the clock and move in ${due}.`;
     const choice = phase === "running" ? [pausing ? say("Play on after this game", "back") : say("Pause after this game", "pause")] : [];
-    return [line(`Board ${game.board}, ${capitalised(game.color)}`, "big"), line(`against ${game.opponent}`), line(hint), ...choice];
+    const side = game.side ? `Your side of the clock is the ${game.side}, seen from its front.${due ? " Begin with White’s end of the lever up." : ""}` : "";
+    const advice = game.needs_arbiter ? line("The hall may not get your result from the clock. Tell the arbiter who wins.", "alert") : line(hint);
+    return [line(`Board ${game.board}, ${capitalised(game.color)}`, "big"), line(`against ${game.opponent}`), line(side), advice, ...choice];
   }
-  const last = line(game ? `Your last game: ${game.result ? spelled(game.result) : "cancelled"}${game.late ? ", too late to count" : ""}` : "");
+  const last = line(game ? describeResult(game) : "");
   if (["closing", "over"].includes(phase)) return [last];
-  if (status === "waiting") return [line("Waiting for a game", "big"), last, say("Pause", "pause")];
+  // It stands where “I am back” did, so that a second tap does nothing.
+  const queued = make("button", { type: "button", disabled: true }, "You are in the queue");
+  if (status === "waiting") return [line("Waiting for a game", "big"), last, queued, say("Pause", "pause")];
   return [line(status === "paused" ? "Paused" : "Ready for another?", "big"), last, say("I am back", "back"), ...(status === "resting" ? [say("Pause", "pause")] : [])];
 }
 
@@ -65,7 +84,7 @@ async function offerToJoin() {
   if (form.hidden) {
     form.hidden = false;
     /** @type {Arena | null} */
-    const arena = await request("GET", "arena").catch(() => null);
+    const arena = await request("GET", inArena("arena")).catch(() => null);
     find("#names", HTMLElement).replaceChildren(...(arena?.players ?? []).filter((player) => !player.has_phone).map(({ name }) => new Option(name)));
   }
   return [];
@@ -73,8 +92,8 @@ async function offerToJoin() {
 
 for (const input of form.querySelectorAll("input")) input.value = JSON.parse(localStorage.getItem(REMEMBERED) ?? "{}")[input.name] ?? "";
 onSubmit(form, async ({ name, rating }) => {
-  localStorage.setItem(KEY, (await request("POST", "arena/join", { code: location.hash.slice(1), name, rating: Number(rating) })).key);
   localStorage.setItem(REMEMBERED, JSON.stringify({ name, rating }));
+  await request("POST", "arena/join", { code: location.hash.slice(1), name, rating: Number(rating), key });
   return "";
 });
 keepShowing(ownPlace, offerToJoin);

@@ -2,16 +2,54 @@
 
 /** @import { Event } from "../event/model.js" */
 import { find, write } from "../dom.js";
-import { follow } from "../event/model.js";
+import { follow, within } from "../event/follow.js";
 import { pairingsTable, standingsTable } from "../event/tables.js";
 import { pageThrough, warningOf } from "./paging.js";
 
-const table = new URLSearchParams(location.search).has("standings") ? standingsTable : pairingsTable;
+const query = new URLSearchParams(location.search);
+const sheet = find("#sheet", HTMLElement);
+const picker = find("#round", HTMLSelectElement);
 
-follow("event", (/** @type {Event | null} */ event) => {
+/** @type {Event | null} */
+let event = null;
+/** With none, the latest. */
+let round = Number(query.get("round")) || undefined;
+
+/** Drops the colors and then the earliest rounds until the rest fits. Paper gets them all. */
+function fit() {
+  const rows = [...sheet.querySelectorAll("tr")];
+  const headings = [...(rows[0]?.cells ?? [])];
+  const isTooWide = () => sheet.scrollWidth > sheet.clientWidth;
+  sheet.classList.remove("tight");
+  for (const heading of [".colors", ".round"].flatMap((kind) => headings.filter((each) => each.matches(kind)))) {
+    if (!isTooWide()) return;
+    for (const row of rows) row.cells[heading.cellIndex].classList.add("dropped");
+  }
+  sheet.classList.toggle("tight", isTooWide());
+}
+
+function draw() {
   write(find("#title", HTMLElement), event?.settings.name || "Flagfall");
-  find("#sheet", HTMLElement).replaceChildren(event ? table(event) : "There is no event yet.");
+  const table = event && (query.has("standings") ? standingsTable(event) : pairingsTable(event, round));
+  sheet.replaceChildren(table ?? (query.has("id") ? "That event is closed." : "There is no event yet."));
+  fit();
+  const rounds = event?.rounds.length ?? 0;
+  picker.hidden = query.has("standings") || rounds < 2;
+  if (picker.length === rounds + 1) return;
+  picker.replaceChildren(new Option("Latest round", ""), ...Array.from({ length: rounds }, (_, index) => new Option(`Round ${index + 1}`, String(index + 1), false, index + 1 === round)));
+}
+
+follow("event", (/** @type {Event | null} */ latest) => {
+  event = latest;
+  draw();
 }, (error) => write(find(".warning", HTMLElement), warningOf(error)));
 
 pageThrough(document.documentElement);
+find("#to-pairings", HTMLAnchorElement).href = within("projector");
+find("#to-standings", HTMLAnchorElement).href = within("projector?standings");
 find("#print", HTMLElement).addEventListener("click", () => print());
+picker.addEventListener("change", () => {
+  round = Number(picker.value) || undefined;
+  draw();
+});
+addEventListener("resize", draw);

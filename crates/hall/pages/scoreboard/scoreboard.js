@@ -1,11 +1,12 @@
 // The Arena for the whole room to see.
 
 /** @import { Arena } from "../arena/model.js" */
-import { countdown, inPlay, progress } from "../arena/model.js";
+import { countdown, inPlay, notBack, progress } from "../arena/model.js";
 import { standingsTable } from "../arena/sheets.js";
 import { BASE, OUT_OF_REACH, drawCode } from "../cards/code.js";
 import { find, make, write } from "../dom.js";
-import { follow, hallTime, namesOf } from "../event/model.js";
+import { follow, hallTime, within } from "../event/follow.js";
+import { namesOf } from "../event/model.js";
 import { table } from "../event/tables.js";
 import { request } from "../hall/api.js";
 import { pageThrough, warningOf } from "../projector/paging.js";
@@ -30,7 +31,7 @@ function drawSeats(arena) {
   if (state === drawnSeats) return;
   drawnSeats = state;
   const name = namesOf(arena);
-  const drawn = table("New games are in amber, with White’s time to move", [
+  const drawn = table(`White has the ${arena.settings.white_side} of the clock. New games are in amber, with White’s time to move`, [
     ["Board", "main", ({ game }) => game.board],
     ["White", "name", ({ game }) => name(game.white)],
     ["Black", "name", ({ game }) => name(game.black)],
@@ -52,7 +53,7 @@ function tick() {
 }
 
 async function drawInvitation() {
-  const code = await request("GET", `arena/card?${BASE}`).catch(() => null);
+  const code = await request("GET", within(`arena/card?${BASE}`)).catch(() => null);
   part("#code").replaceChildren(...(code ? [drawCode(code, "Join")] : []));
   write(part("#invitation"), code ? OUT_OF_REACH || "Scan to join, to pause and to say “back”." : "To show the code for joining, unlock the hall in this browser.");
 }
@@ -64,6 +65,7 @@ follow("arena", (/** @type {Arena | null} */ latest) => {
   if (!arena) return;
   const waiting = arena.players.filter(({ status }) => status === "waiting").sort((one, other) => one.since_ms - other.since_ms);
   write(part("#waiting"), waiting.length && arena.games.length ? `Waiting: ${waiting.map(({ name }) => name).join(" · ")}` : "");
+  write(part("#away"), notBack(arena).length ? `Not back yet: ${notBack(arena).map(({ name }) => name).join(" · ")}` : "");
   part("#table").replaceChildren(standingsTable(arena));
   part("#podium").replaceChildren(...arena.standings.filter(({ rank, games }) => rank <= 3 && games.length).map(({ rank, name, score }) =>
     make("li", { className: `place-${rank}` }, make("span", {}, name), make("small", {}, `Score ${score}`), make("b", {}, String(rank)))));
@@ -71,4 +73,4 @@ follow("arena", (/** @type {Arena | null} */ latest) => {
 }, (error) => write(part(".warning"), warningOf(error)));
 
 setInterval(tick, TICK_MS);
-pageThrough(part("#ranking"), part("#seats"));
+pageThrough(part("#table"), part("#seats"));

@@ -7,29 +7,45 @@ use axum::extract::{Path, Request};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use flagfall_engine::Command;
 use flagfall_serve::http::{ApiError, read_file, read_json};
 use flagfall_serve::time::wall_ms;
-use flagfall_tournament::LIMIT_KIB;
 use flagfall_tournament::arena::{Arena, ArenaChange, ArenaSettings, standings_csv};
-use serde::Serialize;
-use utoipa::{OpenApi, ToSchema};
+use flagfall_tournament::{Asked, LIMIT_KIB};
+use utoipa::OpenApi;
 
-use super::updates::tally;
 use super::view::ArenaView;
 use crate::Hall;
 use crate::auth::{Arbiter, Audience, NamedArbiter};
-use crate::replies::{BoardProblem, EventList, Log, Logged, Reply, Version, logged};
+use crate::replies::Reply;
+use crate::running::routes::{
+    Asking, BoardProblems, EventList, Log, Logged, Meant, Patch, Since, Version, Which,
+};
 
 #[derive(OpenApi)]
-#[openapi(paths(list, create, reopen, view, version, log, change, add_players, troubles, games, standings))]
+#[openapi(paths(
+    list,
+    create,
+    reopen,
+    close,
+    view,
+    patch,
+    version,
+    log,
+    change,
+    add_players,
+    troubles,
+    games,
+    standings
+))]
 pub struct Api;
 
 pub fn routes() -> Router<Arc<Hall>> {
     Router::new()
         .route("/api/v1/arenas", get(list).post(create))
         .route("/api/v1/arenas/{id}/open", post(reopen))
+        .route("/api/v1/arenas/{id}/close", post(close))
         .route("/api/v1/arena", get(view))
+        .route("/api/v1/arena/patch", get(patch))
         .route("/api/v1/arena/version", get(version))
         .route("/api/v1/arena/changes", get(log).post(change))
         .route("/api/v1/arena/players", post(add_players))
@@ -44,18 +60,19 @@ pub fn routes() -> Router<Arc<Hall>> {
     responses((status = OK, description = "Newest first", body = EventList)),
 )]
 async fn list(Arbiter(hall): Arbiter) -> Reply<EventList> {
-    hall.arena.list().await
+    hall.list::<Arena>().await
 }
 
-/// The present Arena
+/// An Arena
 ///
 /// It needs the token if there is a broadcast delay.
 #[utoipa::path(
     get, path = "/api/v1/arena", security((), ("token" = [])),
+    params(Which),
     responses((status = OK, description = "With its standings", body = ArenaView)),
 )]
-async fn view(Audience(hall): Audience) -> Result<Response, ApiError> {
-    hall.arena.view()
+async fn view(Audience(hall): Audience, Asking(which): Asking<Which>) -> Result<Response, ApiError> {
+    hall.view::<Arena>(which)
 }
 
 /// Whether the Arena has changed
@@ -63,42 +80,47 @@ async fn view(Audience(hall): Audience) -> Result<Response, ApiError> {
 /// It needs the token if there is a broadcast delay.
 #[utoipa::path(
     get, path = "/api/v1/arena/version", security((), ("token" = [])),
+    params(Which),
     responses((status = OK, description = "Its version", body = Version)),
 )]
-async fn version(Audience(hall): Audience) -> Json<Version> {
-    hall.arena.version()
+async fn version(Audience(hall): Audience, Asking(which): Asking<Which>) -> Json<Version> {
+    hall.version::<Arena>(which)
+}
+
+/// What has changed in the Arena
+///
+/// What it patches is the Arena with its standings in the order of the players' numbers. It needs the token if there
+/// is a broadcast delay.
+#[utoipa::path(
+    get, path = "/api/v1/arena/patch", security((), ("token" = [])),
+    params(Since),
+    responses((status = OK, description = "Up to its present version", body = Patch)),
+)]
+async fn patch(Audience(hall): Audience, Asking(since): Asking<Since>) -> Result<Response, ApiError> {
+    hall.patch::<Arena>(since)
 }
 
 /// The Arena's log
 #[utoipa::path(
     get, path = "/api/v1/arena/changes", security(("token" = [])),
+    params(Which),
     responses((status = OK, description = "Oldest first", body = Log)),
 )]
-async fn log(Arbiter(hall): Arbiter) -> Reply<Log> {
-    hall.arena.log().await
+async fn log(Arbiter(hall): Arbiter, Asking(which): Asking<Which>) -> Reply<Log> {
+    hall.log::<Arena>(which).await
 }
 
-impl Hall {
-    fn check_no_arena_is_on(&self) -> Result<(), ApiError> {
-        if self.has_arena_on() { Err(ApiError::refused("an Arena is on: end it first")) } else { Ok(()) }
-    }
-}
-
-/// Create an Arena
+/// The Arena's boards that need an arbiter
 #[utoipa::path(
-    post, path = "/api/v1/arenas", security(("token" = [])),
-    request_body = ArenaSettings,
-    responses((status = OK, description = "Done", body = Logged)),
+    get, path = "/api/v1/arena/troubles", security(("token" = [])),
+    params(Which),
+    responses((status = OK, description = "By board", body = BoardProblems)),
 )]
-async fn create(NamedArbiter(hall, who): NamedArbiter, request: Request) -> Reply<Logged> {
-    let settings = read_json::<ArenaSettings>(request).await?.checked().map_err(ApiError::bad_request)?;
-    hall.check_no_arena_is_on()?;
-    Ok(logged(
-        hall.arena.create(who, Arena { settings, ..Arena::default() }, "The Arena is created".into()).await?,
-    ))
+async fn troubles(Arbiter(hall): Arbiter, Asking(which): Asking<Which>) -> Json<BoardProblems> {
+    hall.problems::<Arena>(which)
 }
 
-/// Make an earlier Arena the present one
+/// Make an Arena the open one, even if it was closed
 #[utoipa::path(
     post, path = "/api/v1/arenas/{id}/open", security(("token" = [])),
     params(("id" = u32, Path)),
@@ -108,95 +130,83 @@ async fn reopen(
     NamedArbiter(hall, who): NamedArbiter,
     id: Result<Path<u32>, PathRejection>,
 ) -> Reply<Logged> {
-    hall.check_no_arena_is_on()?;
-    Ok(logged(hall.arena.reopen(who, id?.0).await?))
+    hall.reopen::<Arena>(who, id?.0).await
+}
+
+/// Close an Arena, which frees its boards
+#[utoipa::path(
+    post, path = "/api/v1/arenas/{id}/close", security(("token" = [])),
+    params(("id" = u32, Path)),
+    responses((status = OK, description = "Done", body = Logged)),
+)]
+async fn close(NamedArbiter(hall, who): NamedArbiter, id: Result<Path<u32>, PathRejection>) -> Reply<Logged> {
+    hall.close::<Arena>(who, id?.0).await
+}
+
+/// Create an Arena
+///
+/// It becomes the open one. It is refused while another is on that has any of its boards.
+#[utoipa::path(
+    post, path = "/api/v1/arenas", security(("token" = [])),
+    request_body = ArenaSettings,
+    responses((status = OK, description = "Done", body = Logged)),
+)]
+async fn create(NamedArbiter(hall, who): NamedArbiter, request: Request) -> Reply<Logged> {
+    let settings = read_json::<ArenaSettings>(request).await?.checked().map_err(ApiError::bad_request)?;
+    hall.change_logged::<Arena>(None, move |draft| draft.create_arena(&who, settings)).await
 }
 
 /// Change the Arena
 #[utoipa::path(
     post, path = "/api/v1/arena/changes", security(("token" = [])),
+    params(Meant),
     request_body = ArenaChange,
     responses((status = OK, description = "Done", body = Logged)),
 )]
-async fn change(NamedArbiter(hall, who): NamedArbiter, request: Request) -> Reply<Logged> {
-    let mut change: ArenaChange = read_json(request).await?;
-    let for_clock = match change {
-        ArenaChange::Result { game, result, .. } => Some((game, Command::Result(Some(result.0)))),
-        ArenaChange::Reopen { game } => Some((game, Command::Result(None))),
-        ArenaChange::Cancel { game } => Some((game, Command::Pause)),
-        _ => None,
-    };
-    let mut on_clock = None;
-    let apply = |arena: &mut Arena| {
-        if let Some(&(number, _)) = for_clock.as_ref() {
-            let game = arena.game(number)?;
-            on_clock = Some((game.board, game.on_clock.clone()));
-            let state = hall.room.lock().state_of(game.board, game.on_clock.as_ref());
-            let last_seen =
-                || hall.arena_findings.lock().tallies.get(&(hall.arena.current().ok()?.id, number)).copied();
-            let counted =
-                state.map(|state| tally(game, &state)).or_else(last_seen).filter(|_| game.result.is_none());
-            // What the arbiter leaves out, the clock supplies.
-            if let (ArenaChange::Result { plies, white_berserk, black_berserk, .. }, Some(counted)) =
-                (&mut change, counted)
-            {
-                plies.get_or_insert(counted.plies);
-                white_berserk.get_or_insert(counted.berserk[0]);
-                black_berserk.get_or_insert(counted.berserk[1]);
-            }
-        }
-        arena.apply(change, wall_ms())
-    };
-    let what = hall.arena.change(who, apply).await?;
-    if let Some(((board, game), (_, command))) = on_clock.zip(for_clock) {
-        hall.tell_if_on(board, game.as_ref(), &command);
-    }
-    Ok(logged(what))
+async fn change(
+    NamedArbiter(hall, who): NamedArbiter,
+    Asking(meant): Asking<Meant>,
+    request: Request,
+) -> Reply<Logged> {
+    let change: ArenaChange = read_json(request).await?;
+    hall.change_logged::<Arena>(meant.id, move |draft| draft.change_arena(&meant.by(who), change)).await
 }
 
 /// Add a list of players
 #[utoipa::path(
     post, path = "/api/v1/arena/players", security(("token" = [])),
+    params(Which),
     request_body(content = String, content_type = "text/plain"),
     responses((status = OK, description = "Done", body = Logged)),
 )]
-async fn add_players(NamedArbiter(hall, who): NamedArbiter, request: Request) -> Reply<Logged> {
-    let list = read_file(request, LIMIT_KIB).await?;
-    let add = |arena: &mut Arena| tokio::task::block_in_place(|| arena.add_all(&list, wall_ms()));
-    Ok(logged(hall.arena.change(who, add).await?))
-}
-
-#[derive(Serialize, ToSchema)]
-struct BoardProblems {
-    problems: Vec<BoardProblem>,
-}
-
-/// The boards whose clocks cannot be used or set
-#[utoipa::path(
-    get, path = "/api/v1/arena/troubles", security(("token" = [])),
-    responses((status = OK, description = "By board", body = BoardProblems)),
-)]
-async fn troubles(Arbiter(hall): Arbiter) -> Json<BoardProblems> {
-    let findings = hall.arena_findings.lock();
-    let problems =
-        findings.troubles.iter().map(|(&board, problem)| BoardProblem { board, problem: problem.clone() });
-    Json(BoardProblems { problems: problems.collect() })
+async fn add_players(
+    NamedArbiter(hall, who): NamedArbiter,
+    Asking(Which { id }): Asking<Which>,
+    request: Request,
+) -> Reply<Logged> {
+    let (list, asked) = (read_file(request, LIMIT_KIB).await?, Asked { id, who, ..Asked::default() });
+    hall.change_logged::<Arena>(id, move |draft| {
+        draft.change(&asked, |arena: &mut Arena| arena.add_all(&list, wall_ms()))
+    })
+    .await
 }
 
 /// The games that count
 #[utoipa::path(
     get, path = "/api/v1/arena/games", security(("token" = [])),
+    params(Which),
     responses((status = OK, description = "CSV for `flagfall arena standings`", content((String = "text/plain")))),
 )]
-async fn games(Arbiter(hall): Arbiter) -> Result<String, ApiError> {
-    Ok(hall.arena.current()?.event.counted().csv())
+async fn games(Arbiter(hall): Arbiter, Asking(which): Asking<Which>) -> Result<String, ApiError> {
+    Ok(hall.running.get::<Arena>(which.id)?.1.counted().csv())
 }
 
 /// The standings as a file
 #[utoipa::path(
     get, path = "/api/v1/arena/standings", security(("token" = [])),
+    params(Which),
     responses((status = OK, description = "CSV for `flagfall series`", content((String = "text/plain")))),
 )]
-async fn standings(Arbiter(hall): Arbiter) -> Result<String, ApiError> {
-    Ok(standings_csv(&hall.arena.current()?.event.standings()))
+async fn standings(Arbiter(hall): Arbiter, Asking(which): Asking<Which>) -> Result<String, ApiError> {
+    Ok(standings_csv(&hall.running.get::<Arena>(which.id)?.1.standings()))
 }

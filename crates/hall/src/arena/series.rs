@@ -12,6 +12,7 @@ use axum::routing::get;
 use flagfall_engine::span::{MILLISECOND, units_up};
 use flagfall_serve::http::ApiError;
 use flagfall_serve::time::wall_ms;
+use flagfall_tournament::arena::Arena;
 use flagfall_tournament::series::{Series, SeriesRow};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, OpenApi, ToSchema};
@@ -80,11 +81,13 @@ async fn table(
     wanted: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<Response, ApiError> {
     let Query(Wanted { name, format }) = wanted?;
-    let name =
-        name.map_or_else(|| hall.arena.current().map(|current| current.event.settings.series.clone()), Ok)?;
+    let name = name.map_or_else(
+        || hall.running.get::<Arena>(None).map(|(_, arena)| arena.settings.series.clone()),
+        Ok,
+    )?;
     // Anybody may ask, so an Arena counts only once the broadcast has shown its end.
     let ended_by = wall_ms().saturating_sub_unsigned(units_up(hall.feed.delay(), MILLISECOND));
-    let body = hall.series.written(&hall.arena, &name, ended_by, format).await?;
+    let body = hall.series.written(&hall, &name, ended_by, format).await?;
     let body = body.ok_or_else(|| ApiError::Missing(format!("series named {name:?}")))?;
     Ok(match format {
         Format::Json => ([(CONTENT_TYPE, "application/json")], body).into_response(),

@@ -10,7 +10,7 @@ use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 
 use super::series::Format;
-use crate::competition::OpenCompetition;
+use crate::Hall;
 use crate::store::Store;
 
 /// Requests take turns at this lock, so only one of them is ever ahead of a result at the store's.
@@ -29,7 +29,9 @@ struct Known {
 #[derive(PartialEq)]
 struct Summary {
     series: String,
+    /// A trial's count only if the series has nothing else.
     rules: SeriesRules,
+    is_trial: bool,
     ends_ms: Option<i64>,
     has_ended: bool,
     table: Option<FinalTable>,
@@ -41,13 +43,13 @@ impl SeriesCache {
     /// Of the Arenas that had ended by that time. `None` if no Arena is of that series.
     pub(super) async fn written(
         &self,
-        arenas: &OpenCompetition<Arena>,
+        hall: &Hall,
         name: &str,
         ended_by: i64,
         format: Format,
     ) -> Result<Option<Bytes>, ApiError> {
         let mut known = self.0.lock().await;
-        known.refresh(arenas, ended_by).await?;
+        known.refresh(hall, ended_by).await?;
         let key = (name.to_lowercase(), format);
         if !known.written.contains_key(&key)
             && let Some(text) = block_in_place(|| known.series(&key.0).map(|series| format.write(series)))
@@ -59,8 +61,8 @@ impl SeriesCache {
 }
 
 impl Known {
-    async fn refresh(&mut self, arenas: &OpenCompetition<Arena>, ended_by: i64) -> Result<(), ApiError> {
-        let mut listed = arenas.read(Store::events::<Arena>).await?;
+    async fn refresh(&mut self, hall: &Hall, ended_by: i64) -> Result<(), ApiError> {
+        let mut listed = hall.read(Store::events::<Arena>).await?;
         listed.truncate(MOST_EVENTS);
         if self.arenas.extract_if(|id, _| !listed.iter().any(|arena| arena.id == *id)).count() > 0 {
             self.written.clear();
@@ -74,12 +76,13 @@ impl Known {
                 continue;
             }
             // One at a time, so that a result can come in between.
-            let Some(arena) = arenas.read(|store| store.event::<Arena>(stored.id)).await? else { continue };
+            let Some(arena) = hall.read(|store| store.event::<Arena>(stored.id)).await? else { continue };
             let ends_ms = arena.ends_ms();
             let summary = Summary {
                 table: ends_ms
-                    .filter(|_| has_ended(ends_ms))
+                    .filter(|_| has_ended(ends_ms) && !arena.settings.trial)
                     .and_then(|ends| block_in_place(|| final_table(&arena, ends))),
+                is_trial: arena.settings.trial,
                 series: arena.settings.series,
                 rules: arena.settings.series_rules,
                 ends_ms,
@@ -104,7 +107,7 @@ impl Known {
         let is_of_it =
             |(_, arena): &(&u32, &Summary)| !name.is_empty() && arena.series.to_lowercase() == name;
         let mut arenas: Vec<_> = self.arenas.iter().filter(is_of_it).collect();
-        let (_, newest) = arenas.iter().copied().max_by_key(|&(id, _)| id)?;
+        let (_, newest) = arenas.iter().copied().max_by_key(|&(id, arena)| (!arena.is_trial, id))?;
         arenas.sort_by_key(|&(id, arena)| (arena.ends_ms, std::cmp::Reverse(id)));
         let tables: Vec<_> = arenas.iter().filter_map(|(_, arena)| arena.table.clone()).collect();
         Some(Series::of(&newest.series, newest.rules.clone(), &tables))

@@ -5,6 +5,8 @@ use flagfall_tournament::arena::{Arena, ArenaGame, ArenaSettings, ArenaStanding,
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::running::Viewed;
+
 #[derive(Serialize, ToSchema)]
 pub struct ArenaView<'a> {
     id: u32,
@@ -12,6 +14,8 @@ pub struct ArenaView<'a> {
     settings: &'a ArenaSettings,
     times: ArenaTimes,
     closed_boards: Vec<u32>,
+    /// The boards whose clocks the hall leaves alone.
+    by_hand: Vec<u32>,
     players: Vec<ArenaPlayerView<'a>>,
     games: Vec<ArenaGameView>,
     standings: Vec<ArenaStanding>,
@@ -53,9 +57,20 @@ struct ArenaGameView {
     white_berserk: bool,
     black_berserk: bool,
     late: bool,
+    can_undo: bool,
 }
 
-pub fn of(arena: &Arena, id: u32, version: u32) -> ArenaView<'_> {
+impl Viewed for Arena {
+    fn view(&self, id: u32, by_player: bool) -> impl Serialize {
+        let mut view = of(self, id);
+        if by_player {
+            view.standings.sort_by_key(|row| row.player);
+        }
+        view
+    }
+}
+
+fn of(arena: &Arena, id: u32) -> ArenaView<'_> {
     let players = (1..).zip(&arena.players).filter(|(_, player)| !player.name.is_empty());
     let players = players.map(|(number, player)| ArenaPlayerView {
         number,
@@ -68,10 +83,11 @@ pub fn of(arena: &Arena, id: u32, version: u32) -> ArenaView<'_> {
     });
     ArenaView {
         id,
-        version,
+        version: arena.versions.current,
         settings: &arena.settings,
         times: times(arena),
         closed_boards: arena.closed_boards.iter().copied().collect(),
+        by_hand: arena.by_hand.iter().copied().collect(),
         players: players.collect(),
         games: (1..).zip(&arena.games).map(game).collect(),
         standings: arena.standings(),
@@ -89,7 +105,7 @@ fn game((number, game): (u32, &ArenaGame)) -> ArenaGameView {
         white: game.white,
         black: game.black,
         paired_ms: game.paired_ms,
-        on_clock: game.on_clock.is_some(),
+        on_clock: game.link.on_clock().is_some(),
         move_by_ms: game.move_by_ms,
         ended_ms: game.ended_ms,
         result: game.result,
@@ -97,5 +113,6 @@ fn game((number, game): (u32, &ArenaGame)) -> ArenaGameView {
         white_berserk: game.white_berserk,
         black_berserk: game.black_berserk,
         late: game.late,
+        can_undo: game.can_be_undone(),
     }
 }

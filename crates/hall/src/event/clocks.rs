@@ -1,56 +1,45 @@
-//! Tells every clock of the round something, and lists those with which that went wrong.
+//! Tells every clock of a round something, and lists those with which that went wrong.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use flagfall_client::Refusal;
 use flagfall_engine::span::{MILLISECOND, units_down};
-use flagfall_engine::{Command, Moment};
-use flagfall_protocol::{ClockPhase, Code, State};
 use flagfall_serve::http::ApiError;
-use flagfall_serve::time::{now, wall_ms};
-use flagfall_tournament::{Event, EventGame};
+use flagfall_serve::time::{now_ms, wall_ms};
+use flagfall_tournament::{Answer, Asked, Event, Order, RoundCommand, RoundTask};
 use futures_util::future::join_all;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::Hall;
-use crate::commands::{commands_to_clear, game_meant};
-use crate::replies::BoardProblem;
+use crate::commands::for_rules;
+use crate::offset::Offset;
 use crate::report::Route;
-use crate::request::{ClockRequest, Envelope, RequestError};
+use crate::request::ClockRequest;
 use crate::room::Sighting;
 
 const LEAD: Duration = Duration::from_secs(3);
 /// Connecting, telling and letting go, with room to spare.
 const PER_BLUETOOTH_CLOCK: Duration = Duration::from_secs(6);
+/// Of the slowest clock, on top of the lead: a start takes two requests, and each may need a new connection.
+const ROUND_TRIPS: u32 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
-#[serde(tag = "do", rename_all = "lowercase")]
-pub enum RoundCommand {
-    Set,
-    /// Also resumes.
-    Start,
-    Pause,
-}
-
-#[derive(Default, Serialize, ToSchema)]
+#[derive(Serialize, ToSchema)]
 pub struct RoundReport {
     /// How many clocks did as they were told, or had no need to.
     done: usize,
     problems: Vec<BoardProblem>,
-    /// How many games are on boards with no clock in the hall.
+    /// How many games are on boards with no clock in the hall, or are run by hand.
     without_clock: usize,
     /// In Unix time.
     starts_ms: Option<i64>,
 }
 
-/// One clock to tell.
-struct Recipient<'a> {
+#[derive(Serialize, ToSchema)]
+struct BoardProblem {
     board: u32,
-    game: &'a EventGame,
-    sighting: Sighting,
-    token: Option<String>,
+    problem: String,
 }
 
 /// One radio tells its clocks in turn. All the radios, and all the network's clocks, go at once.
@@ -61,223 +50,101 @@ enum Queue {
     Alone(u32),
 }
 
-impl Hall {
-    pub(super) async fn tell_clocks(
-        &self,
-        who: String,
-        command: RoundCommand,
-    ) -> Result<RoundReport, ApiError> {
-        let current = self.event.current()?;
-        let (event, number) = (&current.event, current.event.round());
-        let round = event.rounds.last().ok_or_else(|| ApiError::refused("no round has been paired"))?;
-        if command == RoundCommand::Set && event.settings.control.is_empty() {
-            return Err(ApiError::refused("the event has no time control: give one in its settings"));
-        }
-        if self.has_arena_on() {
-            return Err(ApiError::refused("an Arena is using the clocks"));
-        }
-        let open = (1..).zip(&round.games).filter(|(_, game)| game.result.is_none());
-        let (clocked, without): (Vec<_>, Vec<_>) =
-            open.partition(|&(board, _)| self.room.lock().has_clock_at(board));
-        let mut report = RoundReport { without_clock: without.len(), ..RoundReport::default() };
-
-        let mut queues = HashMap::<Queue, Vec<Recipient>>::new();
-        for (board, game) in clocked {
-            match self.sighting_for_commands(board) {
-                Ok((sighting, token)) => {
-                    let queue = if sighting.report.is_advertisement() {
-                        Queue::Radio(sighting.route.clone())
-                    } else {
-                        Queue::Alone(board)
-                    };
-                    queues.entry(queue).or_default().push(Recipient { board, game, sighting, token });
-                }
-                Err(clock) => {
-                    report.problems.push(BoardProblem { board, problem: format!("its clock {}", clock.why) });
-                }
-            }
-        }
-        let longest = queues
-            .iter()
-            .filter(|(queue, _)| matches!(queue, Queue::Radio(_)))
-            .map(|(_, recipients)| recipients.len())
-            .max()
-            .unwrap_or(0);
-        let lead = if queues.is_empty() {
-            Duration::ZERO
-        } else {
-            LEAD + PER_BLUETOOTH_CLOCK * u32::try_from(longest).unwrap_or(0)
-        };
-        let (start, starts_ms) =
-            (now() + lead, wall_ms().saturating_add_unsigned(units_down(lead, MILLISECOND)));
-        report.starts_ms = (command == RoundCommand::Start).then_some(starts_ms);
-        self.event.change(who, |event| self.note(event, number, command, starts_ms)).await?;
-
-        self.room.lock().reads_are_held = true;
-        let in_turn = async |recipients: &Vec<Recipient>| {
-            let mut answers = Vec::new();
-            for recipient in recipients {
-                answers.push((recipient.board, self.tell(recipient, event, command, start).await));
-            }
-            answers
-        };
-        let answers = join_all(queues.values().map(in_turn)).await;
-        self.room.lock().reads_are_held = false;
-        let mut restarted = Vec::new();
-        for (board, answer) in answers.into_iter().flatten() {
-            match answer {
-                Ok(()) => {
-                    report.done += 1;
-                    restarted.extend(
-                        event
-                            .game(number, board)
-                            .filter(|game| command == RoundCommand::Set && game.begun)
-                            .map(|_| board),
-                    );
-                }
-                Err(problem) => report.problems.push(BoardProblem { board, problem }),
-            }
-        }
-        for board in restarted {
-            let forget = |event: &mut Event| {
-                let game = event.game_mut(number, board)?;
-                (game.on_clock, game.begun) = (None, false);
-                Ok(format!("Board {board} is to begin again"))
-            };
-            self.event.change("hall", forget).await?;
-        }
-        report.problems.sort_by_key(|problem| problem.board);
-        Ok(report)
-    }
-
-    async fn tell(
-        &self,
-        Recipient { board, game, sighting, token }: &Recipient<'_>,
-        event: &Event,
-        command: RoundCommand,
-        start: Moment,
-    ) -> Result<(), String> {
-        let state =
-            self.room.lock().confirmed(*board).cloned().unwrap_or_else(|| sighting.report.heard.estimate());
-        let is_own = self.room.lock().state_of(*board, game.on_clock.as_ref()).is_some();
-        let (control, envelope) =
-            (&event.settings.control, Envelope::new(token.clone(), game_meant(sighting, &state)));
-        let request = match command {
-            RoundCommand::Set => ClockRequest::Commands {
-                texts: setting_up(event, &state, is_own, sighting.is_simulated())?,
-                envelope,
-            },
-            // A pause of the room is meant for whatever is being played.
-            RoundCommand::Pause => ClockRequest::Commands {
-                texts: vec!["pause".into()],
-                envelope: Envelope { game: None, ..envelope },
-            },
-            RoundCommand::Start => match state.phase {
-                ClockPhase::Running | ClockPhase::Over if is_own => return Ok(()),
-                ClockPhase::Paused if game.held => {
-                    return Err("it was paused before the room was, and is left so".into());
-                }
-                _ if !is_own
-                    && !control.is_empty()
-                    && !state.control.is_empty()
-                    && state.control != *control =>
-                {
-                    return Err(format!("it is set to {}, and has not been started", state.control));
-                }
-                phase if !is_own && phase != ClockPhase::Ready => {
-                    return Err("another game is on it than was set up for this round".into());
-                }
-                _ => ClockRequest::StartIn { millis: units_down(start.since(now()), MILLISECOND), envelope },
-            },
-        };
-        let read_back = match self.ask_and_track(sighting, request).await {
-            Err(error) if command == RoundCommand::Pause && self.needed_no_pause(sighting, &error).await => {
-                return Ok(());
-            }
-            Err(RequestError::Refused(refusal)) => return Err(refusal.reason),
-            Err(why) => return Err(why.to_string()),
-            Ok(reading) => reading.map(|reading| reading.state),
-        };
-        match read_back.filter(|_| command == RoundCommand::Set) {
-            Some(state) if state.control != *control || state.phase != ClockPhase::Ready => {
-                Err(format!("it reads back {} ({})", state.control, state.phase))
-            }
-            None if command == RoundCommand::Set => Err("it was set, but could not be read back".into()),
-            _ => Ok(()),
-        }
-    }
-
-    /// Whether a clock refused a pause only because no time is running on it. A clock or a relay of the first
-    /// release gives no code, so the clock is asked for its state.
-    async fn needed_no_pause(&self, sighting: &Sighting, error: &RequestError) -> bool {
-        match error {
-            RequestError::Refused(Refusal { code: Some(code), .. }) => {
-                matches!(code, Code::NotRunning | Code::Over | Code::InMenu)
-            }
-            RequestError::Refused(_) | RequestError::Unclassified(_) => {
-                let read = self.ask_and_track(sighting, ClockRequest::Read { history: false }).await;
-                matches!(read, Ok(Some(read)) if !read.state.is_running())
-            }
-            RequestError::GameMovedOn | RequestError::Unsure(_) | RequestError::Failed(_) => false,
-        }
-    }
-
-    fn note(
-        &self,
-        event: &mut Event,
-        number: u32,
-        command: RoundCommand,
-        starts_ms: i64,
-    ) -> Result<String, String> {
-        let is_same = event.round() == number;
-        let round = event.rounds.last_mut().filter(|_| is_same).ok_or("the round has changed meanwhile")?;
-        // A start that is called off before it comes, or that nothing has come of, is no start.
-        let is_under_way = round.paused || round.games.iter().any(|game| game.begun || game.claim.is_some());
-        round.started_ms = round.started_ms.filter(|&started| match command {
-            RoundCommand::Set => true,
-            RoundCommand::Pause => started <= wall_ms(),
-            RoundCommand::Start => started <= wall_ms() && is_under_way,
-        });
-        for (board, game) in (1..).zip(&mut round.games) {
-            let is_paused =
-                || self.room.lock().confirmed(board).is_some_and(|state| state.phase == ClockPhase::Paused);
-            game.held = match command {
-                RoundCommand::Start => false,
-                RoundCommand::Pause if !round.paused => is_paused(),
-                _ => game.held,
-            };
-        }
-        round.paused = command == RoundCommand::Pause || command == RoundCommand::Set && round.paused;
-        Ok(match command {
-            RoundCommand::Set => format!("Round {number}: the clocks are set"),
-            RoundCommand::Pause => format!("Round {number} is paused"),
-            RoundCommand::Start if round.started_ms.is_some() => format!("Round {number} is resumed"),
-            RoundCommand::Start => {
-                round.started_ms = Some(starts_ms);
-                round.date = Some(jiff::ZonedDateTime::now().date());
-                format!("Round {number} is started")
-            }
-        })
+impl Queue {
+    fn of(board: u32, sighting: Option<&Sighting>) -> Self {
+        sighting
+            .filter(|way| way.report.is_advertisement())
+            .map_or(Self::Alone(board), |way| Self::Radio(way.route.clone()))
     }
 }
 
-/// Never wipes a game that may be this round's.
-fn setting_up(event: &Event, state: &State, is_own: bool, is_simulated: bool) -> Result<Vec<String>, String> {
-    let has_started = event.rounds.last().is_some_and(|round| round.started_ms.is_some());
-    match state.phase {
-        _ if is_simulated && !is_own => {}
-        ClockPhase::Running => {
-            return Err("it is running; if that is not this round's game, pause it first".into());
+/// When a round's clocks are to start.
+struct Start {
+    /// By the hall's own time, and in Unix time.
+    at_ms: u64,
+    wall_ms: i64,
+    /// By the route and id under which each clock was measured.
+    offsets: HashMap<(Route, String), Offset>,
+}
+
+impl Hall {
+    /// `asked` names the event.
+    pub(super) async fn tell_clocks(
+        self: &Arc<Self>,
+        asked: Asked,
+        command: RoundCommand,
+    ) -> Result<RoundReport, ApiError> {
+        let start = match command.task {
+            RoundTask::Start => {
+                Some(self.choose_start(&self.running.get::<Event>(asked.id)?.1, command).await)
+            }
+            RoundTask::Set | RoundTask::Pause => None,
+        };
+        let (starts_ms, today) =
+            (start.as_ref().map(|start| start.wall_ms), jiff::ZonedDateTime::now().date());
+        let (plan, _) = self
+            .change(move |draft| draft.plan_round(&asked, command, starts_ms.unwrap_or(0), today))
+            .await?;
+
+        let mut queues = HashMap::<Queue, Vec<&Order>>::new();
+        for order in &plan.orders {
+            queues.entry(Queue::of(order.board, self.way_to(order.board).as_ref())).or_default().push(order);
         }
-        _ if is_own && state.plies() > 0 => return Err("this round's game is on it".into()),
-        ClockPhase::Paused | ClockPhase::Frozen if has_started && state.plies() > 0 => {
-            return Err("a game is paused on it; if that is not this round's, reset it first".into());
-        }
-        _ => {}
+        let in_turn = async |orders: &Vec<&Order>| {
+            let mut answers = Vec::new();
+            for order in orders {
+                let answer = match &start {
+                    Some(start) => self.start_clock(order, start).await,
+                    None => self.carry_out(order).await,
+                };
+                answers.push((order.board, answer));
+            }
+            answers
+        };
+        self.room.lock().holds_on_reads += 1;
+        let answers = join_all(queues.values().map(in_turn)).await.concat();
+        self.room.lock().holds_on_reads -= 1;
+
+        let (report, _) = self.change(move |draft| Ok(draft.take_round_answers(plan, answers))).await?;
+        let problems =
+            report.problems.into_iter().map(|(board, problem)| BoardProblem { board, problem }).collect();
+        Ok(RoundReport { done: report.done, problems, without_clock: report.without_clock, starts_ms })
     }
-    let settings = &event.settings;
-    let default_time = settings.check_in.then(|| Duration::from_mins(settings.default_minutes.into()));
-    let control = settings.control.parse().map_err(|error| format!("the time control: {error}"))?;
-    let setting = [Command::Control(control), Command::DefaultTime(default_time), Command::FirstMove(None)];
-    Ok(commands_to_clear(state.phase).iter().chain(&setting).map(ToString::to_string).collect())
+
+    fn way_to(&self, board: u32) -> Option<Sighting> {
+        self.sighting_for_commands(board).ok().map(|(sighting, _)| sighting)
+    }
+
+    /// As soon as every clock can have been told.
+    async fn choose_start(&self, event: &Event, command: RoundCommand) -> Start {
+        let boards = event.games().filter(|game| game.result.is_none()).map(|game| game.board);
+        let boards = boards.filter(|board| {
+            !event.by_hand.contains(board) && command.board.is_none_or(|only| only == *board)
+        });
+        let ways: Vec<_> = boards.filter_map(|board| Some((board, self.way_to(board)?))).collect();
+        let mut on_radio = HashMap::<Queue, u32>::new();
+        for (board, way) in ways.iter().filter(|(_, way)| way.report.is_advertisement()) {
+            *on_radio.entry(Queue::of(*board, Some(way))).or_default() += 1;
+        }
+        let measure = async |(_, way): &(u32, Sighting)| {
+            Some(((way.route.clone(), way.report.id.clone()), self.measure_offset(way).await?))
+        };
+        let offsets: HashMap<_, _> = join_all(ways.iter().map(measure)).await.into_iter().flatten().collect();
+        let slowest = offsets.values().map(|offset| offset.round_trip()).max().unwrap_or_default();
+        let lead =
+            LEAD + PER_BLUETOOTH_CLOCK * on_radio.into_values().max().unwrap_or(0) + slowest * ROUND_TRIPS;
+        let lead_ms = if ways.is_empty() { 0 } else { units_down(lead, MILLISECOND) };
+        Start { at_ms: now_ms() + lead_ms, wall_ms: wall_ms().saturating_add_unsigned(lead_ms), offsets }
+    }
+
+    async fn start_clock(&self, order: &Order, start: &Start) -> Answer {
+        let (way, envelope) = match self.way_for(order) {
+            Ok(way) => way,
+            Err(why) => return Answer::Failed(why),
+        };
+        let offset = start.offsets.get(&(way.route.clone(), way.report.id.clone()));
+        let (millis, at_ms) =
+            (start.at_ms.saturating_sub(now_ms()), offset.map(|offset| offset.on_clock(start.at_ms)));
+        for_rules(&way, self.ask_and_track(&way, ClockRequest::StartIn { millis, at_ms, envelope }).await)
+    }
 }

@@ -1,26 +1,21 @@
-//! The event that the hall is running. `docs/event.md` is its manual.
+//! The routes of events. `docs/event.md` is their manual.
 
 mod clocks;
 mod play;
 mod routes;
 mod swiss_engine;
 mod view;
-mod watcher;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use axum::Router;
-use flagfall_engine::Moment;
 use flagfall_serve::Shared;
-use flagfall_serve::http::ApiError;
-use flagfall_tournament::Event;
 pub use swiss_engine::SwissEngine;
+use tokio::sync::Mutex;
 use utoipa::OpenApi;
-pub use watcher::watch;
 
 use super::Hall;
-use super::competition::Competition;
 
 pub fn routes() -> Router<Arc<Hall>> {
     routes::routes().merge(play::routes())
@@ -30,35 +25,23 @@ pub fn api() -> [utoipa::openapi::OpenApi; 2] {
     [routes::Api::openapi(), play::Api::openapi()]
 }
 
-/// What the hall needs to run an event, besides the event.
+/// What the hall needs to run events, besides the events.
 pub struct EventRunner {
     engine: SwissEngine,
-    /// By board, when its claim will stand. After a restart the opponent gets the whole time again, as they
-    /// could not object meanwhile.
-    claims: Shared<HashMap<u32, Moment>>,
-    /// Held while a round is being paired, or its clocks told something.
-    busy: tokio::sync::Mutex<()>,
+    /// By event. Each is held while its round is being paired, or its clocks told something.
+    turns: Shared<HashMap<u32, Weak<Mutex<()>>>>,
 }
 
 impl EventRunner {
     pub fn new(engine: SwissEngine) -> Self {
-        Self { engine, claims: Shared::default(), busy: tokio::sync::Mutex::default() }
+        Self { engine, turns: Shared::default() }
     }
 
-    fn try_lock(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, ApiError> {
-        let busy = "the hall is still pairing, or telling the clocks something";
-        self.busy.try_lock().map_err(|_| ApiError::refused(busy))
-    }
-}
-
-impl Competition for Event {
-    const KIND: &str = "event";
-
-    fn name(&self) -> &str {
-        &self.settings.name
-    }
-
-    fn view(&self, id: u32, version: u32) -> impl serde::Serialize {
-        view::of(self, id, version)
+    fn turn_of(&self, id: u32) -> Arc<Mutex<()>> {
+        let mut turns = self.turns.lock();
+        turns.retain(|_, turn| turn.strong_count() > 0);
+        let turn = turns.get(&id).and_then(Weak::upgrade).unwrap_or_default();
+        turns.insert(id, Arc::downgrade(&turn));
+        turn
     }
 }

@@ -2,9 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use flagfall_tournament::{Bye, Decider, Event, EventGame, EventSettings, Round, Score, Standing, standings};
+use flagfall_engine::Color;
+
+use flagfall_tournament::{
+    Bye, Decider, Event, EventGame, EventResult, EventSettings, Round, Standing, TieBreak, standings,
+};
 use serde::Serialize;
 use utoipa::ToSchema;
+
+use crate::running::Viewed;
 
 #[derive(Serialize, ToSchema)]
 pub struct EventView<'a> {
@@ -13,6 +19,14 @@ pub struct EventView<'a> {
     settings: &'a EventSettings,
     rounds_planned: u32,
     rounds_counted: usize,
+    /// Those that are in use, in order.
+    tie_breaks: Vec<TieBreak>,
+    /// When the last round's default time ends, in Unix time.
+    default_time_ends_ms: Option<i64>,
+    /// The numbers of players who are not to meet.
+    kept_apart: Vec<[u32; 2]>,
+    /// The boards whose clocks the hall leaves alone.
+    by_hand: Vec<u32>,
     players: Vec<EventPlayerView<'a>>,
     rounds: Vec<RoundView<'a>>,
     standings: Vec<Standing>,
@@ -20,6 +34,8 @@ pub struct EventView<'a> {
 
 #[derive(Serialize, ToSchema)]
 struct EventPlayerView<'a> {
+    /// Unlike the number, it never changes.
+    id: u32,
     number: u32,
     name: &'a str,
     title: &'a str,
@@ -30,6 +46,7 @@ struct EventPlayerView<'a> {
     /// By round.
     #[schema(value_type = BTreeMap<String, Bye>)]
     requested_byes: &'a BTreeMap<u32, Bye>,
+    fixed_board: Option<u32>,
     has_phone: bool,
 }
 
@@ -48,16 +65,30 @@ struct EventGameView {
     board: u32,
     white: u32,
     black: u32,
-    result: Option<Score>,
+    result: Option<EventResult>,
     decided_by: Option<Decider>,
     claimed_by: Option<u32>,
     disputed: bool,
     on_clock: bool,
+    /// Whether White and Black have been seen to press the clock.
+    moved: [bool; 2],
+    can_undo: bool,
 }
 
-pub fn of(event: &Event, id: u32, version: u32) -> EventView<'_> {
+impl Viewed for Event {
+    fn view(&self, id: u32, by_player: bool) -> impl Serialize {
+        let mut view = of(self, id);
+        if by_player {
+            view.standings.sort_by_key(|row| row.number);
+        }
+        view
+    }
+}
+
+fn of(event: &Event, id: u32) -> EventView<'_> {
     let out = event.out();
     let players = event.players.iter().map(|(&number, player)| EventPlayerView {
+        id: player.id,
         number,
         name: &player.person.name,
         title: &player.person.title,
@@ -65,14 +96,19 @@ pub fn of(event: &Event, id: u32, version: u32) -> EventView<'_> {
         federation: &player.person.federation,
         out: out.contains(&number),
         requested_byes: &player.requested_byes,
+        fixed_board: player.fixed_board,
         has_phone: player.phone.is_some(),
     });
     EventView {
         id,
-        version,
+        version: event.versions.current,
         settings: &event.settings,
         rounds_planned: event.rounds_planned(),
         rounds_counted: event.rounds_counted(),
+        tie_breaks: event.settings.tie_break_order(),
+        default_time_ends_ms: event.default_time_ends_ms(),
+        kept_apart: event.kept_apart(),
+        by_hand: event.by_hand.iter().copied().collect(),
         players: players.collect(),
         rounds: event.rounds.iter().map(round).collect(),
         standings: standings(event),
@@ -80,19 +116,21 @@ pub fn of(event: &Event, id: u32, version: u32) -> EventView<'_> {
 }
 
 fn round(round: &Round) -> RoundView<'_> {
-    let games = (1..).zip(&round.games).map(game).collect();
-    RoundView { started_ms: round.started_ms, paused: round.paused, byes: &round.byes, games }
+    let games = round.games.iter().map(game).collect();
+    RoundView { started_ms: round.started_ms, paused: round.paused_ms.is_some(), byes: &round.byes, games }
 }
 
-fn game((board, game): (u32, &EventGame)) -> EventGameView {
+fn game(game: &EventGame) -> EventGameView {
     EventGameView {
-        board,
+        board: game.board,
         white: game.white,
         black: game.black,
         result: game.result,
-        decided_by: game.result.and(game.decided_by),
-        claimed_by: game.claim.map(|claim| claim.by),
+        decided_by: game.decided_by,
+        claimed_by: game.claim.filter(|claim| !claim.rejected).map(|claim| claim.by),
         disputed: game.claim.is_some_and(|claim| claim.disputed),
-        on_clock: game.on_clock.is_some(),
+        on_clock: game.link.on_clock().is_some(),
+        moved: Color::ALL.map(|color| game.link.has_moved(color)),
+        can_undo: game.can_be_undone(),
     }
 }

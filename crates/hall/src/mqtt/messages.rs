@@ -112,12 +112,19 @@ pub struct AnswerMessage {
     error: Option<String>,
     /// The same failure as a `RequestError`. It stays JSON until it is read, as a later version may know more kinds.
     cause: Option<Value>,
+    /// The answer to `time`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u64>,
 }
 
 impl AnswerMessage {
     pub fn new(ticket: u32, answer: Answer) -> Self {
         let (error, cause) = answer.as_ref().err().map(|error| (error.to_string(), json!(error))).unzip();
-        Self { ticket, error, cause, reading: answer.ok().flatten() }
+        Self { ticket, error, cause, reading: answer.ok().flatten(), time_ms: None }
+    }
+
+    pub fn with_time(ticket: u32, time_ms: Result<u64, RequestError>) -> Self {
+        Self { time_ms: time_ms.as_ref().ok().copied(), ..Self::new(ticket, time_ms.map(|_| None)) }
     }
 
     pub fn into_answer(self) -> Answer {

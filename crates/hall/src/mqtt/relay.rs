@@ -15,6 +15,7 @@ use super::broker::RETRY_AFTER;
 use super::messages::{AnswerMessage, ClockMessage, RelayStatus, RequestMessage, decode, encode};
 use crate::receiver::{Receiver, ReceiverEvent, ReceiverSettings};
 use crate::report::ClockReport;
+use crate::request::ClockRequest;
 
 /// Under way at once.
 const MOST_REQUESTS: u32 = 2000;
@@ -132,11 +133,13 @@ impl Relay {
                     };
                     let (relay, receiver) = (self.clone(), receiver.clone());
                     tasks.spawn_to_end(async move {
-                        relay.publish(
-                            "answers",
-                            false,
-                            encode(AnswerMessage::new(ticket, receiver.run(&clock, request).await)),
-                        );
+                        let answer = match request {
+                            ClockRequest::Time => {
+                                AnswerMessage::with_time(ticket, receiver.time_ms(&clock).await)
+                            }
+                            request => AnswerMessage::new(ticket, receiver.run(&clock, request).await),
+                        };
+                        relay.publish("answers", false, encode(answer));
                         drop(permit);
                     });
                 }

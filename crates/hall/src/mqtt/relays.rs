@@ -38,7 +38,7 @@ pub struct Relays {
     broker: Broker,
     client: Shared<Option<AsyncClient>>,
     /// By ticket, with the relay that was asked.
-    waiting: Shared<HashMap<u32, (String, oneshot::Sender<Answer>)>>,
+    waiting: Shared<HashMap<u32, (String, oneshot::Sender<AnswerMessage>)>>,
 }
 
 impl Relays {
@@ -89,7 +89,7 @@ impl Relays {
             (_, "answers") => {
                 let reply: AnswerMessage = decode(&message.payload)?;
                 let (_, asker) = self.waiting.lock().remove(&reply.ticket)?;
-                asker.send(reply.into_answer()).ok();
+                asker.send(reply).ok();
                 None
             }
             (relay, _) => {
@@ -105,9 +105,24 @@ impl Relays {
     }
 
     pub async fn run(&self, relay: &str, clock: &str, request: ClockRequest) -> Answer {
+        self.ask(relay, clock, request).await?.into_answer()
+    }
+
+    pub async fn time_ms(&self, relay: &str, clock: &str) -> Option<u64> {
+        self.ask(relay, clock, ClockRequest::Time).await.ok()?.time_ms
+    }
+
+    async fn ask(
+        &self,
+        relay: &str,
+        clock: &str,
+        request: ClockRequest,
+    ) -> Result<AnswerMessage, RequestError> {
         let client =
             self.client.lock().clone().ok_or_else(|| RequestError::failed("the broker cannot be reached"))?;
         let ((asker, answer), ticket) = (oneshot::channel(), fastrand::u32(..));
+        // Whoever asked may have given up.
+        self.waiting.lock().retain(|_, (_, asker)| !asker.is_closed());
         self.waiting.lock().insert(ticket, (relay.to_owned(), asker));
         let payload = encode(RequestMessage { ticket, clock: clock.to_owned(), request });
         // The broker must not keep it: a command that came late would do harm.
@@ -120,10 +135,10 @@ impl Relays {
         let answer =
             tokio::time::timeout(ANSWER_WITHIN, async { sent.await.ok().and(answer.await.ok()) }).await;
         self.waiting.lock().remove(&ticket);
-        answer.ok().flatten().unwrap_or_else(|| {
-            Err(RequestError::Unsure(format!(
+        answer.ok().flatten().ok_or_else(|| {
+            RequestError::Unsure(format!(
                 "the relay {relay} did not answer, so check whether that took effect"
-            )))
+            ))
         })
     }
 }

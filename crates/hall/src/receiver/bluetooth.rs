@@ -139,8 +139,8 @@ impl Bluetooth {
             ClockRequest::Commands { texts, envelope } => {
                 Purpose::Commands(PendingCommands::texts(texts, envelope))
             }
-            ClockRequest::StartIn { millis, envelope } => {
-                Purpose::Commands(PendingCommands::start_in(millis, envelope))
+            ClockRequest::StartIn { millis, at_ms, envelope } => {
+                Purpose::Commands(PendingCommands::start_in(millis, at_ms, envelope))
             }
             ClockRequest::Read { history } => Purpose::Read { history },
             ClockRequest::Flash => Purpose::Flash,
@@ -149,6 +149,7 @@ impl Bluetooth {
             ClockRequest::Passkey { digits } => {
                 return self.finish_pairing(address, digits).await.map(|()| None);
             }
+            ClockRequest::Time => return Ok(None),
             ClockRequest::CheckToken { .. } => {
                 return Err(RequestError::failed(
                     "on Bluetooth a clock is paired by passkey, and takes no token",

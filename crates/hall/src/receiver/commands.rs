@@ -1,8 +1,11 @@
 use std::time::{Duration, Instant};
 
 use flagfall_panel::Action;
+use flagfall_serve::time::now_ms;
 
 use crate::request::{Envelope, RequestError};
+
+pub const TOO_LATE: &str = "it was reached too late, and has not been started";
 
 /// A request's commands, until the clock has been reached.
 pub struct PendingCommands {
@@ -20,7 +23,9 @@ impl PendingCommands {
         Self { what: What::Texts(texts), envelope }
     }
 
-    pub fn start_in(millis: u64, envelope: Envelope) -> Self {
+    /// `at_ms` is by this receiver's time.
+    pub fn start_in(millis: u64, at_ms: Option<u64>, envelope: Envelope) -> Self {
+        let millis = at_ms.map_or(millis, |at| at.saturating_sub(now_ms()));
         Self { what: What::StartAt(Instant::now() + Duration::from_millis(millis.min(3_600_000))), envelope }
     }
 
@@ -42,7 +47,7 @@ impl PendingCommands {
 pub fn start_command(at: Instant) -> Result<String, RequestError> {
     let left = at.saturating_duration_since(Instant::now());
     if left.is_zero() {
-        return Err(RequestError::failed("it was reached too late, and has not been started"));
+        return Err(RequestError::failed(TOO_LATE));
     }
     Ok(Action::StartIn(Duration::new(left.as_secs(), left.subsec_millis() * 1_000_000)).to_string())
 }

@@ -63,7 +63,9 @@ impl Demo {
         let history = request == ClockRequest::Read { history: true };
         let commands = match request {
             ClockRequest::Commands { texts, envelope } => Some(PendingCommands::texts(texts, envelope)),
-            ClockRequest::StartIn { millis, envelope } => Some(PendingCommands::start_in(millis, envelope)),
+            ClockRequest::StartIn { millis, at_ms, envelope } => {
+                Some(PendingCommands::start_in(millis, at_ms, envelope))
+            }
             _ => None,
         };
         if let Some(commands) = commands {

@@ -4,23 +4,21 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use flagfall_client::{Commander, Error, HttpClock, Refusal};
+use flagfall_engine::Moment;
+use flagfall_panel::Action;
 use flagfall_protocol::{Code, State};
 
-use super::commands::{PendingCommands, start_command};
-use crate::request::RequestError;
+use super::commands::{PendingCommands, TOO_LATE, start_command};
+use crate::request::{Envelope, RequestError};
 
-/// A start counts from its arrival, so one that is held up for longer is withdrawn and worked out afresh.
+/// A start that is held up for longer is sent again. One that counts from its arrival is first withdrawn.
 const START_STAYS_FRESH: Duration = Duration::from_secs(1);
+/// However far off the start is, a pause of the room waits for its answer.
+const WITHDRAW_START_AFTER: Duration = Duration::from_secs(15);
 
 /// Returns the state after the last.
 pub async fn give(clock: HttpClock, commands: PendingCommands) -> Result<State, RequestError> {
-    let token =
-        commands.envelope.token.as_deref().context("the hall has not been given this clock's token")?;
-    let commander = Commander::new(clock.clone(), token).await?;
-    let mut game = match commands.envelope.game {
-        None => clock.state().await?.state.game,
-        game => game,
-    };
+    let (commander, mut game) = reach(clock, &commands.envelope).await?;
     if let Some(at) = commands.start_at() {
         return start(&commander.withdrawing_after(START_STAYS_FRESH), commands.envelope.id, game, at).await;
     }
@@ -31,6 +29,37 @@ pub async fn give(clock: HttpClock, commands: PendingCommands) -> Result<State, 
     Ok(last.context("there was no command")?)
 }
 
+/// For a clock that tells its time. `left` is about how long it is until then.
+pub async fn start_at(
+    clock: HttpClock,
+    at_ms: u64,
+    left: Duration,
+    envelope: Envelope,
+) -> Result<State, RequestError> {
+    let (commander, game) = reach(clock, &envelope).await?;
+    let commander =
+        commander.repeating_after(START_STAYS_FRESH).withdrawing_after(left.min(WITHDRAW_START_AFTER));
+    match commander.command(envelope.id, game, &Action::StartAt(Moment::from_millis(at_ms)).to_string()).await
+    {
+        Err(Error::Refused(Refusal { code: Some(Code::Withdrawn | Code::OutOfTime), .. })) => {
+            Err(RequestError::failed(TOO_LATE))
+        }
+        outcome => Ok(outcome?.state),
+    }
+}
+
+/// With the game that the first command is meant for.
+async fn reach(clock: HttpClock, envelope: &Envelope) -> Result<(Commander, Option<u16>), RequestError> {
+    let token = envelope.token.as_deref().context("the hall has not been given this clock's token")?;
+    let commander = Commander::new(clock.clone(), token).await?;
+    let game = match envelope.game {
+        None => clock.state().await?.state.game,
+        game => game,
+    };
+    Ok((commander, game))
+}
+
+/// For a clock of the first release.
 async fn start(
     commander: &Commander,
     mut id: u64,

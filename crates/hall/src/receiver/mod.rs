@@ -90,6 +90,14 @@ impl Receiver {
         self.network.forget(&address.to_string());
     }
 
+    /// The answer to [`ClockRequest::Time`].
+    pub async fn time_ms(&self, id: &str) -> Result<u64, RequestError> {
+        match self.network.timed(id) {
+            Some(clock) => Ok(clock.time_ms().await?),
+            None => Ok(flagfall_serve::time::now_ms()),
+        }
+    }
+
     pub async fn run(&self, id: &str, request: ClockRequest) -> Answer {
         let no_id = || RequestError::failed("that is not a clock's id");
         match Transport::split(id) {

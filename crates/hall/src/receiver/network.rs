@@ -44,6 +44,8 @@ pub struct Network {
     followers: Shared<HashMap<String, (Vec<Uri>, AbortHandle)>>,
     /// Where each clock last answered, and a channel that closes when that connection ends.
     urls: Shared<HashMap<String, (Uri, watch::Receiver<()>)>>,
+    /// By id, those that tell their time.
+    timed: Shared<HashMap<String, HttpClock>>,
     duplicates: Duplicates,
 }
 
@@ -54,6 +56,7 @@ impl Network {
             tasks,
             followers: Shared::default(),
             urls: Shared::default(),
+            timed: Shared::default(),
             duplicates: Duplicates::default(),
         }
     }
@@ -151,6 +154,12 @@ impl Network {
     async fn connect(&self, url: &Uri) -> Result<()> {
         let (Identity { id, mut name, bluetooth, version, .. }, _connected) = self.claim(url).await?;
         let also = bluetooth.map(|address| format!("ble:{address}"));
+        match version {
+            Some(_) => {
+                self.timed.lock().insert(id.clone(), HttpClock::new(url.clone()).keeping_connections())
+            }
+            None => self.timed.lock().remove(&id),
+        };
         let version = version.unwrap_or_else(|| FIRST_RELEASE.into());
         let (sender, mut messages) = mpsc::channel(16);
         let clock = HttpClock::new(url.clone());
@@ -185,6 +194,10 @@ impl Network {
         }
     }
 
+    pub fn timed(&self, id: &str) -> Option<HttpClock> {
+        self.timed.lock().get(id).cloned()
+    }
+
     pub async fn run(&self, id: &str, request: ClockRequest) -> Answer {
         let (url, _) =
             self.urls.lock().get(id).cloned().context("the clock has not been reached on the network")?;
@@ -193,9 +206,15 @@ impl Network {
             ClockRequest::Commands { texts, envelope } => {
                 self.give_commands(clock, PendingCommands::texts(texts, envelope)).await
             }
-            ClockRequest::StartIn { millis, envelope } => {
-                self.give_commands(clock, PendingCommands::start_in(millis, envelope)).await
-            }
+            ClockRequest::StartIn { millis, at_ms, envelope } => match self.timed(id).zip(at_ms) {
+                Some((clock, at_ms)) => {
+                    let start =
+                        http_commands::start_at(clock, at_ms, Duration::from_millis(millis), envelope);
+                    Ok(Some(reading(self.tasks.spawn_to_end(start).await.map_err(anyhow::Error::from)??)?))
+                }
+                None => self.give_commands(clock, PendingCommands::start_in(millis, at_ms, envelope)).await,
+            },
+            ClockRequest::Time => Ok(None),
             ClockRequest::Read { history } => read(&clock, history).await.map(Some),
             ClockRequest::CheckToken { token } if clock.identity(&token).await?.authorized => Ok(None),
             ClockRequest::CheckToken { .. } => Err(flagfall_client::Error::WrongToken.into()),

@@ -2,18 +2,19 @@
 
 mod publish;
 mod reads;
+mod snapshot;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use flagfall_engine::Moment;
-use flagfall_protocol::{ClockPhase, State};
+use flagfall_protocol::ClockPhase;
 use flagfall_serve::MOST_CLOCKS;
 use flagfall_serve::broadcast::{DelayedFeed, FeedItem, Players};
-use flagfall_tournament::ClockGame;
+use flagfall_tournament::Read;
 
-use self::reads::PendingRead;
+pub use self::reads::PendingRead;
 use super::roster::Roster;
 use super::tracker::Tracker;
 use crate::report::{ClockReport, Route, Transport};
@@ -34,6 +35,16 @@ pub struct Sighting {
 }
 
 impl Sighting {
+    pub fn takes_commands(&self, roster: &Roster) -> bool {
+        self.report.paired
+            || self.token(roster).is_some() && Transport::of(&self.report.id) == Transport::Network
+    }
+
+    /// The clock's, if the hall has been given it.
+    pub fn token<'a>(&self, roster: &'a Roster) -> Option<&'a String> {
+        roster.clocks.get(&self.report.id)?.token.as_ref()
+    }
+
     pub fn is_simulated(&self) -> bool {
         Transport::of(&self.report.id) == Transport::Simulated
     }
@@ -56,6 +67,7 @@ struct BoardState {
     /// When it was last read.
     read_at: Moment,
     being_read: bool,
+    latest_read: Option<Read>,
     pgn: FromPgn,
 }
 
@@ -70,8 +82,12 @@ pub struct Room {
     wants_histories: bool,
     /// Who the event has at each board.
     seated: BTreeMap<u32, Players>,
-    /// While every clock is being told something, nothing else may take up the radios.
-    pub reads_are_held: bool,
+    /// The boards whose typed names show instead, until they have other players.
+    typed_over: BTreeSet<u32>,
+    /// The boards whose clocks the rules want to be asked for their state.
+    pub wanted_reads: BTreeSet<u32>,
+    /// How many rounds are telling their clocks something. Nothing else may take up the radios meanwhile.
+    pub holds_on_reads: usize,
 }
 
 impl Room {
@@ -84,7 +100,9 @@ impl Room {
             feeds,
             wants_histories,
             seated: BTreeMap::new(),
-            reads_are_held: false,
+            typed_over: BTreeSet::new(),
+            wanted_reads: BTreeSet::new(),
+            holds_on_reads: 0,
         };
         room.set_roster(roster, now);
         room
@@ -259,30 +277,9 @@ impl Room {
         self.boards.iter().filter_map(history).collect()
     }
 
-    /// A board's state, unless it is silent or rests on an advertisement, which anybody could have sent.
-    pub fn confirmed(&self, board: u32) -> Option<&State> {
-        self.boards.get(&board).filter(|board_state| !board_state.stale)?.tracker.as_ref()?.confirmed()
-    }
-
-    /// The same, with which game it is.
-    pub fn game_at(&self, board: u32) -> Option<(ClockGame, State)> {
-        let (state, tracker) = (self.confirmed(board)?, self.boards.get(&board)?.tracker.as_ref()?);
-        Some((ClockGame { clock: tracker.clock().to_owned(), game: state.game? }, state.clone()))
-    }
-
     /// Whether that clock is the board's, under any of its ids.
     pub fn is_clock_at(&self, board: u32, id: &str) -> bool {
         self.roster.clocks.get(id).is_some_and(|clock| clock.board == board)
-    }
-
-    /// A board's confirmed state, if its clock is still on that game.
-    pub fn state_of(&self, board: u32, wanted: Option<&ClockGame>) -> Option<State> {
-        let (wanted, state) = (wanted?, self.confirmed(board)?);
-        (state.game == Some(wanted.game) && self.is_clock_at(board, &wanted.clock)).then(|| state.clone())
-    }
-
-    pub fn has_clock_at(&self, board: u32) -> bool {
-        self.boards.get(&board).is_some_and(|board_state| !board_state.ids.is_empty())
     }
 
     /// Returns whether the board has just fallen silent. Its times then stay where the audience last saw them.

@@ -11,19 +11,21 @@ use super::{BoardState, FromPgn, Room};
 impl Room {
     /// Each board's players, by the event or else as typed.
     pub fn names(&self) -> BTreeMap<u32, Players> {
-        self.roster.boards.clone().into_iter().chain(self.seated.clone()).collect()
+        let seated = self.seated.clone().into_iter().filter(|(board, _)| !self.typed_over.contains(board));
+        self.roster.boards.clone().into_iter().chain(seated).collect()
     }
 
     pub fn seat(&mut self, seated: BTreeMap<u32, Players>, now: Moment) {
         let before = std::mem::replace(&mut self.seated, seated);
+        self.typed_over.retain(|board| before.get(board) == self.seated.get(board));
         for &number in self.boards.keys().filter(|number| before.get(number) != self.seated.get(number)) {
             self.show(number, now);
         }
     }
 
-    /// Until the event next changes, the typed names show.
+    /// Until the board has other players, the typed names show.
     pub fn unseat(&mut self, board: u32, now: Moment) {
-        self.seated.remove(&board);
+        self.typed_over.insert(board);
         self.show(board, now);
     }
 
@@ -38,9 +40,13 @@ impl Room {
     }
 
     pub(super) fn show(&self, number: u32, now: Moment) {
-        let (Some(board_state), Some(typed)) =
-            (self.boards.get(&number), self.seated.get(&number).or(self.roster.boards.get(&number)))
-        else {
+        let (Some(board_state), Some(typed)) = (
+            self.boards.get(&number),
+            self.seated
+                .get(&number)
+                .filter(|_| !self.typed_over.contains(&number))
+                .or(self.roster.boards.get(&number)),
+        ) else {
             return;
         };
         let heard =

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use flagfall_engine::Moment;
+use flagfall_tournament::{ClockGame, Read};
 
 use super::{BoardState, Room, Route, Sighting};
 use crate::report::{ClockReport, Heard};
@@ -18,6 +19,7 @@ pub struct PendingRead {
     pub route: Route,
     pub id: String,
     by_radio: bool,
+    asked: Moment,
 }
 
 impl Room {
@@ -25,7 +27,7 @@ impl Room {
         let mut due: Vec<_> = self
             .boards
             .iter()
-            .filter(|(_, board_state)| self.needs_read(board_state, now))
+            .filter(|&(&number, board_state)| self.needs_read(number, board_state, now))
             .map(|(&number, board_state)| (board_state.read_at, number))
             .collect();
         due.sort_unstable();
@@ -34,7 +36,7 @@ impl Room {
         due.into_iter().filter_map(|(_, number)| self.begin_read(number, now)).take(free).collect()
     }
 
-    fn needs_read(&self, board_state: &BoardState, now: Moment) -> bool {
+    fn needs_read(&self, board: u32, board_state: &BoardState, now: Moment) -> bool {
         let Some(tracker) =
             board_state.tracker.as_ref().filter(|_| !board_state.stale && !board_state.being_read)
         else {
@@ -44,9 +46,11 @@ impl Room {
             reading.state.seq % 256 != tracker.estimate.seq % 256
                 || reading.state.plies() != tracker.estimate.plies()
         });
-        !self.reads_are_held
+        self.holds_on_reads == 0
             && now.since(board_state.read_at) >= BETWEEN_READS
-            && (tracker.needs_reading() || self.wants_histories && outdated)
+            && (tracker.needs_reading()
+                || self.wanted_reads.contains(&board)
+                || self.wants_histories && outdated)
     }
 
     /// A radio makes one read at a time, so that a command never waits behind more than one.
@@ -56,7 +60,7 @@ impl Room {
             return None;
         }
         self.boards.get_mut(&board)?.being_read = true;
-        Some(PendingRead { board, route, by_radio: report.is_advertisement(), id: report.id })
+        Some(PendingRead { board, route, by_radio: report.is_advertisement(), id: report.id, asked: now })
     }
 
     pub fn end_read(&mut self, read: &PendingRead, reading: Option<ClockReading>, now: Moment) {
@@ -67,7 +71,7 @@ impl Room {
             (board_state.being_read, board_state.read_at) = (false, now);
         }
         if let Some(reading) = reading {
-            self.take_reading(&read.route, &read.id, reading, now);
+            self.take_reading(&read.route, &read.id, reading, read.asked, now);
         }
     }
 
@@ -76,14 +80,23 @@ impl Room {
         route: &Route,
         id: &str,
         reading: ClockReading,
+        asked: Moment,
         now: Moment,
     ) -> Option<()> {
         let number = self.roster.clocks.get(id)?.board;
         let sighting = self.sightings.get(id)?.iter().find(|sighting| sighting.route == *route)?;
         let mut state = reading.state.clone();
         state.game = Some(reading.game);
+        let read = Read {
+            asked,
+            game: ClockGame { clock: id.to_owned(), game: reading.game },
+            state: state.clone(),
+        };
         let report = ClockReport { heard: Heard::State(state), ..sighting.report.clone() };
         let board_state = self.boards.get_mut(&number).filter(|_| report.is_valid())?;
+        if board_state.latest_read.as_ref().is_none_or(|latest| latest.asked <= asked) {
+            board_state.latest_read = Some(read);
+        }
         if reading.moves.is_some() {
             board_state.reading = Some(Arc::new(reading));
         }

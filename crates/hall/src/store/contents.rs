@@ -4,17 +4,16 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use flagfall_tournament::Event;
+use flagfall_serve::time::wall_ms;
 use flagfall_tournament::arena::Arena;
+use flagfall_tournament::{Competition, Competitions, Event};
 use rusqlite::{Connection, ErrorCode};
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::events::{self, LogLine};
 use super::parts::Parts;
 use super::room;
 use super::schema::{APPLICATION_ID, TABLES, VERSION};
-use crate::competition::Competition;
 use crate::roster::Roster;
 
 #[derive(Debug, Default, PartialEq)]
@@ -22,17 +21,22 @@ pub struct Contents {
     roster: Roster,
     pgn_games: BTreeMap<String, String>,
     events: Vec<StoredEvent>,
+    owners: BTreeMap<u32, u32>,
 }
 
 #[derive(Debug, PartialEq)]
 struct StoredEvent {
     id: u32,
     kind: String,
-    opened: i64,
+    /// `None` if it is closed.
+    opened: Option<i64>,
     name: String,
     json: Value,
     log: Vec<LogLine>,
 }
+
+/// Its id, kind, `opened` and name.
+type EventRow = (u32, String, Option<i64>, String);
 
 #[derive(Default)]
 pub struct Reading {
@@ -109,7 +113,7 @@ impl Reading {
             self.keep("the boards and their clocks", room::read_roster(db))?.unwrap_or_default();
         self.contents.pgn_games =
             self.keep("the PGN's clock times", room::read_pgn_games(db))?.unwrap_or_default();
-        let list = || -> Result<Vec<(u32, String, i64, String)>> {
+        let list = || -> Result<Vec<EventRow>> {
             let mut query = db.prepare("SELECT id, kind, opened, name FROM events ORDER BY id")?;
             Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
         };
@@ -131,6 +135,13 @@ impl Reading {
                 self.contents.events.push(StoredEvent { id, kind, opened, name, json, log });
             }
         }
+        if self.version == 1 {
+            return self.contents.run_as_in_format_1();
+        }
+        let mut owners =
+            self.keep("which event has which boards", events::read_owners(db))?.unwrap_or_default();
+        owners.retain(|_, owner| self.contents.events.iter().any(|event| event.id == *owner));
+        self.contents.owners = owners;
         Ok(())
     }
 
@@ -174,34 +185,57 @@ fn is_passing(error: &rusqlite::Error) -> bool {
     )
 }
 
+/// In today's format.
 fn read_event(db: &Connection, version: i32, id: u32, kind: &str) -> Result<Value> {
-    let json = if version == 1 {
-        let whole: String = db.query_row("SELECT event FROM events WHERE id = ?", [id], |row| row.get(0))?;
-        serde_json::from_str(&whole)?
-    } else {
-        events::read_json(
-            db,
-            id,
-            db.query_row("SELECT checksum FROM events WHERE id = ?", [id], |row| row.get(0))?,
-        )?
-    };
     match kind {
-        Event::KIND => drop(Event::deserialize(&json)?),
-        Arena::KIND => drop(Arena::deserialize(&json)?),
+        Event::KIND => read_as::<Event>(db, version, id),
+        Arena::KIND => read_as::<Arena>(db, version, id),
         _ => bail!("it is of no known kind"),
     }
+}
+
+fn read_as<T: Competition>(db: &Connection, version: i32, id: u32) -> Result<Value> {
+    if version == 1 {
+        let whole: String = db.query_row("SELECT event FROM events WHERE id = ?", [id], |row| row.get(0))?;
+        return Ok(serde_json::to_value(T::from_format_1(&serde_json::from_str(&whole)?)?)?);
+    }
+    let json = events::read_json(
+        db,
+        id,
+        db.query_row("SELECT checksum FROM events WHERE id = ?", [id], |row| row.get(0))?,
+    )?;
+    T::deserialize(&json)?;
     Ok(json)
 }
 
 impl Contents {
-    /// Adds that line to the log of the event and of the Arena that are open.
+    /// Only the event and the Arena that were opened last were running.
+    fn run_as_in_format_1(&mut self) -> Result<()> {
+        let mut running = Competitions::default();
+        self.close_all_but_last::<Event>(&mut running)?;
+        self.close_all_but_last::<Arena>(&mut running)?;
+        running.give_boards_as_in_format_1(wall_ms());
+        self.owners.clone_from(&running.owners);
+        Ok(())
+    }
+
+    fn close_all_but_last<T: Competition>(&mut self, running: &mut Competitions) -> Result<()> {
+        let mut own: Vec<_> = self.events.iter_mut().filter(|event| event.kind == T::KIND).collect();
+        own.sort_by_key(|event| event.opened);
+        if let Some(last) = own.pop() {
+            T::all_mut(running).insert(last.id, T::deserialize(&last.json)?.into());
+            running.opened.push(last.id);
+        }
+        for earlier in own {
+            earlier.opened = None;
+        }
+        Ok(())
+    }
+
+    /// Adds that line to the log of each event and Arena that is not closed.
     pub fn log_in_open_events(&mut self, line: &LogLine) {
-        for kind in [Event::KIND, Arena::KIND] {
-            let open =
-                self.events.iter_mut().filter(|event| event.kind == kind).max_by_key(|event| event.opened);
-            if let Some(event) = open {
-                event.log.push(line.clone());
-            }
+        for event in self.events.iter_mut().filter(|event| event.opened.is_some()) {
+            event.log.push(line.clone());
         }
     }
 
@@ -212,6 +246,7 @@ impl Contents {
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", VERSION)?;
         room::write_roster(&db, &self.roster)?;
+        events::write_owners(&db, &self.owners)?;
         for (key, times) in &self.pgn_games {
             room::write_pgn_game(&db, key, Some(times))?;
         }

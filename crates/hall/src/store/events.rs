@@ -1,7 +1,12 @@
 //! Events and Arenas, and their logs.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use flagfall_serve::time::wall_ms;
+use flagfall_tournament::arena::Arena;
+use flagfall_tournament::{Commit, Competition, Competitions, Event, LogEntry};
 use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use serde_json::Value;
@@ -9,7 +14,6 @@ use utoipa::ToSchema;
 
 use super::Store;
 use super::parts::Parts;
-use crate::competition::Competition;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct LogLine {
@@ -34,28 +38,43 @@ impl Store {
         checksum.map(read).transpose().with_context(|| format!("{} {id} in the store is damaged", T::KIND))
     }
 
-    /// The one that was open last, and its id.
-    pub fn latest_event<T: Competition>(&self) -> Result<Option<(u32, T)>> {
-        let query = "SELECT id FROM events WHERE kind = ? ORDER BY opened DESC LIMIT 1";
-        let id = self.db.query_row(query, [T::KIND], |row| row.get(0)).optional()?;
-        Ok(id.zip(id.map(|id| self.event(id)).transpose()?.flatten()))
+    /// All that are not closed.
+    pub fn running(&self) -> Result<Competitions> {
+        let mut running = Competitions {
+            owners: Arc::new(read_owners(&self.db)?),
+            last_id: self.db.query_row("SELECT coalesce(max(id), 0) FROM events", [], |row| row.get(0))?,
+            ..Competitions::default()
+        };
+        let mut query = self.db.prepare("SELECT id FROM events WHERE opened IS NOT NULL ORDER BY opened")?;
+        for id in query.query_map([], |row| row.get(0))? {
+            let id = id?;
+            running.events.extend(self.event(id)?.map(|event| (id, Arc::new(event))));
+            running.arenas.extend(self.event(id)?.map(|arena| (id, Arc::new(arena))));
+            running.opened.push(id);
+        }
+        Ok(running)
     }
 
-    /// Makes it the current one. With no id it is a new one. Returns its id.
-    pub fn save_event<T: Competition>(
-        &mut self,
-        id: Option<u32>,
-        event: &T,
-        who: &str,
-        what: &str,
-    ) -> Result<u32> {
-        let parts = Parts::of(&serde_json::to_value(event)?);
+    /// Stores what differs from `before`, which is what the store has.
+    pub fn commit(&mut self, before: &Competitions, Commit { running, log }: &Commit) -> Result<()> {
+        let mut changed = changed::<Event>(before, running)?;
+        changed.extend(self::changed::<Arena>(before, running)?);
         self.write(|db| {
-            let save = "REPLACE INTO events VALUES (?, ?, (SELECT coalesce(max(opened), 0) + 1 FROM events), ?, ?) RETURNING id";
-            let id = db.query_row(save, (id, T::KIND, event.name(), parts.checksum()), |row| row.get(0))?;
-            write_parts(db, id, &parts)?;
-            add_to_log(db, id, &LogLine { wall_ms: wall_ms(), who: who.into(), what: what.into() })?;
-            Ok(id)
+            for (id, kind, name, parts) in &changed {
+                let save = "INSERT INTO events VALUES (?1, ?2, NULL, ?3, ?4) ON CONFLICT DO UPDATE SET name = ?3, checksum = ?4";
+                db.prepare_cached(save)?.execute((id, kind, name, parts.checksum()))?;
+                write_parts(db, *id, parts)?;
+            }
+            if running.opened != before.opened {
+                db.execute("UPDATE events SET opened = NULL WHERE opened IS NOT NULL", [])?;
+                for (place, id) in (1..).zip(&running.opened) {
+                    db.prepare_cached("UPDATE events SET opened = ? WHERE id = ?")?.execute((place, id))?;
+                }
+            }
+            if running.owners != before.owners {
+                write_owners(db, &running.owners)?;
+            }
+            log.iter().cloned().try_for_each(|LogEntry { id, who, what }| add_to_log(db, id, &LogLine { wall_ms: wall_ms(), who, what }))
         })
     }
 
@@ -72,6 +91,31 @@ impl Store {
     pub fn event_log(&self, id: u32) -> Result<Vec<LogLine>> {
         read_log(&self.db, id)
     }
+}
+
+/// Each one's id, kind, name and parts.
+fn changed<'a, T: Competition>(
+    before: &Competitions,
+    now: &'a Competitions,
+) -> Result<Vec<(u32, &'static str, &'a str, Parts)>> {
+    let differs =
+        |(id, now): &(&u32, &Arc<T>)| T::all(before).get(id).is_none_or(|before| !Arc::ptr_eq(before, now));
+    let cut_up = |(&id, now): (&u32, &'a Arc<T>)| {
+        Ok((id, T::KIND, now.name(), Parts::of(&serde_json::to_value(&**now)?)))
+    };
+    T::all(now).iter().filter(differs).map(cut_up).collect()
+}
+
+pub(super) fn read_owners(db: &Connection) -> Result<BTreeMap<u32, u32>> {
+    let mut query = db.prepare("SELECT board, event FROM owners")?;
+    Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+}
+
+pub(super) fn write_owners(db: &Connection, owners: &BTreeMap<u32, u32>) -> rusqlite::Result<()> {
+    db.execute("DELETE FROM owners", [])?;
+    owners
+        .iter()
+        .try_for_each(|owner| db.prepare_cached("INSERT INTO owners VALUES (?, ?)")?.execute(owner).map(drop))
 }
 
 fn read_parts(db: &Connection, id: u32) -> rusqlite::Result<Parts> {

@@ -7,15 +7,18 @@ pub const APPLICATION_ID: i32 = 0x4861_6c6c;
 
 /// Their text is part of the format: a store whose tables differ is taken for damaged.
 ///
-/// Format 1 had each event whole, as JSON in `events.event`, and neither `answers` nor `notes`.
+/// `events.opened` is highest for the one that was opened last, and null for one that is closed.
+///
+/// Format 1 had each event whole, as JSON in `events.event`, and no `owners`, `answers` or `notes`.
 pub const TABLES: &str = "
 CREATE TABLE boards (number INTEGER PRIMARY KEY, white TEXT NOT NULL, black TEXT NOT NULL) STRICT;
 CREATE TABLE clocks (id TEXT PRIMARY KEY, board INTEGER NOT NULL, name TEXT NOT NULL, token TEXT) STRICT;
 CREATE TABLE addresses (url TEXT PRIMARY KEY) STRICT;
 CREATE TABLE pgn_games (key TEXT PRIMARY KEY, times TEXT NOT NULL) STRICT;
 CREATE TABLE events (
-    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, opened INTEGER NOT NULL, name TEXT NOT NULL, checksum INTEGER NOT NULL
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, opened INTEGER, name TEXT NOT NULL, checksum INTEGER NOT NULL
 ) STRICT;
+CREATE TABLE owners (board INTEGER PRIMARY KEY, event INTEGER NOT NULL) STRICT;
 CREATE TABLE event_parts (
     event INTEGER NOT NULL, path TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (event, path)
 ) STRICT, WITHOUT ROWID;

@@ -1,5 +1,6 @@
-use flagfall_tournament::Event;
+use flagfall_engine::Moment;
 use flagfall_tournament::arena::Arena;
+use flagfall_tournament::{Draft, Event, Now, RoomSnapshot, Watches};
 use serde_json::Value;
 
 use super::*;
@@ -28,12 +29,30 @@ fn a_store_of_format_1_opens_whole() {
     let stored = |query: &str| {
         serde_json::from_str(&db.query_one(query, [], |row| row.get::<_, String>(0)).unwrap()).unwrap()
     };
-    let [event, arena] = [1, 2].map(|id| stored(&format!("SELECT event FROM events WHERE id = {id}")));
+    let [mut event, mut arena]: [Value; 2] =
+        [1, 2].map(|id| stored(&format!("SELECT event FROM events WHERE id = {id}")));
+    event["rounds"][0].as_object_mut().unwrap().remove("paused");
+    // What tied a game to its clock is now in its link.
+    for games in [&mut event["rounds"][0]["games"], &mut arena["games"]] {
+        for game in games.as_array_mut().unwrap().iter_mut().map(|game| game.as_object_mut().unwrap()) {
+            let on_clock = game.remove("on_clock");
+            let verdict = game["result"]
+                .as_str()
+                .map_or("open".into(), |result| serde_json::json!({ "shown": result }));
+            game.retain(|name, _| {
+                !["begun", "held", "carried", "clock_ended", "by_arbiter"].contains(&name.as_str())
+            });
+            game.insert("link".into(), serde_json::json!({ "on_clock": on_clock, "verdict": verdict }));
+        }
+    }
 
     let store = open(dir.path());
     assert!(holds(&serde_json::json!(store.event::<Event>(1).unwrap()), &event));
     assert!(holds(&serde_json::json!(store.event::<Arena>(2).unwrap()), &arena));
     assert_eq!(store.event::<Arena>(2).unwrap().unwrap().standings()[0].sheet, [3]);
+    let running = store.running().unwrap();
+    assert_eq!(running.seated()[&2], ["Kite", "Wren"]);
+    assert_eq!(running.events[&1].players.values().map(|player| player.id).collect::<Vec<_>>(), [1, 2, 3, 4]);
     assert_eq!(store.event_log(2).unwrap()[0].what, "The Arena is created");
     let roster = store.roster().unwrap();
     assert_eq!((roster.boards[&1].white.as_str(), roster.addresses.len()), ("Heron", 1));
@@ -67,7 +86,13 @@ fn well_used() -> (TempDir, Contents) {
     for number in 1..=300 {
         event.players.entry(number).or_default().person.name = format!("Player {number}");
     }
-    store.save_event(None, &event, "test", "Created").unwrap();
+    let (before, mut watches, room) = (store.running().unwrap(), Watches::default(), RoomSnapshot::new());
+    let mut draft =
+        Draft::new(&before, &mut watches, &room, Now { wall_ms: 0, booted_ms: 0, steady: Moment::ZERO });
+    draft.create_event("test", event).unwrap();
+    let commit = draft.finish().unwrap();
+    store.commit(&before, &commit).unwrap();
+    assert_eq!(store.running().unwrap(), commit.running);
     (dir, contents(&store))
 }
 
@@ -80,7 +105,11 @@ fn a_store_of_format_2_opens_whole() {
     ]
     .map(from_sample);
     let store = open(second.path());
-    assert_eq!(contents(&store), contents(&open(first.path())));
+    let gist = |store: &Store| {
+        let logs = [1, 2].map(|id| store.event_log(id).unwrap());
+        (store.running().unwrap(), logs, store.roster().unwrap(), store.pgn_games().unwrap())
+    };
+    assert_eq!(gist(&store), gist(&open(first.path())));
     assert_eq!(store.damage().unwrap(), None);
 }
 

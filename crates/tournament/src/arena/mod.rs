@@ -2,10 +2,12 @@
 
 mod changes;
 mod files;
+mod following;
 mod lichess;
 pub mod matching;
 mod pairing;
 mod results;
+mod running;
 mod settings;
 mod sheet;
 mod standings;
@@ -18,15 +20,16 @@ use std::collections::BTreeSet;
 pub use changes::ArenaChange;
 pub use files::{Games, LIMIT_KIB};
 use flagfall_engine::Color;
-pub use results::{GameEnd, Tally};
+pub(crate) use following::follow;
 use serde::{Deserialize, Serialize};
 pub use settings::ArenaSettings;
 pub use sheet::{Fire, Scoring};
 pub use standings::{ArenaStanding, standings_csv};
 use utoipa::ToSchema;
 
+use self::results::{Particulars, Replaced};
 use self::standings::CountedGame;
-use super::{ClockGame, Score};
+use crate::{Link, Score, Versions};
 
 /// Pairing takes time with the cube of this.
 pub const MOST_PLAYERS: usize = 1000;
@@ -46,6 +49,9 @@ pub struct Arena {
     /// Once the arbiter has ended it early.
     pub stopped_ms: Option<i64>,
     pub closed_boards: BTreeSet<u32>,
+    /// The boards whose clocks the hall leaves alone.
+    pub by_hand: BTreeSet<u32>,
+    pub versions: Versions,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +61,8 @@ pub struct ArenaPlayer {
     pub name: String,
     /// 0 is unrated.
     pub rating: u32,
+    /// The version in which the name or the rating last changed.
+    pub(crate) edited: u32,
     pub status: PlayerStatus,
     pub since_ms: i64,
     /// Whether they have asked, in a game, to pause after it.
@@ -81,11 +89,7 @@ pub struct ArenaGame {
     pub white: u32,
     pub black: u32,
     pub paired_ms: i64,
-    pub on_clock: Option<ClockGame>,
-    /// What had happened on another clock, if a spare has taken over without its record.
-    pub carried: Tally,
-    /// Whether its clock has shown a result. If that then has none, it has been reopened there.
-    pub clock_ended: bool,
+    pub link: Link,
     /// Whether the arbiter has reopened it. From then on no flag or countdown ends it.
     pub overruled: bool,
     /// When White's first move is due, where a clock can tell.
@@ -99,9 +103,13 @@ pub struct ArenaGame {
     pub black_berserk: bool,
     /// Whether it ended after the Arena did, and so does not count.
     pub late: bool,
-    /// Whether the arbiter has had the last word, which its clock cannot change. In a reopened game that holds
-    /// until the clock has dropped its result.
-    pub by_arbiter: bool,
+    /// What the arbiter has given, which stands whatever the clock counts.
+    pub(crate) given: Particulars,
+    /// What the arbiter's last entry replaced, while that can be undone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) replaced: Option<Replaced>,
+    /// The version in which its end, or what the arbiter has given, last changed.
+    pub(crate) changed: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -163,6 +171,15 @@ impl Arena {
         self.starts_ms.is_some() && self.phase(now) != ArenaPhase::Over
     }
 
+    /// From its start until its end it keeps all its boards, with or without a game.
+    pub(crate) fn holds(&self, board: u32, now: i64) -> bool {
+        let is_used = self.settings.board_numbers().contains(&board) && !self.closed_boards.contains(&board);
+        let has_game = || {
+            self.games.iter().rfind(|game| game.board == board).is_some_and(|game| game.ended_ms.is_none())
+        };
+        matches!(self.phase(now), ArenaPhase::Running | ArenaPhase::Closing) && (is_used || has_game())
+    }
+
     pub fn name_of(&self, player: u32) -> &str {
         self.players.get((player as usize).wrapping_sub(1)).map_or("?", |player| &player.name)
     }
@@ -200,7 +217,7 @@ impl Arena {
     }
 
     /// For when the computer's time of day is set: what was left of each countdown stays.
-    pub fn shift(&mut self, step: i64) {
+    pub(crate) fn shift(&mut self, step: i64) {
         let games = self.games.iter_mut();
         let games = games
             .flat_map(|game| [Some(&mut game.paired_ms), game.move_by_ms.as_mut(), game.ended_ms.as_mut()]);

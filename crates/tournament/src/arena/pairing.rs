@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::matching::{self, Candidate};
 use super::standings::strength;
 use super::{Arena, ArenaGame, ArenaPhase, MOST_GAMES, PlayerStatus, ms};
+use crate::Link;
 
 /// A player who has not said "back" this long after a game is taken to have left the room.
 const EXPECTED_BACK_SECONDS: u32 = 120;
@@ -14,12 +15,18 @@ impl Arena {
     pub fn free_boards(&self, now: i64) -> Vec<u32> {
         let mut free_since = vec![Some(i64::MIN); self.settings.boards as usize];
         for game in &self.games {
-            if let Some(since) = free_since.get_mut(game.board as usize - 1) {
+            if let Some(since) =
+                free_since.get_mut(game.board.wrapping_sub(self.settings.first_board) as usize)
+            {
                 *since = game.ended_ms;
             }
         }
         let rested = |since: i64| since <= now - ms(self.settings.gather_seconds);
-        let boards = (1..).zip(free_since).filter(|(board, _)| !self.closed_boards.contains(board));
+        let boards = self
+            .settings
+            .board_numbers()
+            .zip(free_since)
+            .filter(|(board, _)| !self.closed_boards.contains(board));
         let free = boards.filter_map(|(board, since)| Some((since.filter(|&since| rested(since))?, board)));
         free.collect::<BTreeSet<_>>().into_iter().map(|(_, board)| board).collect()
     }
@@ -92,7 +99,8 @@ impl Arena {
             for player in [white, black] {
                 self.players[player as usize - 1].set_status(PlayerStatus::Playing, now);
             }
-            self.games.push(ArenaGame { board, white, black, paired_ms: now, ..ArenaGame::default() });
+            let link = Link::with_white_on(self.settings.white_side);
+            self.games.push(ArenaGame { board, white, black, paired_ms: now, link, ..ArenaGame::default() });
             self.title(self.games.len())
         };
         let lines: Vec<_> = boards.into_iter().zip(pairs).map(begin).collect();

@@ -1,9 +1,10 @@
 use flagfall_engine::{Color, Control};
+use flagfall_protocol::Side;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{MOST_PLAYERS, Scoring};
-use crate::series;
+use crate::{BOARDS, series};
 
 /// What is left out takes its default.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -13,8 +14,12 @@ pub struct ArenaSettings {
     /// In the canonical notation.
     pub control: String,
     pub minutes: u32,
-    /// Numbered from 1.
+    /// How many there are.
     pub boards: u32,
+    /// The hall's number for the first of them.
+    pub first_board: u32,
+    /// The side of each clock that is White's, as seen from its front.
+    pub white_side: Side,
     /// 0 turns the countdown off.
     pub first_move_seconds: u32,
     pub gather_seconds: u32,
@@ -24,6 +29,8 @@ pub struct ArenaSettings {
     /// The name of the series that it counts for, or empty for none.
     pub series: String,
     pub series_rules: series::SeriesRules,
+    /// Whether it is kept out of its series.
+    pub trial: bool,
 }
 
 impl Default for ArenaSettings {
@@ -33,12 +40,15 @@ impl Default for ArenaSettings {
             control: "3m+2s".into(),
             minutes: 70,
             boards: 10,
+            first_board: 1,
+            white_side: Side::Left,
             first_move_seconds: 60,
             gather_seconds: 10,
             back_by_itself: false,
             scoring: Scoring::default(),
             series: "Season".into(),
             series_rules: series::SeriesRules::default(),
+            trial: false,
         }
     }
 }
@@ -52,6 +62,7 @@ impl ArenaSettings {
         let ranges = [
             ("the length in minutes", self.minutes, 1, 1440),
             ("the number of boards", self.boards, 1, u32::try_from(MOST_PLAYERS / 2).unwrap_or(0)),
+            ("the first board", self.first_board, 1, *BOARDS.end()),
             ("the first-move countdown in seconds", self.first_move_seconds, 0, 600),
             ("the gathering time in seconds", self.gather_seconds, 0, 600),
         ];
@@ -73,6 +84,14 @@ impl ArenaSettings {
             ));
         }
         Ok(settings)
+    }
+
+    pub fn board_numbers(&self) -> std::ops::Range<u32> {
+        self.first_board..self.first_board + self.boards
+    }
+
+    pub(super) fn countdown_ms(&self) -> Option<i64> {
+        Some(super::ms(self.first_move_seconds)).filter(|&countdown| countdown > 0)
     }
 
     /// How long before the end the pairing closes.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-const BERSERK_POINT_FROM: u32 = 14;
-const QUICK_DRAW_UNDER: u32 = 20;
-const LONG_GAME_FROM: u32 = 60;
+pub(super) const BERSERK_POINT_FROM: u32 = 14;
+pub(super) const QUICK_DRAW_UNDER: u32 = 20;
+pub(super) const LONG_GAME_FROM: u32 = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]

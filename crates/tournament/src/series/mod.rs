@@ -7,7 +7,7 @@ mod write;
 mod tests;
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub use read::read;
 use serde::{Deserialize, Serialize};
@@ -21,19 +21,22 @@ pub const LIMIT_KIB: u64 = 16 * 1024;
 pub const MOST_EVENTS: usize = 1000;
 const POINTS: [u32; 15] = [30, 24, 19, 15, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
 const BEST: usize = 24;
+const MOST_ALIASES: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SeriesRules {
-    /// The points for each place. Later places get the last of them .
+    /// The points for each place. Later places get the last of them.
     pub points: Vec<u32>,
     /// How many of a player's events count.
     pub best: usize,
+    /// For each other name of a player, such as one on Lichess, the name to count it under.
+    pub aliases: BTreeMap<String, String>,
 }
 
 impl Default for SeriesRules {
     fn default() -> Self {
-        Self { points: POINTS.into(), best: BEST }
+        Self { points: POINTS.into(), best: BEST, aliases: BTreeMap::new() }
     }
 }
 
@@ -48,12 +51,32 @@ impl SeriesRules {
         } else if !self.points.is_sorted_by_key(Reverse) {
             Err("a place cannot earn more points than the one before it".into())
         } else {
-            Ok(self)
+            Ok(Self { aliases: checked_aliases(self.aliases)?, ..self })
         }
     }
 
     fn points_for(&self, place: u32) -> u32 {
         self.points.get(place as usize - 1).or(self.points.last()).copied().unwrap_or(0)
+    }
+}
+
+fn checked_aliases(given: BTreeMap<String, String>) -> Result<BTreeMap<String, String>, String> {
+    if given.len() > MOST_ALIASES {
+        return Err(format!("a series has {MOST_ALIASES} other names at most"));
+    }
+    let (mut aliases, mut by_key) = (BTreeMap::new(), HashMap::new());
+    for (alias, own) in given {
+        let (alias, own) = (name::tidied(&alias)?, name::tidied(&own)?);
+        if by_key.insert(name::key(&alias), name::key(&own)).is_some() {
+            return Err(format!("the other name {alias} is given twice"));
+        }
+        aliases.insert(alias, own);
+    }
+    let is_alias =
+        |own: &&String| by_key.get(&name::key(own)).is_some_and(|further| *further != name::key(own));
+    match aliases.values().find(is_alias) {
+        Some(own) => Err(format!("{own} is both a player's name and another name of somebody")),
+        None => Ok(aliases),
     }
 }
 
@@ -100,11 +123,20 @@ pub struct Finish {
 impl Series {
     pub fn of(title: &str, rules: SeriesRules, nights: &[FinalTable]) -> Self {
         let mut players = HashMap::<String, SeriesRow>::new();
+        let aliases: HashMap<_, _> =
+            rules.aliases.iter().map(|(alias, own)| (name::key(alias), own)).collect();
         for (event, night) in (1..).zip(nights) {
-            for &(place, ref name) in &night.places {
+            let mut places: Vec<_> = night.places.iter().collect();
+            places.sort_by_key(|(place, _)| place);
+            for &(place, ref name) in places {
+                let name = aliases.get(&name::key(name)).copied().unwrap_or(name);
                 let row = players
                     .entry(name::key(name))
                     .or_insert_with(|| SeriesRow { name: name.clone(), ..SeriesRow::default() });
+                // Under two names in one event, only the better place counts.
+                if row.results.last().is_some_and(|finish| finish.event == event) {
+                    continue;
+                }
                 let (title, points) = (night.title.clone(), rules.points_for(place));
                 row.results.push(Finish { event, title, place, points, dropped: false });
             }

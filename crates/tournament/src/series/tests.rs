@@ -33,7 +33,10 @@ fn the_best_count_but_all_break_ties() {
 
     let one = || SeriesRules { best: 1, ..SeriesRules::default() };
     assert_eq!(totals(one(), &["A", "B", "CB"]), "1B30 2A30 2C30");
-    assert_eq!(totals(SeriesRules { points: vec![2, 1], best: 9 }, &["BA", "CA"]), "1B2 1C2 3A2");
+    assert_eq!(
+        totals(SeriesRules { points: vec![2, 1], best: 9, ..SeriesRules::default() }, &["BA", "CA"]),
+        "1B2 1C2 3A2"
+    );
 }
 
 #[test]
@@ -101,4 +104,15 @@ fn every_output_marks_what_is_dropped_and_keeps_names_as_text() {
             && !page.contains("<b>")
             && !page.contains("<i>")
     );
+}
+
+#[test]
+fn another_name_counts_as_its_owners_and_only_once_in_an_event() {
+    let rules = |aliases: &[(&str, &str)]| {
+        let aliases = aliases.iter().map(|&(alias, own)| (alias.into(), own.into())).collect();
+        SeriesRules { points: vec![5, 3, 1], aliases, ..SeriesRules::default() }.checked()
+    };
+    assert_eq!(totals(rules(&[("x", "A")]).unwrap(), &["XB", "BA", "AXB"]), "1A13 2B9");
+    assert!(rules(&[("X", "A"), ("A", "B")]).unwrap_err().starts_with("A is both"));
+    assert!(rules(&[("X", "A"), ("x", "B")]).unwrap_err().contains("twice"));
 }

@@ -7,8 +7,10 @@ use flagfall_engine::{Color, Control, Outcome};
 
 use super::line::{self, Entry, Line};
 use super::{FIRST_ROUND, ROUND_WIDTH, control};
-use crate::standings::{CAPPED_FROM, points};
-use crate::{Bye, Cell, Decider, Event, EventGame, EventPlayer, MOST_ROUNDS, Round, Score, System, date};
+use crate::event::standings::{CAPPED_FROM, points};
+use crate::{
+    Bye, Cell, Decider, Event, EventGame, EventPlayer, EventResult, MOST_ROUNDS, Round, System, date,
+};
 
 /// By player, with the line's number.
 type Lines = BTreeMap<u32, (usize, Line)>;
@@ -54,6 +56,7 @@ pub fn read(text: &str) -> Result<Event, String> {
     read_rounds(&mut event, &lines)?;
     check_points(&event, &lines)?;
     read_headers(&mut event, &headers)?;
+    event.seat_all();
     Ok(event)
 }
 
@@ -132,7 +135,14 @@ fn game(number: u32, own: Entry, other: Entry) -> Result<EventGame, String> {
     };
     let side = color.unwrap_or(if number < opponent { Color::White } else { Color::Black });
     let codes = (own.code.unwrap_or(' '), other.code.unwrap_or(' '));
+    let penalty = match codes {
+        ('0', '0') | ('L', 'L') => Some(None),
+        ('=', '0') | ('D', 'L') => Some(Some(side)),
+        ('0', '=') | ('L', 'D') => Some(Some(!side)),
+        _ => None,
+    };
     let outcome = match codes {
+        _ if penalty.is_some() => None,
         (' ', ' ') => None,
         ('1', '0') | ('W', 'L') => Some(Outcome::Win(side)),
         ('0', '1') | ('L', 'W') => Some(Outcome::Win(!side)),
@@ -150,13 +160,18 @@ fn game(number: u32, own: Entry, other: Entry) -> Result<EventGame, String> {
         return Err(format!("the game of players {number} and {opponent} has no colors"));
     }
     let (white, black) = if side == Color::White { (number, opponent) } else { (opponent, number) };
-    let (result, decided_by) = (outcome.map(Score), outcome.and(Some(Decider::Arbiter)));
+    let (result, mut link) =
+        (penalty.map(EventResult::Penalty).or(outcome.map(Into::into)), crate::Link::default());
+    if result.is_some() {
+        link.rule(outcome);
+    }
     Ok(EventGame {
         white,
         black,
         result,
         unrated: "WDL".contains(codes.0),
-        decided_by,
+        decided_by: result.and(Some(Decider::Arbiter)),
+        link,
         ..EventGame::default()
     })
 }

@@ -6,7 +6,7 @@ use flagfall_engine::{Color, Control};
 use jiff::civil::Date;
 
 use super::{FIRST_ROUND, control};
-use crate::standings::points;
+use crate::event::standings::points;
 use crate::{Cell, Event, Person, System, standings};
 
 pub fn write(event: &Event) -> String {
@@ -23,6 +23,11 @@ pub fn for_engine(event: &Event) -> String {
     let black = event.other_records.iter().any(says_black);
     let records = if black { ["152 B", "XXC black1"] } else { ["152 W", "XXC white1"] };
     lines.extend(records.into_iter().filter(|record| !has_record(event, &record[..3])).map(String::from));
+    // Each engine reads only one of these two as well.
+    let round = event.round() + 1;
+    for [one, other] in event.kept_apart() {
+        lines.extend([format!("260 {round:3} {round:3} {one:4} {other:4}"), format!("XXP {one} {other}")]);
+    }
     finish(&[lines, players(event, |number| sitting_out.get(&number).copied().map(Cell::Bye))].concat())
 }
 

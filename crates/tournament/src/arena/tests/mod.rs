@@ -22,7 +22,8 @@ fn arena(ratings: &[u32], settings: Value) -> Arena {
 
 fn change(arena: &mut Arena, now: i64, change: Value) -> Result<String, String> {
     let mut copy = arena.clone();
-    let logged = copy.apply(serde_json::from_value(change).unwrap(), now)?;
+    let logged =
+        copy.apply(serde_json::from_value(change).unwrap(), false, now).map_err(|why| why.to_string())?;
     *arena = copy;
     Ok(logged)
 }

@@ -109,7 +109,7 @@ fn simulate(seed: u64, boards: u32) -> Vec<i64> {
         for deed in due.remove(&second).unwrap_or_default() {
             let player = deed["player"].as_u64().unwrap_or(arena.players.len() as u64 + 1);
             asked.insert(u32::try_from(player).unwrap(), second);
-            arena.apply(serde_json::from_value(deed).unwrap(), now).unwrap();
+            arena.apply(serde_json::from_value(deed).unwrap(), false, now).unwrap();
         }
         let (from, before) = (arena.games.len(), arena.players.clone());
         if arena.is_pairing_due(now) && arena.pair(&arena.free_boards(now), now).is_some() {

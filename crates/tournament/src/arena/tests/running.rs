@@ -100,8 +100,10 @@ fn a_missed_first_move_is_a_loss_that_pauses_and_the_rest_must_say_back() {
 #[test]
 fn a_name_is_one_player_in_any_case_and_has_one_phone() {
     let mut arena = arena(&[2000, 1900], json!({}));
-    assert_eq!(arena.join(" a ", 0, "key".into(), 0).unwrap(), "A phone is signed in as A");
-    assert!(arena.clone().join("A", 0, "other".into(), 0).unwrap_err().contains("another phone"));
+    assert_eq!(arena.join(" a ", 0, "key", 0).unwrap(), "A phone is signed in as A");
+    assert!(arena.join("A", 2100, "key", 0).unwrap().ends_with("now rated 2100 (was 2000)"));
+    assert!(arena.clone().join("Other", 0, "key", 0).unwrap_err().to_string().contains("as A already"));
+    assert!(arena.clone().join("A", 0, "other", 0).unwrap_err().to_string().contains("another phone"));
     assert!(
         change(&mut arena, 0, json!({ "do": "add-player", "name": "b" })).unwrap_err().contains("already")
     );
@@ -123,4 +125,54 @@ fn setting_the_time_of_day_changes_no_countdown() {
     arena.games[0].move_by_ms = Some(60_005);
     arena.shift(1_000_000);
     assert_eq!((arena.ends_ms(), arena.games[0].move_by_ms), (Some(5_200_000), Some(1_060_005)));
+}
+
+#[test]
+fn a_start_that_is_called_off_too_late_ends_nothing() {
+    let mut arena = arena(&[2000, 1900], json!({}));
+    assert!(change(&mut arena, 0, json!({ "do": "call-off" })).unwrap_err().contains("too late"));
+    assert_eq!(arena.phase(0), ArenaPhase::Running);
+    change(&mut arena, -1, json!({ "do": "call-off" })).unwrap();
+    assert_eq!(arena.starts_ms, None);
+}
+
+#[test]
+fn particulars_are_kept_with_no_result_and_a_known_count_is_not_replaced() {
+    let mut arena = arena(&[2000, 1900], json!({}));
+    pair(&mut arena, 0);
+    arena.games[0].link.seen.plies = 15;
+    change(&mut arena, 0, json!({ "do": "particulars", "game": 1, "white_berserk": true })).unwrap();
+    change(&mut arena, 0, json!({ "do": "cancel", "game": 1 })).unwrap();
+    enter(&mut arena, 0, 1, "1-0");
+    assert_eq!((arena.games[0].plies, sheets(&arena)), (15, "1A[3] 2B[0]".into()));
+    change(&mut arena, 0, json!({ "do": "particulars", "game": 1, "plies": 13 })).unwrap();
+    assert_eq!(sheets(&arena), "1A[2] 2B[0]");
+}
+
+#[test]
+fn every_entry_can_be_undone() {
+    let mut playing = arena(&[2000, 1900], json!({}));
+    pair(&mut playing, 0);
+    change(&mut playing, 0, json!({ "do": "pause", "player": 2 })).unwrap();
+    let mut ended = playing.clone();
+    change(&mut ended, 0, json!({ "do": "result", "game": 1, "result": "1-0", "plies": 21 })).unwrap();
+    let gist = |arena: &Arena| {
+        let game = &arena.games[0];
+        (game.ended_ms.is_some(), game.result, game.tally(), game.late, game.overruled, sheets(arena))
+    };
+    let entries = [
+        json!({ "do": "result", "game": 1, "result": "-/+", "late": true }),
+        json!({ "do": "particulars", "game": 1, "plies": 3, "black_berserk": true }),
+        json!({ "do": "cancel", "game": 1 }),
+        json!({ "do": "reopen", "game": 1 }),
+    ];
+    for (before, entries) in [(&playing, &entries[..3]), (&ended, &entries[..])] {
+        for entry in entries {
+            let mut arena = before.clone();
+            change(&mut arena, 1, entry.clone()).unwrap();
+            change(&mut arena, 2, json!({ "do": "undo", "game": 1 })).unwrap();
+            assert_eq!(gist(&arena), gist(before), "{entry}");
+            assert_eq!(arena.players[1].pausing, before.players[1].pausing, "{entry}");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The pairing file from which Swiss-Manager merges results into an event that it already has.
 
-use flagfall_engine::{Color, Outcome};
+use flagfall_engine::Color;
 
 use super::{Bye, Event};
 
@@ -13,15 +13,10 @@ pub fn swiss_manager_results(event: &Event, only: Option<u32>) -> String {
         (1..).zip(&event.rounds).filter(|&(number, _)| only.is_none_or(|only| only == number))
     {
         let games = round.games.iter().map(|game| {
-            let (white, black, forfeit) = match game.result?.0 {
-                Outcome::Win(Color::White) => ("1", "0", ""),
-                Outcome::Win(Color::Black) => ("0", "1", ""),
-                Outcome::Draw => ("0,5", "0,5", ""),
-                Outcome::WinByForfeit(Color::White) => ("1", "0", "K"),
-                Outcome::WinByForfeit(Color::Black) => ("0", "1", "K"),
-                Outcome::DoubleForfeit => ("0", "0", "K"),
-                _ => return None,
-            };
+            let result = game.result?;
+            let [white, black] =
+                Color::ALL.map(|color| ["0", "0,5", "1"][result.half_points(color) as usize]);
+            let forfeit = if result.is_forfeit() { "K" } else { "" };
             Some(format!("{};{};{white};{black};{forfeit};{white}:{black}{forfeit}", game.white, game.black))
         });
         let byes = round

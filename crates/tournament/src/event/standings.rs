@@ -8,10 +8,11 @@ use jiff::civil::{Date, date};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Bye, Cell, Event, System};
+use super::tie_breaks::by_direct_encounter;
+use super::{Bye, Cell, Event, System, TieBreak};
 
 /// From this day on, the dummy opponent of an unplayed round is capped.
-pub(super) const CAPPED_FROM: Date = date(2026, 3, 1);
+pub(crate) const CAPPED_FROM: Date = date(2026, 3, 1);
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Standing {
@@ -26,19 +27,27 @@ pub struct Standing {
     pub buchholz: f64,
     pub buchholz_cut1: f64,
     pub sonneborn_berger: f64,
+    /// The place among those who were tied when direct encounter was applied. 0 if it parted none of them, or is not used.
+    pub direct_encounter: usize,
+    /// Rounds with a whole point, played or not.
+    pub wins: u32,
+    /// Over the board.
+    pub games_won: u32,
     /// `W`, `B`, or `-` for a round with no game played.
     pub colors: String,
     /// Such as `12w1`, `7b=`, `3-+` for a forfeit win, or `H`.
     pub rounds: Vec<String>,
 }
 
-/// In half points, and the last in quarters.
+/// In half points, and Sonneborn-Berger in quarters.
 #[derive(Clone, Copy, Default)]
 struct Scores {
     points: u32,
     buchholz: u32,
     cut1: u32,
     berger: u32,
+    wins: u32,
+    games_won: u32,
 }
 
 impl Event {
@@ -67,40 +76,73 @@ pub fn standings(event: &Event) -> Vec<Standing> {
         .iter()
         .map(|(&number, cells)| (number, if is_swiss { as_opponents_see(cells) } else { points(cells) }))
         .collect();
-    let order = |scores: &Scores| {
-        let [first, second] = match (is_swiss, event.settings.cut1_first) {
-            (false, _) => [0, 0],
-            (true, false) => [scores.buchholz, scores.cut1],
-            (true, true) => [scores.cut1, scores.buchholz],
-        };
-        Reverse([scores.points, first, second, scores.berger])
-    };
-    let mut rows: Vec<_> = event
-        .players
-        .iter()
-        .zip(cells.values())
-        .map(|(player, cells)| (player, cells, scores(event, cells, &adjusted)))
-        .collect();
-    rows.sort_by_key(|(_, _, scores)| order(scores));
-    let standing =
-        |&((&number, player), cells, scores): &((&u32, &super::EventPlayer), &Vec<Cell>, Scores)| Standing {
-            rank: rows.partition_point(|(_, _, other)| order(other) < order(&scores)) + 1,
-            number,
-            name: player.person.name.clone(),
-            title: player.person.title.clone(),
-            rating: player.person.rating,
-            federation: player.person.federation.clone(),
-            points: f64::from(scores.points) / 2.0,
-            buchholz: f64::from(scores.buchholz) / 2.0,
-            buchholz_cut1: f64::from(scores.cut1) / 2.0,
-            sonneborn_berger: f64::from(scores.berger) / 4.0,
-            colors: cells.iter().map(|&cell| color(cell).to_ascii_uppercase()).collect(),
-            rounds: cells.iter().map(|&cell| brief(cell)).collect(),
-        };
-    rows.iter().map(standing).collect()
+    let scores: BTreeMap<_, _> =
+        cells.iter().map(|(&number, own)| (number, scores(event, own, &adjusted))).collect();
+    let (groups, places) = ranked(event, &cells, &scores);
+    let mut rows = Vec::new();
+    for group in groups {
+        let rank = rows.len() + 1;
+        rows.extend(group.into_iter().map(|number| {
+            let (person, scores, cells) = (&event.players[&number].person, scores[&number], &cells[&number]);
+            Standing {
+                rank,
+                number,
+                name: person.name.clone(),
+                title: person.title.clone(),
+                rating: person.rating,
+                federation: person.federation.clone(),
+                points: f64::from(scores.points) / 2.0,
+                buchholz: f64::from(scores.buchholz) / 2.0,
+                buchholz_cut1: f64::from(scores.cut1) / 2.0,
+                sonneborn_berger: f64::from(scores.berger) / 4.0,
+                direct_encounter: places.get(&number).copied().unwrap_or(0),
+                wins: scores.wins,
+                games_won: scores.games_won,
+                colors: cells.iter().map(|&cell| color(cell).to_ascii_uppercase()).collect(),
+                rounds: cells.iter().map(|&cell| brief(cell)).collect(),
+            }
+        }));
+    }
+    rows
 }
 
-pub(super) fn points(cells: &[Cell]) -> u32 {
+/// The players in groups that no tie-break parts, from the best down. With their places by direct encounter.
+fn ranked(
+    event: &Event,
+    cells: &BTreeMap<u32, Vec<Cell>>,
+    scores: &BTreeMap<u32, Scores>,
+) -> (Vec<Vec<u32>>, BTreeMap<u32, usize>) {
+    let split = |mut tied: Vec<u32>, value: fn(Scores) -> u32| -> Vec<Vec<u32>> {
+        let value = |number: &u32| value(scores[number]);
+        tied.sort_by_cached_key(|number| (Reverse(value(number)), *number));
+        tied.chunk_by(|one, other| value(one) == value(other)).map(<[u32]>::to_vec).collect()
+    };
+    let (mut groups, mut places) =
+        (split(scores.keys().copied().collect(), |scores| scores.points), BTreeMap::new());
+    for tie_break in event.settings.tie_break_order() {
+        let part = |tied: Vec<u32>| match tie_break {
+            TieBreak::Buchholz => split(tied, |scores| scores.buchholz),
+            TieBreak::BuchholzCut1 => split(tied, |scores| scores.cut1),
+            TieBreak::SonnebornBerger => split(tied, |scores| scores.berger),
+            TieBreak::Wins => split(tied, |scores| scores.wins),
+            TieBreak::GamesWon => split(tied, |scores| scores.games_won),
+            TieBreak::DirectEncounter => {
+                let (mut parts, mut place) = (by_direct_encounter(tied, cells, event.settings.system), 1);
+                let are_parted = parts.len() > 1;
+                for part in &mut parts {
+                    part.sort_unstable();
+                    places.extend(part.iter().filter(|_| are_parted).map(|&number| (number, place)));
+                    place += part.len();
+                }
+                parts
+            }
+        };
+        groups = groups.into_iter().flat_map(part).collect();
+    }
+    (groups, places)
+}
+
+pub(crate) fn points(cells: &[Cell]) -> u32 {
     cells.iter().map(|cell| cell.half_points()).sum()
 }
 
@@ -135,6 +177,8 @@ fn scores(event: &Event, cells: &[Cell], adjusted: &BTreeMap<u32, u32>) -> Score
         buchholz,
         cut1: buchholz - cut.map_or(0, |&(_, score)| score),
         berger: opponents.iter().map(|&(cell, score)| cell.half_points() * score).sum(),
+        wins: cells.iter().map(|cell| cell.half_points() / 2).sum(),
+        games_won: cells.iter().filter(|cell| cell.is_played()).map(|cell| cell.half_points() / 2).sum(),
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use flagfall_engine::{Color, Outcome};
 
-use super::players::{TITLES, same_name};
-use super::{Bye, Cell, Decider, Event, EventGame, Round, Score, System, berger};
+use super::{Bye, Cell, Decider, Event, EventGame, Round, System, berger};
+use crate::players::{TITLES, same_name};
 
 /// White's and Black's numbers from board 1 on. Black is 0 for the pairing bye.
 #[derive(Debug, PartialEq, Eq)]
@@ -23,14 +23,20 @@ impl Pairings {
     }
 }
 
-fn with_forfeits(game: EventGame, out: &BTreeSet<u32>) -> EventGame {
+fn with_forfeits(mut game: EventGame, out: &BTreeSet<u32>) -> EventGame {
     let outcome = match (out.contains(&game.white), out.contains(&game.black)) {
         (false, false) => None,
         (false, true) => Some(Outcome::WinByForfeit(Color::White)),
         (true, false) => Some(Outcome::WinByForfeit(Color::Black)),
         (true, true) => Some(Outcome::DoubleForfeit),
     };
-    EventGame { result: outcome.map(Score), decided_by: outcome.and(Some(Decider::Withdrawal)), ..game }
+    game.result = outcome.map(Into::into);
+    game.decided_by = outcome.and(Some(Decider::Withdrawal));
+    match outcome {
+        Some(_) => game.link.rule(outcome),
+        None => game.link.reopen(),
+    }
+    game
 }
 
 impl Event {
@@ -49,7 +55,7 @@ impl Event {
                     (
                         Reverse(player.person.rating),
                         title_rank(&player.person.title),
-                        super::name::alphabetical(&player.person.name),
+                        crate::name::alphabetical(&player.person.name),
                     )
                 });
             }
@@ -60,7 +66,7 @@ impl Event {
 
     fn check_round_is_due(&self) -> Result<(), String> {
         if let Some((number, round)) = (1..).zip(&self.rounds).find(|(_, round)| !round.is_over()) {
-            let board = round.games.iter().take_while(|game| game.result.is_some()).count() + 1;
+            let board = round.games.iter().find(|game| game.result.is_none()).map_or(0, |game| game.board);
             return Err(format!("round {number} has no result at board {board}"));
         }
         if self.round() >= self.rounds_planned() {
@@ -76,14 +82,14 @@ impl Event {
     pub fn rounds_planned(&self) -> u32 {
         match (self.settings.system, self.settings.rounds) {
             (System::RoundRobin, 0) => {
-                u32::try_from(berger::cycle(self.players.len())).unwrap_or(u32::MAX).min(super::MOST_ROUNDS)
+                u32::try_from(berger::cycle(self.players.len())).unwrap_or(u32::MAX).min(crate::MOST_ROUNDS)
             }
             (_, rounds) => rounds,
         }
     }
 
     /// Who is not to be paired in the next round, and with what bye.
-    pub(super) fn sitting_out(&self) -> BTreeMap<u32, Bye> {
+    pub(crate) fn sitting_out(&self) -> BTreeMap<u32, Bye> {
         let requested = self
             .players
             .iter()
@@ -99,10 +105,10 @@ impl Event {
         let (numbers, out): (Vec<_>, _) = (self.players.keys().copied().collect(), self.out());
         let game = |(white, black): (usize, usize)| {
             let (white, black) = (numbers[white], numbers[black]);
-            with_forfeits(EventGame { white, black, ..EventGame::default() }, &out)
+            with_forfeits(EventGame::between(white, black), &out)
         };
         let games = berger::games(numbers.len(), self.rounds.len()).into_iter().map(game).collect();
-        self.rounds.push(Round { games, ..Round::default() });
+        self.add_round(Round { games, ..Round::default() });
         Ok(())
     }
 
@@ -112,9 +118,9 @@ impl Event {
         let out = self.out();
         let Some(round) = self.rounds.last_mut() else { return String::new() };
         let mut remarks = Vec::new();
-        for (board, game) in (1_u32..).zip(&mut round.games) {
-            let restored = with_forfeits(game.clone(), &out);
-            if game.decided_by == Some(Decider::Withdrawal) && restored.result != game.result {
+        for game in round.games.iter_mut().filter(|game| game.decided_by == Some(Decider::Withdrawal)) {
+            let (board, restored) = (game.board, with_forfeits(game.clone(), &out));
+            if restored.result != game.result {
                 if round.started_ms.is_none() {
                     *game = restored;
                     remarks.push(format!("; board {board}'s forfeit is undone"));
@@ -143,7 +149,11 @@ impl Event {
             match (white, black) {
                 (0, 0) => {}
                 (alone, 0) | (0, alone) => drop(round.byes.insert(alone, Bye::Pairing)),
-                _ => round.games.push(EventGame { white, black, ..EventGame::default() }),
+                _ if self.are_kept_apart(white, black) => {
+                    let [white, black] = [white, black].map(|player| self.name_of(player));
+                    return Err(format!("the engine paired {white} and {black}, who are to be kept apart"));
+                }
+                _ => round.games.push(EventGame::between(white, black)),
             }
         }
         if !waiting.is_empty()
@@ -153,7 +163,7 @@ impl Event {
                 "the engine found no pairing that seats everybody; perhaps all who are left have met".into(),
             );
         }
-        self.rounds.push(round);
+        self.add_round(round);
         Ok(())
     }
 
@@ -214,7 +224,11 @@ impl Event {
             }
             player.withdrawn &= !plays;
         }
-        self.rounds.push(next.clone());
+        for game in next.games.iter().filter(|game| self.are_kept_apart(game.white, game.black)) {
+            let [white, black] = [game.white, game.black].map(|player| self.name_of(player));
+            remarks.push(format!("; {white} and {black} meet, though they are to be kept apart"));
+        }
+        self.add_round(next.clone());
         self.numbered = true;
         Ok(remarks.concat())
     }
@@ -227,13 +241,5 @@ impl Event {
             self.players.insert(number, same.map_or_else(|| theirs.clone(), |index| ours.remove(index)));
         }
         self.players.extend((other.players.keys().max().map_or(1, |last| last + 1)..).zip(ours));
-    }
-
-    /// Lets a player back in, whatever happened up to that round.
-    pub(super) fn excuse(&mut self, number: u32, up_to: u32) {
-        if let Some(player) = self.players.get_mut(&number) {
-            player.withdrawn = false;
-            player.excused.extend(1..=up_to);
-        }
     }
 }

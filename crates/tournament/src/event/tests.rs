@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::{BasedOn, read_players, trf};
 
 /// Players are `name:points`, then rounds such as `2w1`, separated by spaces.
 fn file(headers: &str, players: &[&str]) -> String {
@@ -32,11 +33,13 @@ const EVENTFUL: [&str; 6] = [
 ];
 
 fn change(event: &mut Event, change: serde_json::Value) -> Result<String, String> {
-    event.apply(serde_json::from_value(change).unwrap())
+    event.apply(serde_json::from_value(change).unwrap(), BasedOn(None)).map_err(|why| why.to_string())
 }
 
 fn paired(players: &[&str]) -> Event {
-    trf::read(&file("XXR 5\n", players)).unwrap()
+    let mut event = trf::read(&file("XXR 5\n", players)).unwrap();
+    event.give_ids();
+    event
 }
 
 #[test]
@@ -206,18 +209,24 @@ fn a_forfeit_withdraws_and_a_correction_or_reinstatement_brings_back() {
 fn a_claim_needs_the_default_time_and_yields_to_the_opponent_and_the_arbiter() {
     let mut event = paired(&["A: 2w_", "B: 1b_", "C: 4w_", "D: 3b_"]);
     event.settings.default_minutes = 15;
-    assert_eq!(event.claim(2, 0).unwrap_err(), "the round has not started");
+    let claim = |event: &mut Event, now| event.claim(1, 2, Ok(()), now).map_err(|why| why.to_string());
+    assert_eq!(claim(&mut event, 0).unwrap_err(), "the round has not started");
     event.rounds[0].started_ms = Some(0);
-    assert_eq!(event.claim(2, 899_999).unwrap_err(), "the default time has not passed");
-    event.claim(2, 900_000).unwrap();
-    assert!(event.object(2).is_err() && event.object(3).is_err());
+    assert_eq!(claim(&mut event, 899_999).unwrap_err(), "the default time has not passed");
+    claim(&mut event, 900_000).unwrap();
+    assert!(event.object(1, 2).is_err() && event.object(2, 3).is_err());
 
     let mut unopposed = event.clone();
-    assert_eq!(unopposed.uphold_claim(1).unwrap(), "Round 1, board 1, A – B: -/+; A is withdrawn");
-    assert!(unopposed.object(1).is_err());
+    assert_eq!(
+        unopposed.uphold_claim(1, Color::Black).unwrap(),
+        "Round 1, board 1, A – B: -/+; A is withdrawn"
+    );
+    assert!(unopposed.object(1, 1).is_err());
 
-    event.object(1).unwrap();
-    assert!(event.uphold_claim(1).is_err() && event.claim(2, 999_000).is_err());
+    event.object(1, 1).unwrap();
+    change(&mut event, json!({ "do": "reject-claim", "round": 1, "board": 1 })).unwrap();
+    assert!(claim(&mut event, 999_000).unwrap_err().contains("has been a claim"));
+    assert_eq!(event.rounds[0].games[0].result, None);
 }
 
 #[test]
@@ -283,4 +292,110 @@ fn another_programs_pairings_are_taken_only_if_its_past_is_ours() {
     assert!(take(&["A: 3w1 2b_", "B: 0-Z 1w_", "C: 1b0"]).unwrap_err().contains("game or result for A"));
     assert!(take(&["X: 2w1 2b_", "B: 1b0 1w_"]).unwrap_err().contains("player 1 is \"A\" here"));
     assert!(take(&["A: 2w1", "B: 1b0"]).unwrap_err().contains("no pairings for round 2"));
+}
+
+fn seats(event: &Event) -> String {
+    let game = |game: &EventGame| {
+        format!("{}{}{}", game.board, event.name_of(game.white), event.name_of(game.black))
+    };
+    let byes = event
+        .rounds
+        .last()
+        .unwrap()
+        .byes
+        .iter()
+        .map(|(&player, &bye)| format!("{}:{}", event.name_of(player), Cell::Bye(bye).code()));
+    event.games().map(game).chain(byes).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_arbiter_swaps_players_and_sets_pairings() {
+    let event = paired(&["A: 2w_", "B: 1b_", "C: 4w_", "D: 3b_", "E: 0-U", "F: 0-H"]);
+    for (asked, expected) in [
+        (json!({ "do": "swap", "round": 1, "players": [1, 2] }), "1BA 2CD E:U F:H"),
+        (json!({ "do": "swap", "round": 1, "players": [2, 3] }), "1AC 2BD E:U F:H"),
+        (json!({ "do": "swap", "round": 1, "players": [5, 1] }), "1EB 2CD A:U F:H"),
+        (json!({ "do": "swap", "round": 1, "players": [5, 6] }), "1AB 2CD E:H F:U"),
+        (json!({ "do": "pair", "round": 1, "white": 1, "black": 2 }), "1AB 2CD E:U F:H"),
+        (json!({ "do": "pair", "round": 1, "white": 2, "black": 1 }), "1BA 2CD E:U F:H"),
+        (json!({ "do": "pair", "round": 1, "white": 4, "black": { "id": 1 } }), "1CB 2DA E:U F:H"),
+        (json!({ "do": "pair", "round": 1, "white": 5, "black": 3 }), "1AB 2EC D:U F:H"),
+        (json!({ "do": "pair", "round": 1, "white": 6, "black": 5 }), "1AB 2CD 3FE"),
+    ] {
+        let mut event = event.clone();
+        change(&mut event, asked.clone()).unwrap();
+        assert_eq!(seats(&event), expected, "{asked}");
+    }
+    let mut event = paired(&["A: 2w1", "B: 1b0", "C: 4w1", "D: 3b0"]);
+    assert!(
+        change(&mut event, json!({ "do": "swap", "round": 1, "players": [1, 3] }))
+            .unwrap_err()
+            .contains("has a result")
+    );
+    change(&mut event, json!({ "do": "pair-by-hand", "round": 2 })).unwrap();
+    assert_eq!(seats(&event), "1AC 2BD");
+    let logged = change(&mut event, json!({ "do": "pair", "round": 2, "white": 2, "black": 1 })).unwrap();
+    assert!(logged.ends_with("those at board 2 have met before"), "{logged}");
+}
+
+#[test]
+fn a_player_stays_at_a_fixed_board_and_the_rest_fill_up_from_the_first() {
+    let mut event = paired(&["A: 2w_", "B: 1b_", "C: 4w_", "D: 3b_", "E: 6w_", "F: 5b_"]);
+    change(&mut event, json!({ "do": "fix-board", "player": 6, "board": 1 })).unwrap();
+    assert_eq!(seats(&event), "1EF 2AB 3CD");
+    assert!(
+        change(&mut event, json!({ "do": "fix-board", "player": 1, "board": 1 }))
+            .unwrap_err()
+            .contains("F is kept")
+    );
+    change(&mut event, json!({ "do": "settings", "settings": { "rounds": 5, "first_board": 11 } })).unwrap();
+    assert_eq!(seats(&event), "1EF 11AB 12CD");
+    change(&mut event, json!({ "do": "swap", "round": 1, "players": [6, 4] })).unwrap();
+    assert_eq!(seats(&event), "1CF 11ED 12AB");
+    event.rounds[0].started_ms = Some(0);
+    let logged = change(&mut event, json!({ "do": "fix-board", "player": 6, "board": 30 })).unwrap();
+    assert_eq!((logged.ends_with("stay as they are"), seats(&event)), (true, "1CF 11ED 12AB".into()));
+}
+
+#[test]
+fn an_engine_that_pairs_two_who_are_kept_apart_is_refused() {
+    let mut event = paired(&["A:", "B:"]);
+    change(&mut event, json!({ "do": "keep-apart", "players": [2, 1], "apart": true })).unwrap();
+    assert!(trf::for_engine(&event).contains("260   1   1    1    2\r\nXXP 1 2\r\n"));
+    assert!(event.pair_swiss(&Pairings::read("1 1 2").unwrap()).unwrap_err().contains("kept apart"));
+}
+
+#[test]
+fn penalty_results_score_as_played_games_and_survive_a_report() {
+    let mut event = paired(&["A: 2w_", "B: 1b_", "C: 4w_", "D: 3b_", "E: 6w_", "F: 5b_"]);
+    for (board, result) in [(1, "0-0"), (2, "½-0"), (3, "0-1/2")] {
+        change(&mut event, json!({ "do": "result", "round": 1, "board": board, "result": result })).unwrap();
+    }
+    let rows = |event: &Event| {
+        standings(event).iter().map(|row| format!("{}{}", row.name, row.rounds[0])).collect::<Vec<_>>()
+    };
+    assert_eq!(rows(&event), ["C4w=", "F5b=", "D3b0", "E6w0", "A2w0", "B1b0"]);
+    assert_eq!((rows(&trf::read(&trf::write(&event)).unwrap()), event.out()), (rows(&event), [].into()));
+    assert!(swiss_manager_results(&event, None).contains(";3;4;0,5;0;;0,5:0;"));
+}
+
+#[test]
+fn an_undo_puts_back_a_forfeit_without_withdrawing_whoever_was_reinstated() {
+    let mut event = paired(&["A: 2w+", "B: 1b-"]);
+    change(&mut event, json!({ "do": "reinstate", "player": 2 })).unwrap();
+    let before = (event.cells(), event.out());
+    change(&mut event, json!({ "do": "result", "round": 1, "board": 1, "result": "0-1" })).unwrap();
+    change(&mut event, json!({ "do": "undo", "round": 1, "board": 1 })).unwrap();
+    assert_eq!((event.cells(), event.out()), before);
+    assert!(change(&mut event, json!({ "do": "undo", "round": 1, "board": 1 })).is_err());
+}
+
+#[test]
+fn a_phone_that_signs_in_leaves_a_pairing_valid_and_a_withdrawal_does_not() {
+    let mut event = paired(&["A:", "B:", "C:"]);
+    let (given, pairings) = (event.for_engine().unwrap().unwrap(), Pairings::read("2 1 2 3 0").unwrap());
+    event.sign_in(1, "key").unwrap();
+    event.clone().pair(Some((&given, &pairings))).unwrap();
+    change(&mut event, json!({ "do": "withdraw", "player": 3 })).unwrap();
+    assert!(matches!(event.pair(Some((&given, &pairings))), Err(Refusal::Changed(_))));
 }
