@@ -116,7 +116,7 @@ fn simulate(kind: Kind, is_calm: bool, evenings: u64, least: &[(&str, u64)]) -> 
 fn rounds_in_which_everything_goes_wrong() {
     let least = [
         ("rounds", 250),
-        ("results from clocks", 250),
+        ("results from clocks", 200),
         ("claims that stood", 3),
         ("stale changes", 20),
         ("restarts", 50),

@@ -82,8 +82,8 @@ impl Draft<'_> {
         let mut plan =
             RoundPlan { id, command, version, orders: Vec::new(), newly_paused: Vec::new(), report };
         for game in round.games.iter().filter(is_wanted) {
-            if command.task != RoundTask::Pause && self.may_take(game.board) {
-                self.give_board(game.board, id);
+            if command.task != RoundTask::Pause {
+                self.take_board(game.board, id);
             }
             let clock = self.room.get(&game.board).filter(|_| !event.by_hand.contains(&game.board));
             match clock.map(|clock| self.order_for(&plan, &event, round, game, clock)) {
@@ -115,14 +115,18 @@ impl Draft<'_> {
     }
 
     /// Whoever sets or starts a board has their players there, so a round that has only been paired gives way.
-    fn may_take(&self, board: u32) -> bool {
-        self.running.holder(board, self.now.wall_ms).is_none_or(|holder| {
-            self.running
-                .events
-                .get(&holder)
-                .and_then(|event| event.rounds.last())
-                .is_some_and(|round| !round.is_under_way())
-        })
+    fn take_board(&mut self, board: u32, id: u32) {
+        if let Some(holder) = self.running.holder(board, self.now.wall_ms).filter(|&holder| holder != id) {
+            let only_paired =
+                |event: &&mut Arc<Event>| event.rounds.last().is_some_and(|round| !round.is_under_way());
+            let Some(event) = self.running.events.get_mut(&holder).filter(only_paired).map(Arc::make_mut)
+            else {
+                return;
+            };
+            let link = event.game_mut(event.round(), board).map(|game| std::mem::take(&mut game.link));
+            event.abandon(&link.unwrap_or_default());
+        }
+        self.give_board(board, id);
     }
 
     /// `None` if the clock needs no telling.
@@ -282,11 +286,7 @@ impl BoardNow<'_> {
             _ if !control.is_empty() && !state.control.is_empty() && state.control != *control => {
                 Err(format!("it is set to {}, and has not been started", state.control))
             }
-            ClockPhase::Ready
-                if !self.game.link.has_begun() && (!self.is_known || self.clock.is_by_radio) =>
-            {
-                Ok(true)
-            }
+            ClockPhase::Ready if !self.game.link.has_begun() && !self.is_known => Ok(true),
             _ => Err("another game is on it than was set up for this round".into()),
         }
     }

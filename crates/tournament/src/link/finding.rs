@@ -39,15 +39,13 @@ impl Follower<'_> {
         if !terms.is_under_way && matches!(self.clock.shows, Shows::Confirmed(..)) {
             self.watch.sight.regain();
         }
-        if self.link.verdict != Verdict::Open {
-            return false;
-        } else if let Some(Ok(game)) = &self.watch.set_up {
+        if let Some(Ok(game)) = &self.watch.set_up {
             // It is kept until it is seen in the link, in case this step cannot be stored.
-            if self.link.on_clock.is_none() {
+            if self.link.on_clock.is_none() && self.link.verdict == Verdict::Open {
                 self.link.tie(game.clone(), Tally::default(), self.watch.may_have_missed_moves());
                 return true;
             }
-            self.watch.set_up = None;
+            self.watch.set_up.take_if(|_| self.link.on_clock.is_some());
         }
         let (shown, state) = match &self.clock.shows {
             Shows::Confirmed(shown, state) if self.state().is_none() => (shown, state),
@@ -80,6 +78,7 @@ impl Follower<'_> {
     fn progress_before(&self, state: &State, terms: &Terms) -> Option<Tally> {
         let is_open = matches!(state.phase, ClockPhase::Ready | ClockPhase::Running | ClockPhase::Paused);
         if !is_open
+            || self.link.verdict != Verdict::Open
             || !self.watch.sight.is_unbroken()
             || state.first_flag.is_some()
             || !(terms.control.is_empty() || state.control == terms.control)
@@ -110,6 +109,10 @@ impl Follower<'_> {
 
     /// Gives the clock a new game, which the link then takes.
     pub fn set_up(&mut self, setup: Setup) {
+        if !self.watch.sight.is_unbroken() {
+            // The game may have been played meanwhile.
+            return;
+        }
         if !self.clock.takes_commands {
             let why = "its clock takes no commands from the hall: pair it, or give its token";
             self.watch.trouble = Some(Trouble::NotSet(why.into()));

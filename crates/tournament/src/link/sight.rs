@@ -14,9 +14,9 @@ enum Continuity {
     Unbroken,
     /// The arbiter put the clock in at that moment, and it has yet to be heard.
     NewClock(Moment),
-    /// The clock has been silent, or the hall away.
+    /// The clock has been silent, or the hall away, and it is not yet known whether that mattered.
     Broken,
-    /// A game that is not being followed has been played on it. That may have been the real one.
+    /// A game may have been played on it that the hall did not follow. That may have been the real one.
     OtherPlay,
 }
 
@@ -28,6 +28,8 @@ pub(super) struct Sight {
     has_missed_earlier: bool,
     /// The clock's latest game, and the presses that it had already when it was first seen.
     latest: Option<(ClockGame, u32)>,
+    /// Its presses by the first advertisement, while it has yet to be read.
+    first_advertised: Option<u32>,
     /// Whether the clock has been seen since it was last silent.
     has_looked: bool,
 }
@@ -39,6 +41,7 @@ impl Sight {
             ids: clock.map(|clock| clock.ids.clone()).unwrap_or_default(),
             has_missed_earlier: false,
             latest: None,
+            first_advertised: None,
             has_looked: false,
         }
     }
@@ -72,6 +75,7 @@ impl Sight {
     /// `has_ended` tells the hall's own finished games.
     pub fn look(&mut self, clock: &BoardClock, has_ended: impl Fn(&ClockGame) -> bool, now: Moment) {
         if !self.ids.iter().any(|id| clock.ids.contains(id)) {
+            self.first_advertised = None;
             self.has_missed_earlier = !self.ids.is_empty() || self.may_have_missed_moves();
             (self.continuity, self.latest, self.has_looked) = (Continuity::NewClock(now), None, false);
         }
@@ -79,6 +83,12 @@ impl Sight {
         let is_new = matches!(self.continuity, Continuity::NewClock(since) if now.since(since) <= NEW_FOR);
         match &clock.shows {
             Shows::Nothing if !is_new => self.lose(),
+            Shows::Advertised(state) if self.latest.is_none() => {
+                let plies = super::plies(state);
+                if plies > *self.first_advertised.get_or_insert(plies) {
+                    self.continuity = Continuity::OtherPlay;
+                }
+            }
             Shows::Nothing | Shows::Advertised(_) => {}
             Shows::Confirmed(shown, state) => {
                 let is_same = self.latest.as_ref().is_some_and(|(latest, _)| clock.is_same(latest, shown));
@@ -86,14 +96,14 @@ impl Sight {
                     let plies = if self.has_looked { 0 } else { super::plies(state) };
                     self.latest = Some((shown.clone(), plies));
                 }
-                // No game can have come between two sights of the same one, or before the last game has gone.
-                let is_mended = || {
-                    self.continuity == Continuity::Broken
-                        && (is_same || state.result.is_some() && has_ended(shown))
+                self.continuity = match self.continuity {
+                    // No game can have come between two sights of the same one, or before the last game has gone.
+                    Continuity::Broken if is_same || state.result.is_some() && has_ended(shown) => {
+                        Continuity::Unbroken
+                    }
+                    Continuity::NewClock(_) | Continuity::Unbroken => Continuity::Unbroken,
+                    Continuity::Broken | Continuity::OtherPlay => Continuity::OtherPlay,
                 };
-                if !self.has_looked && (matches!(self.continuity, Continuity::NewClock(_)) || is_mended()) {
-                    self.continuity = Continuity::Unbroken;
-                }
                 self.has_looked = true;
             }
         }
