@@ -1,7 +1,7 @@
 /** @import { Arena } from "./model.js" */
 import { find } from "../dom.js";
 import { follow } from "../event/follow.js";
-import { onceUnlocked, showFrame, showOffline, troublesOf } from "../event/shell.js";
+import { askForTroubles, onceUnlocked, showFrame, showOffline } from "../event/shell.js";
 import { showGame } from "./game.js";
 import { showGames, showProblems, tickGames } from "./games.js";
 import { showPlayers } from "./players.js";
@@ -21,7 +21,7 @@ await onceUnlocked(() => {
     find("#standings", HTMLElement).replaceChildren(standingsTable(arena));
   }, (error) => {
     showOffline(error);
-    if (!error) void troublesOf("arena").then(showProblems);
+    if (!error) void askForTroubles("arena", showProblems);
   });
   setInterval(tickGames, TICK_MS);
 });

@@ -7,7 +7,7 @@ import { showGame } from "./game.js";
 import { showPlayers } from "./players.js";
 import { showRound, showTroubles, tickRound } from "./round.js";
 import { showSettings } from "./settings.js";
-import { onceUnlocked, showFrame, showOffline, troublesOf } from "./shell.js";
+import { askForTroubles, onceUnlocked, showFrame, showOffline } from "./shell.js";
 import { standingsTable } from "./tables.js";
 
 const TICK_MS = 200;
@@ -25,7 +25,7 @@ await onceUnlocked(() => {
     find("#standings", HTMLElement).replaceChildren(standingsTable(event));
   }, (error) => {
     showOffline(error);
-    if (!error) void troublesOf("event").then(showTroubles);
+    if (!error) void askForTroubles("event", showTroubles);
   });
   setInterval(() => tickRound(feed), TICK_MS);
 });

@@ -1,13 +1,15 @@
 // The list of players: late entries, byes, withdrawals, seating and corrections.
 
 /** @import { Event } from "./model.js" */
-import { find, make, write } from "../dom.js";
+import { report } from "../action.js";
+import { capitalised, find, make, write } from "../dom.js";
 import { attempt, onSubmit, request } from "../hall/api.js";
 import { renew } from "../play/renew.js";
 import { meant } from "./follow.js";
 import { BYES, change, namesOf } from "./model.js";
 
 const dialog = find("#player", HTMLDialogElement);
+const outcome = find(".outcome", HTMLElement, dialog);
 const person = find("#person", HTMLFormElement);
 const add = find("#add-player", HTMLFormElement);
 const actions = find("#player-actions", HTMLElement);
@@ -16,11 +18,22 @@ const otherPlayer = find("select", HTMLSelectElement, other);
 
 /** @type {Event | undefined} */
 let event;
-/** By id, as round 1 renumbers the players. With the version that the particulars were read from. */
-let chosen = { player: { id: 0 }, version: 0 };
+/** By id, as round 1 renumbers the players. With the round, and the version that each part of the dialog has shown. */
+let chosen = { player: { id: 0 }, round: 0, seen: { person: 0, arrangements: 0, pairings: 0 } };
 
 /** @param {object} deed */
 const logged = async (deed) => `${(await change(deed)).logged}.`;
+
+/**
+ * @param {keyof typeof chosen.seen} part
+ * @param {object} deed
+ */
+async function save(part, deed) {
+  const { seen } = chosen;
+  const saved = await change(deed, seen[part]);
+  seen[part] = saved.version;
+  return `${saved.logged}.`;
+}
 
 /**
  * @param {Event} event
@@ -45,7 +58,8 @@ function offer() {
 function open(id) {
   const player = event?.players.find((each) => each.id === id);
   if (!event || !player) return;
-  chosen = { player: { id }, version: event.version };
+  const { version } = event;
+  const own = (chosen = { player: { id }, round: event.rounds.length, seen: { person: version, arrangements: version, pairings: version } });
   write(find("h2", HTMLElement, dialog), player.name);
   otherPlayer.replaceChildren(...event.players.filter((each) => each !== player).map((each) => new Option(each.name, String(each.id))));
   other.hidden = event.settings.system !== "swiss";
@@ -57,12 +71,13 @@ function open(id) {
   find("#fixed input", HTMLInputElement).value = String(player.fixed_board ?? "");
   person.hidden = true;
   dialog.showModal();
-  void attempt(person, async () => {
-    const details = await request("GET", meant(`event/players/${player.number}`, chosen.version));
+  report(outcome, "", "done");
+  // By the time of the answer, the dialog may be another player's.
+  request("GET", meant(`event/players/${player.number}`, version)).then((details) => {
+    if (chosen !== own) return;
     for (const input of person.querySelectorAll("input")) input.value = details[input.name] || "";
     person.hidden = false;
-    return "";
-  });
+  }, (error) => chosen === own && report(outcome, `${capitalised(error.message)}.`, "alarm"));
 }
 
 /** @param {Event} latest */
@@ -84,7 +99,7 @@ export function showPlayers(latest) {
 
 /** @param {string} deed */
 function withOther(deed) {
-  const [players, round] = [[chosen.player, { id: Number(otherPlayer.value) }], event?.rounds.length];
+  const [players, round] = [[chosen.player, { id: Number(otherPlayer.value) }], chosen.round];
   if (deed === "swap") return { do: deed, round, players };
   return deed === "pair" ? { do: deed, round, white: players[0], black: players[1] } : { do: "keep-apart", players, apart: deed === "keep-apart" };
 }
@@ -92,15 +107,14 @@ function withOther(deed) {
 for (const button of actions.querySelectorAll("button")) {
   button.addEventListener("click", () => attempt(actions, () => logged({ do: button.value, player: chosen.player })));
 }
-for (const button of other.querySelectorAll("button")) button.addEventListener("click", () => attempt(other, () => logged(withOther(button.value))));
+for (const button of other.querySelectorAll("button")) button.addEventListener("click", () => attempt(other, () => {
+  const deed = withOther(button.value);
+  return deed.do === "keep-apart" ? logged(deed) : save("pairings", deed);
+}));
 otherPlayer.addEventListener("change", offer);
-onSubmit(find("#bye", HTMLFormElement), ({ round, bye }) => logged({ do: "bye", player: chosen.player, round: Number(round), bye: bye || null }));
-onSubmit(find("#fixed", HTMLFormElement), ({ board }) => logged({ do: "fix-board", player: chosen.player, board: Number(board) || null }));
-onSubmit(person, async (fields) => {
-  const saved = await change({ do: "edit-player", player: chosen.player, person: { ...fields, rating: Number(fields.rating) } }, chosen.version);
-  chosen.version = saved.version;
-  return `${saved.logged}.`;
-});
+onSubmit(find("#bye", HTMLFormElement), ({ round, bye }) => save("arrangements", { do: "bye", player: chosen.player, round: Number(round), bye: bye || null }));
+onSubmit(find("#fixed", HTMLFormElement), ({ board }) => save("arrangements", { do: "fix-board", player: chosen.player, board: Number(board) || null }));
+onSubmit(person, (fields) => save("person", { do: "edit-player", player: chosen.player, person: { ...fields, rating: Number(fields.rating) } }));
 onSubmit(add, async ({ name, rating }) => {
   const said = await logged({ do: "add-player", person: { name, rating: Number(rating) } });
   add.reset();

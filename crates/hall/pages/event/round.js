@@ -108,15 +108,12 @@ export function tickRound(feed) {
     const isOpen = !game.result && Number(picker.value) === event.rounds.length;
     const [isByHand, trouble] = [isOpen && event.by_hand.includes(game.board), isOpen ? troubles.get(game.board) : undefined];
     const board = isOpen && game.on_clock && !isByHand && trouble?.code !== "displaced" ? feed.boards.get(game.board) : undefined;
-    // With most troubles, what the clock shows is known not to be the result.
-    const mayOffer = board && !board.row.stale && (!trouble || trouble.code === "other-game");
-    const proposal = mayOffer ? board.row.result || board.row.proposed_result.replace("?", "") : "";
-    // The hall takes a result by itself only from the game that was set up for this round.
-    const untaken = proposal && board?.row.result && "Is this game the one on the clock?";
+    // With a trouble, what the clock shows may not be this game's.
+    const proposal = board && !board.row.stale && !trouble ? board.row.proposed_result.replace("?", "") : "";
     const claim = describeClaim(event, game);
     const clock = board && (board.row.stale || board.row.white_flag || board.row.black_flag || board.row.phase === "paused") && board.row.status;
     const source = isByHand ? "By hand" : game.decided_by && game.decided_by !== "arbiter" ? `From the ${game.decided_by}` : "";
-    write(find("small", HTMLElement, entry), claim || untaken || (trouble && capitalised(trouble.problem)) || clock || source);
+    write(find("small", HTMLElement, entry), claim || (trouble && capitalised(trouble.problem)) || clock || source);
     entry.classList.toggle("called", Boolean(claim || proposal || trouble));
     const times = board && !["waiting", "setup"].includes(board.row.phase) && board.times(performance.now());
     entry.querySelectorAll(".times span").forEach((time, index) => write(time, times ? written(times[COLORS[index]]) + (board.row.stale ? "?" : "") : ""));

@@ -61,9 +61,9 @@ export async function enterUndoably(controls, enter, undo) {
 
 /**
  * @param {string} kind `event` or `arena`.
- * @returns {Promise<{ board: number, problem: string, code: string }[]>}
+ * @param {(troubles: { board: number, problem: string, code: string }[]) => void} show Is not called if the hall does not answer.
  */
-export const troublesOf = async (kind) => (await request("GET", within(`${kind}/troubles`)).catch(() => ({ problems: [] }))).problems;
+export const askForTroubles = (kind, show) => request("GET", within(`${kind}/troubles`)).then(({ problems }) => show(problems), () => {});
 
 /** @param {Error | null} error */
 export function showOffline(error) {

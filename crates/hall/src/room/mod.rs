@@ -88,6 +88,8 @@ pub struct Room {
     pub wanted_reads: BTreeSet<u32>,
     /// How many rounds are telling their clocks something. Nothing else may take up the radios meanwhile.
     pub holds_on_reads: usize,
+    /// How far the time since boot was ahead of the steady time, at the last snapshot.
+    slept_ms: Option<i64>,
 }
 
 impl Room {
@@ -103,6 +105,7 @@ impl Room {
             typed_over: BTreeSet::new(),
             wanted_reads: BTreeSet::new(),
             holds_on_reads: 0,
+            slept_ms: None,
         };
         room.set_roster(roster, now);
         room
@@ -198,12 +201,16 @@ impl Room {
             sightings.retain(|sighting| now.since(sighting.fresh_until) < FORGOTTEN_AFTER);
             !sightings.is_empty()
         });
+        self.show_silences(now);
+        self.begin_reads(now)
+    }
+
+    fn show_silences(&mut self, now: Moment) {
         for number in self.boards.keys().copied().collect::<Vec<_>>() {
             if self.check_silence(number, now) {
                 self.show(number, now);
             }
         }
-        self.begin_reads(now)
     }
 
     /// How a board's clock is being heard, best first: the network, then the strongest radio.

@@ -1,13 +1,23 @@
 //! The room as the rules see it.
 
 use flagfall_engine::Moment;
-use flagfall_tournament::{BoardClock, ClockGame, RoomSnapshot, Shows};
+use flagfall_engine::span::{MILLISECOND, units_down};
+use flagfall_tournament::{BoardClock, ClockGame, Now, RoomSnapshot, Shows};
 
 use super::{Room, Sighting};
 use crate::tracker::Tracker;
 
+const SHORTEST_SLEEP_MS: i64 = 2000;
+
 impl Room {
-    pub fn snapshot(&self, now: Moment) -> RoomSnapshot {
+    /// The steady time stops while the computer sleeps, so what was heard before would still seem fresh.
+    pub fn snapshot(&mut self, Now { wall_ms, booted_ms, steady: now }: Now) -> RoomSnapshot {
+        let awake_ms = units_down(now.since(Moment::ZERO), MILLISECOND);
+        let slept_ms = (wall_ms - booted_ms).saturating_sub_unsigned(awake_ms);
+        if self.slept_ms.replace(slept_ms).is_some_and(|before| slept_ms - before > SHORTEST_SLEEP_MS) {
+            self.lose(|_, _| true, now);
+            self.show_silences(now);
+        }
         self.boards.keys().filter_map(|&board| Some((board, self.clock_at(board, now)?))).collect()
     }
 

@@ -104,7 +104,7 @@ impl Hall {
     ) -> Result<T, ApiError> {
         let (before, mut watches) = (self.running.all(), self.running.watches.lock());
         let now = Now { wall_ms: wall_ms(), booted_ms: booted_ms(), steady: now() };
-        let room = self.room.lock().snapshot(now.steady);
+        let room = self.room.lock().snapshot(now);
         let mut draft = Draft::new(&before, &mut watches, &room, now);
         let outcome = change(&mut draft).map_err(refused)?;
         if let Some(commit) = draft.finish() {

@@ -1,4 +1,4 @@
-//! What turns one JSON value into another, in few bytes. `docs/hall.md` has the format.
+//! What turns one JSON value into another, in few bytes. `docs/results.md` has the format.
 
 use serde_json::{Map, Value, json};
 

@@ -1,4 +1,4 @@
-//! The hall's I/O, done in memory: messages that take their time, a disk that fails, and restarts.
+//! The hall's I/O, done in memory: messages that take their time, a disk that fails, sleep and restarts.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -45,6 +45,8 @@ pub struct Hall {
     messages: Vec<(u64, Message)>,
     round: Option<(RoundPlan, Vec<(u32, Answer)>)>,
     down_until: u64,
+    asleep_until: u64,
+    slept_ms: u64,
     /// It moves when the time of day is set.
     booted_ms: i64,
 }
@@ -63,8 +65,15 @@ impl Hall {
             messages: Vec::new(),
             round: None,
             down_until: 0,
+            asleep_until: 0,
+            slept_ms: 0,
             booted_ms: 1_800_000_000_000,
         }
+    }
+
+    /// It stops while the computer sleeps.
+    fn now(&self, dice: &Dice) -> Moment {
+        Moment::from_millis(dice.ms.max(self.asleep_until) - self.slept_ms)
     }
 
     pub fn wall_ms(&self, dice: &Dice) -> i64 {
@@ -89,7 +98,7 @@ impl Hall {
     pub fn enrol(&mut self, board: u32, id: &str, dice: &Dice) {
         let mut roster = self.room.roster().clone();
         roster.enrol(board, id, "");
-        self.room.set_roster(roster, dice.now());
+        self.room.set_roster(roster, self.now(dice));
     }
 
     /// `Ok` is an acknowledgement.
@@ -101,8 +110,8 @@ impl Hall {
         if !self.is_up(dice) {
             return Err("the hall is down".into());
         }
-        let now = Now { wall_ms: self.wall_ms(dice), booted_ms: self.booted_ms, steady: dice.now() };
-        let room = self.room.snapshot(now.steady);
+        let now = Now { wall_ms: self.wall_ms(dice), booted_ms: self.booted_ms, steady: self.now(dice) };
+        let room = self.room.snapshot(now);
         let mut draft = Draft::new(&self.running, &mut self.watches, &room, now);
         let outcome = change(&mut draft)?;
         if let Some(commit) = draft.finish() {
@@ -152,6 +161,13 @@ impl Hall {
             self.restart(dice);
             truth.count("restarts");
         }
+        if self.is_up(dice) && dice.mishap(200) {
+            let ms = dice.random.u64(6000..60_000);
+            (self.asleep_until, self.down_until) = (dice.ms + ms, dice.ms + ms);
+            self.slept_ms += ms;
+            dice.tell(format_args!("the hall is asleep until {}", self.asleep_until / 1000));
+            truth.count("sleeps");
+        }
         self.deliver(tables, dice);
         if !self.is_up(dice) {
             return;
@@ -173,10 +189,10 @@ impl Hall {
             Ok(()) => std::mem::take(&mut step.orders)
                 .into_iter()
                 .for_each(|order| self.send(order, Asker::Step, dice)),
-            Err(_) => self.watches.forget_step(&step, dice.now()),
+            Err(_) => self.watches.forget_step(&step, self.now(dice)),
         }
         (self.room.wanted_reads, self.findings) = (step.reads.into_iter().collect(), step.findings);
-        for read in self.room.tick(dice.now() + Duration::from_millis(1)) {
+        for read in self.room.tick(self.now(dice) + Duration::from_millis(1)) {
             self.messages.push((dice.arrival(), Message::Question(read)));
         }
         truth.check(&self.running, dice);
@@ -208,12 +224,20 @@ impl Hall {
     }
 
     fn receive(&mut self, message: Message, dice: &Dice) {
+        let now = self.now(dice);
         match (message, &mut self.round) {
+            (Message::Reading(read, _), _) if self.asleep_until > dice.ms => {
+                self.messages.push((self.asleep_until, Message::Reading(read, None)));
+            }
+            (Message::Answer(order, asker, _), _) if self.asleep_until > dice.ms => {
+                let given_up = Message::Answer(order, asker, Answer::Unsure("no answer".into()));
+                self.messages.push((self.asleep_until, given_up));
+            }
             _ if self.down_until > dice.ms => {}
-            (Message::Report(route, report), _) => self.room.hear(&route, &report, true, dice.now()),
-            (Message::Reading(read, reading), _) => self.room.end_read(&read, reading, dice.now()),
+            (Message::Report(route, report), _) => self.room.hear(&route, &report, true, now),
+            (Message::Reading(read, reading), _) => self.room.end_read(&read, reading, now),
             (Message::Answer(order, Asker::Step, answer), _) => {
-                self.watches.take_answer(&order, answer, dice.now());
+                self.watches.take_answer(&order, answer, now);
             }
             (Message::Answer(order, Asker::Round, answer), Some((_, answers))) => {
                 answers.push((order.board, answer));
@@ -233,9 +257,9 @@ impl Hall {
         }
         reread::<flagfall_tournament::Event>(&mut self.running);
         reread::<flagfall_tournament::arena::Arena>(&mut self.running);
-        self.down_until = dice.ms + dice.random.u64(..30_000);
+        self.down_until = self.asleep_until.max(dice.ms + dice.random.u64(..30_000));
         dice.tell(format_args!("the hall is down until {}", self.down_until / 1000));
-        self.room = Room::new(self.room.roster().clone(), Vec::new(), false, dice.now());
+        self.room = Room::new(self.room.roster().clone(), Vec::new(), false, self.now(dice));
         (self.watches, self.findings, self.round) = (Watches::default(), Findings::default(), None);
         self.messages.retain_mut(|(_, message)| match message {
             Message::Order(_, asker) => {

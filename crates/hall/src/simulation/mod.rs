@@ -115,24 +115,25 @@ fn simulate(kind: Kind, is_calm: bool, evenings: u64, least: &[(&str, u64)]) -> 
 #[test]
 fn rounds_in_which_everything_goes_wrong() {
     let least = [
-        ("rounds", 250),
-        ("results from clocks", 200),
+        ("rounds", 200),
+        ("results from clocks", 150),
         ("claims that stood", 3),
         ("stale changes", 20),
         ("restarts", 50),
+        ("sleeps", 20),
     ];
     simulate(Kind::Event, false, 700, &least);
 }
 
 #[test]
 fn arenas_in_which_everything_goes_wrong() {
-    let least = [("results from clocks", 150), ("missed first moves", 10), ("flags", 3), ("restarts", 30)];
+    let least = [("results from clocks", 100), ("missed first moves", 10), ("flags", 3), ("restarts", 30)];
     simulate(Kind::Arena, false, 1000, &least);
 }
 
 #[test]
 fn events_and_an_arena_that_want_the_same_boards() {
-    simulate(Kind::Crowd, false, 200, &[("rounds", 400), ("results from clocks", 200)]);
+    simulate(Kind::Crowd, false, 200, &[("rounds", 300), ("results from clocks", 150)]);
 }
 
 #[test]

@@ -270,6 +270,7 @@ impl Arena {
         if let Some((_, other)) = own.filter(|&(number, _)| Some(number) != listed) {
             return Err(format!("this phone is signed in as {} already", other.name).into());
         }
+        let (is_repeat, is_over) = (own.is_some(), self.phase(now) == ArenaPhase::Over);
         let (number, line) = match listed {
             Some(number) => (number, format!("A phone is signed in as {}", self.name_of(number))),
             None => self.add(name, rating, now)?,
@@ -281,8 +282,8 @@ impl Arena {
                 player.name
             )
             .into());
-        } else if [0, player.rating].contains(&rating) {
-            return Ok(line);
+        } else if is_over || [0, player.rating].contains(&rating) {
+            return Ok(if is_repeat { String::new() } else { line });
         }
         let was = std::mem::replace(&mut player.rating, super::files::checked_rating(rating)?);
         Ok(format!("{line}, who is now rated {rating} (was {was})"))

@@ -10,7 +10,7 @@ use flagfall_protocol::{ClockPhase, State};
 use super::sheet::{BERSERK_POINT_FROM, LONG_GAME_FROM, QUICK_DRAW_UNDER};
 use super::{Arena, ArenaGame, ArenaPhase};
 use crate::competitions::Stepping;
-use crate::link::{Entry, Follower, Terms, Verdict, Watch};
+use crate::link::{Entry, Follower, Terms, Verdict, Watch, has_run, is_forfeit};
 use crate::room::Setup;
 use crate::{BoardClock, ClockGame, Shows, Trouble};
 
@@ -24,8 +24,9 @@ const FRESH_FOR_MS: i64 = 3000;
 const GRACE_MS: i64 = 2000;
 /// Later than this, whatever is done at the clock is no longer about the game.
 const CORRECTIONS_WITHIN_MS: i64 = 120_000;
-/// Until one of its players says anything, a flagged game keeps its board this long, in case it was a draw.
-const HELD_AFTER_FLAG_MS: i64 = 45_000;
+/// Until one of its players says anything, a game keeps its board this long after a flag, in case it was a draw, and
+/// after the arbiter's entry, in case that was a slip.
+const HELD_FOR_MS: i64 = 45_000;
 
 /// What one look at a board has found, besides what it has changed in the game itself.
 enum Finding {
@@ -42,7 +43,7 @@ pub(crate) fn follow(arena: &mut Arc<Arena>, stepping: &mut Stepping) {
     }
     for (number, game) in before.latest_games().filter(|(_, game)| !before.by_hand.contains(&game.board)) {
         let (board, key) = (game.board, u32::try_from(number).unwrap_or(0));
-        if stepping.other_owner(board).is_some() {
+        if !stepping.owns(board) {
             continue;
         }
         let (mut watch, mut followed) =
@@ -153,8 +154,9 @@ impl Look<'_> {
                 && self.arena.phase(now) != ArenaPhase::Over
                 && self.arena.can_reopen(self.number)
         };
+        let allows_no_moves = state.result.is_some_and(is_forfeit) && has_run(state);
         if let Some(entry) =
-            follower.entry(state, false).filter(|&entry| entry != Entry::GoesOn || can_go_on())
+            follower.entry(state, allows_no_moves).filter(|&entry| entry != Entry::GoesOn || can_go_on())
         {
             follower.accept(entry);
             return Some(if let Entry::Result(outcome) = entry {
@@ -199,10 +201,10 @@ impl Look<'_> {
         let by_clock =
             state.first_flag.is_some() || state.is_running() && state.proposed_result == Some(missed);
         let by_hall = state.plies() == 0 && game.move_by_ms.is_some_and(|due| now.wall_ms > due + GRACE_MS);
-        let due = *follower
-            .watch
-            .due
-            .insert(Some(due.unwrap_or(now.steady)).filter(|_| !has_moved && (by_clock || by_hall))?);
+        if has_moved || !(by_clock || by_hall) {
+            return None;
+        }
+        let due = *follower.watch.due.insert(due.unwrap_or(now.steady));
         follower.confirms_absence(mover, due).then_some(missed)
     }
 }
@@ -230,8 +232,12 @@ fn usable_boards(arena: &Arena, stepping: &mut Stepping) -> Vec<u32> {
     let is_held = |clock: &BoardClock, game: &ArenaGame| {
         let is_flagged = clock.showing(game.link.on_clock()).is_some_and(|state| state.first_flag.is_some());
         let is_silent = |player: u32| Some(arena.players[player as usize - 1].since_ms) == game.ended_ms;
-        let is_recent = game.ended_ms.is_some_and(|ended| now - ended < HELD_AFTER_FLAG_MS);
-        is_flagged && is_recent && !game.link.is_ruled() && is_silent(game.white) && is_silent(game.black)
+        let is_recent = game.ended_ms.is_some_and(|ended| now - ended < HELD_FOR_MS);
+        let may_be_undone = game.was_ended_by_arbiter() && !arena.settings.back_by_itself;
+        (is_flagged && !game.link.is_ruled() || may_be_undone)
+            && is_recent
+            && is_silent(game.white)
+            && is_silent(game.black)
     };
     let mut usable = Vec::new();
     for board in arena.free_boards(now) {
@@ -244,7 +250,7 @@ fn usable_boards(arena: &Arena, stepping: &mut Stepping) -> Vec<u32> {
         match taken.or_else(|| why_unusable(clock?, last)) {
             Some(trouble) => stepping.note(board, trouble),
             None if clock.zip(last).is_some_and(|(clock, last)| is_held(clock, last)) => {}
-            None => usable.extend(Some(board).filter(|&board| stepping.running.owns(stepping.id, board))),
+            None => usable.extend(Some(board).filter(|&board| stepping.owns(board))),
         }
     }
     usable

@@ -4,7 +4,7 @@ use flagfall_engine::{Color, Outcome};
 use serde::{Deserialize, Serialize};
 
 use super::{Arena, ArenaGame, ArenaPhase, PlayerStatus};
-use crate::link::{Tally, absentees};
+use crate::link::{Tally, is_forfeit};
 use crate::{Logged, Refusal, Score};
 
 /// Stands for a game that nobody counted: long enough for the berserk point and for a draw's, but not a long one.
@@ -58,6 +58,11 @@ impl ArenaGame {
         self.replaced.is_some()
     }
 
+    /// Whether it was being played until the arbiter's last entry.
+    pub(super) fn was_ended_by_arbiter(&self) -> bool {
+        self.replaced.is_some_and(|was| !was.has_ended)
+    }
+
     fn give(&mut self, Particulars { plies, berserk, late }: Particulars) -> Result<(), Refusal> {
         if plies.is_some_and(|plies| plies > MOST_PLIES) {
             return Err(format!("a game has {MOST_PLIES} plies at most").into());
@@ -78,10 +83,6 @@ impl ArenaGame {
         ];
         remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect()
     }
-}
-
-fn is_played(outcome: Outcome) -> bool {
-    absentees(outcome).next().is_none()
 }
 
 impl Arena {
@@ -115,11 +116,11 @@ impl Arena {
         self.enter(number, |arena| {
             let game = &mut arena.games[number - 1];
             let mut tally = game.tally();
-            if !game.result.is_some_and(|score| is_played(score.0)) {
+            if game.result.is_none_or(|score| is_forfeit(score.0)) {
                 let seen = game.link.seen;
                 let (counted, is_by_hand) =
                     (seen.plies.max(tally.plies), arena.by_hand.contains(&game.board));
-                let is_known = !is_played(outcome) || !is_by_hand && (counted > 0 || is_on_clock);
+                let is_known = is_forfeit(outcome) || !is_by_hand && (counted > 0 || is_on_clock);
                 tally.plies = if is_known { counted } else { counted.max(ORDINARY_PLIES) };
                 tally.berserk = [0, 1].map(|side| tally.berserk[side] || seen.berserk[side]);
             }
@@ -150,6 +151,8 @@ impl Arena {
     /// The arbiter's word that a game is still being played.
     pub(super) fn overrule(&mut self, number: usize, now: i64) -> Logged {
         self.enter(number, |arena| {
+            let given = &mut arena.games[number - 1].given;
+            (given.plies, given.late) = (None, None);
             let logged = arena.reopen(number, now)?;
             let game = &mut arena.games[number - 1];
             game.overruled = true;
@@ -242,7 +245,6 @@ impl Arena {
         }
         let game = &mut self.games[number - 1];
         (game.ended_ms, game.result, game.late, game.replaced) = (None, None, false, None);
-        (game.given.plies, game.given.late) = (None, None);
         // Where a clock counts, a stand-in for the count must not outlive the result.
         if game.link.on_clock().is_some() {
             game.set_tally(game.link.seen);

@@ -64,12 +64,14 @@ impl<'a> Draft<'a> {
         self.running.get::<T>(id).map(|(id, competition)| (id, competition.clone()))
     }
 
-    /// For a change that touches nothing but that competition.
+    /// For a change that touches nothing but that competition. One that has nothing to log has changed nothing.
     pub fn change<T: Competition>(&mut self, asked: &Asked, change: impl FnOnce(&mut T) -> Logged) -> Logged {
         let (id, mut competition) = self.get::<T>(asked.id)?;
         let what = change(Arc::make_mut(&mut competition))?;
-        T::all_mut(&mut self.running).insert(id, competition);
-        self.log(id, &asked.who, &what);
+        if !what.is_empty() {
+            T::all_mut(&mut self.running).insert(id, competition);
+            self.log(id, &asked.who, &what);
+        }
         Ok(what)
     }
 
@@ -95,7 +97,8 @@ impl<'a> Draft<'a> {
 
     /// `None` if there is nothing to store.
     pub fn finish(mut self) -> Option<Commit> {
-        let has_changed = self.stamp::<Event>() | self.stamp::<Arena>()
+        let stamped = [self.stamp::<Event>(), self.stamp::<Arena>()];
+        let has_changed = stamped.contains(&true)
             || !self.log.is_empty()
             || !Arc::ptr_eq(&self.running.owners, &self.before.owners);
         has_changed.then_some(Commit { running: self.running, log: self.log })

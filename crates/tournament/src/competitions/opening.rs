@@ -36,12 +36,18 @@ impl Draft<'_> {
         Ok(self.remark(&remark))
     }
 
-    /// Its boards become free, and it stays in the store as it is.
+    /// Its boards go to any round that is paired on them and has not started. It stays in the store as it is.
     pub fn close<T: Competition>(&mut self, who: &str, id: u32) -> Logged {
         self.get::<T>(Some(id))?;
         T::all_mut(&mut self.running).remove(&id);
         self.running.opened.retain(|&each| each != id);
         Arc::make_mut(&mut self.running.owners).retain(|_, owner| *owner != id);
+        let is_waiting = |event: &Event| !event.is_under_way(self.now.wall_ms);
+        let waiting = self.running.events.iter().filter(|(_, event)| is_waiting(event));
+        let wanted = waiting.flat_map(|(&id, event)| event.games().map(move |game| (game.board, id)));
+        for (board, id) in wanted.collect::<Vec<_>>() {
+            Arc::make_mut(&mut self.running.owners).entry(board).or_insert(id);
+        }
         self.log(id, who, &format!("The {} is closed", T::KIND));
         Ok(self.remark(""))
     }

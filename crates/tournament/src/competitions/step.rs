@@ -106,17 +106,16 @@ impl Stepping<'_> {
         self.log.push(LogEntry { id: self.id, who: who.into(), what });
     }
 
-    /// How a message names that board's owner, if that is another.
-    pub fn other_owner(&self, board: u32) -> Option<String> {
-        let owner = self.running.owners.get(&board).copied().unwrap_or(0);
-        (owner != self.id).then(|| self.running.title(owner))
+    pub fn owns(&self, board: u32) -> bool {
+        self.running.owns(self.id, board)
     }
 }
 
 impl Draft<'_> {
     /// It is to be taken several times a second.
     pub fn step(&mut self) -> Step {
-        let is_first = self.follow_time();
+        let is_first = self.watches.last_step.is_none();
+        self.follow_time();
         self.give_arenas_boards();
         let (running, mut step) = (self.running.clone(), Step::default());
         let mut earlier = std::mem::take(&mut self.watches.boards);
@@ -150,33 +149,34 @@ impl Draft<'_> {
         step
     }
 
-    /// Returns whether this is the first step since the hall started.
-    fn follow_time(&mut self) -> bool {
+    fn follow_time(&mut self) {
         let (now, uptime) = (self.now, |now: Now| now.wall_ms - now.booted_ms);
         let counted_from = self.watches.booted_ms.replace(now.booted_ms).unwrap_or(now.booted_ms);
-        let last = self.watches.last_step.replace(Now {
-            booted_ms: counted_from,
-            wall_ms: counted_from + uptime(now),
-            ..now
-        });
+        let as_counted = Now { booted_ms: counted_from, wall_ms: counted_from + uptime(now), ..now };
+        let last = self.watches.last_step.replace(as_counted);
         if last.is_some_and(|last| uptime(now) - uptime(last) > ASLEEP_AFTER_MS) {
             self.watches.boards.values_mut().for_each(|(_, watch)| watch.lose_sight());
         }
-        let moved = now.booted_ms - counted_from;
-        if moved.abs() > SET_BY_MS {
-            let events = self.running.events.iter_mut().filter(|(_, event)| event.is_in_play());
-            let mut ids: Vec<_> =
-                events.map(|(&id, event)| (id, Arc::make_mut(event).shift(moved))).collect();
-            let arenas = self.running.arenas.iter_mut().filter(|(_, arena)| arena.is_on(now.wall_ms - moved));
-            ids.extend(arenas.map(|(&id, arena)| (id, Arc::make_mut(arena).shift(moved))));
-            let what = format!(
-                "The time of day has moved by {} s, and the countdowns go on as they were",
-                moved / 1000
-            );
-            for (id, ()) in ids {
-                self.log(id, "hall", &what);
-            }
+        if (now.booted_ms - counted_from).abs() > SET_BY_MS {
+            self.shift_countdowns(now.booted_ms - counted_from);
         }
-        last.is_none()
+    }
+
+    fn shift_countdowns(&mut self, moved: i64) {
+        let mut shifted = Vec::new();
+        for (&id, event) in self.running.events.iter_mut().filter(|(_, event)| event.is_in_play()) {
+            Arc::make_mut(event).shift(moved);
+            shifted.push(id);
+        }
+        let before = self.now.wall_ms - moved;
+        for (&id, arena) in self.running.arenas.iter_mut().filter(|(_, arena)| arena.is_on(before)) {
+            Arc::make_mut(arena).shift(moved);
+            shifted.push(id);
+        }
+        let what =
+            format!("The time of day has moved by {} s, and the countdowns go on as they were", moved / 1000);
+        for id in shifted {
+            self.log(id, "hall", &what);
+        }
     }
 }

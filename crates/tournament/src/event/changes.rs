@@ -143,6 +143,10 @@ impl Event {
             EventChange::EditPlayer { player, .. } => {
                 check(self.players[&self.number_of(player, based_on)?].edited, "that player has been edited")
             }
+            EventChange::Bye { player, .. } | EventChange::FixBoard { player, .. } => {
+                let player = &self.players[&self.number_of(player, based_on)?];
+                check(player.arranged, "that player's byes or board have been changed")
+            }
             EventChange::Result { round, board, result, players } => {
                 let game = self.game(round, board);
                 if game.zip(players).is_some_and(|(game, players)| players != [game.white, game.black]) {

@@ -78,7 +78,7 @@ impl Event {
             return Err(Doubt::RoomPaused);
         } else if !is_owned || game.link.has_gap || self.by_hand.contains(&game.board) {
             return Err(Doubt::Unseen);
-        } else if clock.is_none() && game.link.on_clock().is_none() {
+        } else if clock.is_none() && game.link.on_clock().is_none() && !game.link.was_unfollowed {
             return Ok(());
         }
         let state = clock.and_then(|clock| clock.showing(game.link.on_clock())).ok_or(Doubt::Unseen)?;

@@ -7,7 +7,7 @@ use flagfall_engine::{Color, Outcome};
 use super::claims::Doubt;
 use super::{Decider, Event, EventGame, TIME_TO_OBJECT};
 use crate::competitions::Stepping;
-use crate::link::{Entry, Follower, Terms, Watch};
+use crate::link::{Entry, Follower, Terms, Watch, has_run, is_forfeit};
 use crate::{ClockGame, EventResult, Logged, Trouble};
 
 /// Each side's first press is all that an event must remember.
@@ -27,17 +27,19 @@ pub(crate) fn follow(event: &mut Arc<Event>, stepping: &mut Stepping) {
     let is_under_way = before.rounds.last().is_some_and(super::Round::is_under_way);
     for game in before.games() {
         let board = game.board;
-        if let Some(owner) = stepping.other_owner(board) {
+        if !stepping.owns(board) {
             if game.result.is_none() {
-                stepping.note(board, Trouble::Displaced(owner));
+                let holder = stepping.running.holder(board, stepping.now.wall_ms);
+                let holder = holder.map(|holder| stepping.running.title(holder));
+                stepping.note(board, holder.map_or(Trouble::Vacated, Trouble::Displaced));
             }
             continue;
         } else if before.by_hand.contains(&board) {
             continue;
         }
         let is_fresh = !is_under_way || game.paired > stepping.last_version;
-        let (mut watch, mut followed) =
-            (stepping.watch(board, game.paired, &game.link, is_fresh), game.clone());
+        let mut watch = stepping.watch(board, game.paired, &game.link, is_fresh);
+        let mut followed = game.clone();
         let mut look = Look { event: &before, game: &mut followed, stepping, is_under_way, news: &mut news };
         let finding = look.at_clock(&mut watch).or_else(|| look.at_claim(&mut watch));
         stepping.keep(board, game.paired, watch);
@@ -78,6 +80,7 @@ impl Look<'_, '_> {
             use_of: &|game: &ClockGame| running.use_of(&clock.ids, game),
         });
         let Some(state) = follower.state() else {
+            follower.link.was_unfollowed |= self.is_under_way;
             if self.is_under_way || follower.link.on_clock().is_some() {
                 follower.note_missing();
             }
@@ -89,10 +92,15 @@ impl Look<'_, '_> {
             self.news.push(format!("board {board} is {how_far}"));
         }
         self.game.paused_with_room &= round.paused_ms.is_some() || !state.is_running();
-        // With no move, a win on a clock that has not even run is likelier the last round's.
-        let has_run = state.white.remaining_ms != state.black.remaining_ms;
         let has_started = round.started_ms.is_some_and(|started| started <= self.stepping.now.wall_ms);
-        let entry = follower.entry(state, has_started && (has_run || state.result == Some(Outcome::Draw)));
+        let allows_no_moves = match state.result {
+            Some(outcome) if is_forfeit(outcome) => {
+                has_started || round.started_ms.is_none() && self.is_under_way
+            }
+            Some(Outcome::Draw) => has_started,
+            _ => has_started && has_run(state),
+        };
+        let entry = follower.entry(state, allows_no_moves);
         if let Some(entry) = entry {
             follower.accept(entry);
         }

@@ -73,6 +73,8 @@ pub struct EventPlayer {
     pub person: Person,
     /// The version in which `person` last changed.
     pub(crate) edited: u32,
+    /// The same for `requested_byes` and `fixed_board`.
+    pub(crate) arranged: u32,
     /// By the arbiter. A forfeit withdraws a player without this, so that correcting it brings them back.
     pub withdrawn: bool,
     /// The rounds whose forfeits no longer keep this player out.

@@ -37,10 +37,15 @@ impl Competition for Event {
             |(number, was): (_, &EventPlayer)| self.players.get(number).is_some_and(|now| now.id == was.id);
         let is_renumbered = !before.players.iter().all(keeps_number);
         mark(&mut self.renumbered, is_renumbered);
-        let people: HashMap<_, _> =
-            before.players.values().map(|player| (player.id, &player.person)).collect();
+        let by_id: HashMap<_, _> = before.players.values().map(|player| (player.id, player)).collect();
         for player in self.players.values_mut() {
-            mark(&mut player.edited, people.get(&player.id) != Some(&&player.person));
+            let was = by_id.get(&player.id);
+            mark(&mut player.edited, was.is_none_or(|was| was.person != player.person));
+            let is_as_before = |was: &&EventPlayer| {
+                was.fixed_board == player.fixed_board && was.requested_byes == player.requested_byes
+            };
+            let is_rearranged = !was.is_some_and(is_as_before);
+            mark(&mut player.arranged, is_rearranged);
         }
         let mut is_paired_anew = self.rounds.len() != before.rounds.len();
         for (number, round) in (1..).zip(&mut self.rounds) {
@@ -171,10 +176,16 @@ impl Event {
         }
         let player = self.player_mut(number)?;
         let name = &player.person.name;
-        if player.phone.get_or_insert_with(|| key.into()) != key {
-            return Err(format!("another phone is signed in as {name}; the arbiter can sign it out").into());
+        match &player.phone {
+            Some(own) if own == key => Ok(String::new()),
+            Some(_) => {
+                Err(format!("another phone is signed in as {name}; the arbiter can sign it out").into())
+            }
+            None => {
+                player.phone = Some(key.into());
+                Ok(format!("A phone is signed in as {name}"))
+            }
         }
-        Ok(format!("A phone is signed in as {name}"))
     }
 }
 

@@ -101,7 +101,7 @@ impl<'a> Follower<'a> {
         self.link.white_side.is_some_and(|side| side != state.white_side)
     }
 
-    /// A game that was played cannot end before any move, unless `allows_no_moves`.
+    /// A result before any move is likelier the last game's, unless `allows_no_moves`.
     pub fn entry(&mut self, state: &State, allows_no_moves: bool) -> Option<Entry> {
         let entry = match (self.link.verdict, state.result) {
             (Verdict::Called(called, _), _) if absentees(called).any(|color| self.link.has_moved(color)) => {
@@ -127,11 +127,10 @@ impl<'a> Follower<'a> {
     }
 
     fn vetted(&mut self, outcome: Outcome, state: &State, allows_no_moves: bool) -> Option<Outcome> {
-        let is_played = absentees(outcome).next().is_none();
-        if is_played && self.tally().plies == 0 && !allows_no_moves {
+        if self.tally().plies == 0 && !allows_no_moves {
             self.link.doubt(Some(outcome));
             self.watch.has_had_stray = true;
-        } else if absentees(outcome).any(|color| self.link.has_moved(color)) {
+        } else if absentees(outcome).any(|color| self.link.has_moved(color) || self.link.has_gap) {
             self.watch.trouble = Some(Trouble::ForfeitOfMover);
         } else if self.is_swapped(state) && outcome != Outcome::Draw {
             self.watch.trouble = Some(Trouble::SidesSwapped);

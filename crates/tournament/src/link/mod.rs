@@ -44,6 +44,8 @@ pub struct Link {
     pub(crate) moved: [bool; 2],
     /// Whether they may have moved on a clock that was out of sight. The hall then forfeits nobody.
     pub(crate) has_gap: bool,
+    /// Whether the board has had a clock that was not on this game, while it may have been going on.
+    pub(crate) was_unfollowed: bool,
     /// The side that White has been told to take.
     pub(crate) white_side: Option<Side>,
     /// From then on a late message could undo a result, so the clock is asked before it is believed.
@@ -159,6 +161,15 @@ impl Link {
 
 fn plies(state: &State) -> u32 {
     state.white.moves.saturating_add(state.black.moves)
+}
+
+/// Whether the clock has been started, as far as its times tell.
+pub(crate) fn has_run(state: &State) -> bool {
+    state.white.remaining_ms != state.black.remaining_ms
+}
+
+pub(crate) fn is_forfeit(outcome: Outcome) -> bool {
+    absentees(outcome).next().is_some()
 }
 
 /// Who loses by being absent.

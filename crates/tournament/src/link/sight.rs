@@ -24,7 +24,7 @@ enum Continuity {
 pub(super) struct Sight {
     continuity: Continuity,
     ids: Vec<String>,
-    /// Whether there was an earlier clock. Its last presses may never have been heard.
+    /// Whether there was an earlier clock, or an ordinary one. Its last presses may never have been heard.
     has_missed_earlier: bool,
     /// The clock's latest game, and the presses that it had already when it was first seen.
     latest: Option<(ClockGame, u32)>,
@@ -76,7 +76,7 @@ impl Sight {
     pub fn look(&mut self, clock: &BoardClock, has_ended: impl Fn(&ClockGame) -> bool, now: Moment) {
         if !self.ids.iter().any(|id| clock.ids.contains(id)) {
             self.first_advertised = None;
-            self.has_missed_earlier = !self.ids.is_empty() || self.may_have_missed_moves();
+            self.has_missed_earlier = true;
             (self.continuity, self.latest, self.has_looked) = (Continuity::NewClock(now), None, false);
         }
         self.ids.clone_from(&clock.ids);

@@ -3,6 +3,8 @@
 pub enum Trouble {
     #[error("it is in use by {0}, so its clock is not followed")]
     Displaced(String),
+    #[error("its clock has been another's, and is not followed until you set or start it")]
+    Vacated,
     #[error("{0}")]
     NotSet(String),
     #[error("its clock is silent, so the result may have to be entered by hand")]
@@ -11,7 +13,9 @@ pub enum Trouble {
     OtherGame,
     #[error("a result was entered before any move, and is ignored. If it was the last game's, correct that")]
     StrayResult,
-    #[error("a forfeit was entered at its clock against a player who has moved, so enter the result by hand")]
+    #[error(
+        "a forfeit was entered at its clock against a player who may have moved, so enter the result by hand"
+    )]
     ForfeitOfMover,
     #[error(
         "its clock was started with White on the wrong side, so ask who won and enter the result by hand"
@@ -31,7 +35,7 @@ impl Trouble {
     /// For programs to decide on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Displaced(_) => "displaced",
+            Self::Displaced(_) | Self::Vacated => "displaced",
             Self::NotSet(_) => "not-set",
             Self::Silent => "silent",
             Self::OtherGame => "other-game",
