@@ -60,7 +60,8 @@ impl Follower<'_> {
             self.watch.sight.note_other_game(plies(state), terms.false_start_plies);
             return false;
         };
-        let is_found = self.has_read(shown, self.watch.verdict.1, |_| true);
+        // What was heard may be from before the pairing, and that game over by now.
+        let is_found = self.has_read(shown, self.watch.verdict.1, |read| read.result.is_none());
         if is_found {
             let is_spare = self.link.on_clock.is_some() && !self.has_own_clock();
             let seen = if is_spare { self.tally() } else { so_far };
