@@ -448,7 +448,54 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Logged'
+                $ref: '#/components/schemas/Imported'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/arena/players/preview:
+    post:
+      tags:
+      - hall
+      summary: What adding that list of players would make of it
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          description: Nothing is saved
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
         default:
           description: Why it was not done. http.md lists the statuses
           content:
@@ -1474,7 +1521,54 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Logged'
+                $ref: '#/components/schemas/Imported'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/event/pairings/preview:
+    post:
+      tags:
+      - hall
+      summary: What pairing the next round from that TRF would make of it
+      parameters:
+      - name: id
+        in: query
+        description: 'By default, the open one: that which was created or opened last.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          description: Nothing is saved
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
         default:
           description: Why it was not done. http.md lists the statuses
           content:
@@ -1757,7 +1851,53 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Logged'
+                $ref: '#/components/schemas/Imported'
+        default:
+          description: Why it was not done. http.md lists the statuses
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+      security:
+      - token: []
+  /api/v1/events/preview:
+    post:
+      tags:
+      - hall
+      summary: What creating an event would make of that file
+      parameters:
+      - name: settings
+        in: query
+        required: true
+        schema:
+          $ref: '#/components/schemas/EventSettings'
+        explode: true
+      - name: Idempotency-Key
+        in: header
+        description: A repeat gets the first answer, and is not carried out
+        required: false
+        schema:
+          type: string
+      - name: Idempotency-Withdraw
+        in: header
+        description: '`true` on a repeat: if it has not been carried out, it never will be'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+            example: Name,Rating
+        required: true
+      responses:
+        '200':
+          description: Nothing is saved
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
         default:
           description: Why it was not done. http.md lists the statuses
           content:
@@ -4022,6 +4162,7 @@ components:
       - rounds_planned
       - rounds_counted
       - tie_breaks
+      - bye_points
       - kept_apart
       - by_hand
       - players
@@ -4035,6 +4176,14 @@ components:
             format: int32
             minimum: 0
           description: The boards whose clocks the hall leaves alone.
+        bye_points:
+          type: object
+          description: The points for each kind of bye.
+          additionalProperties:
+            type: number
+            format: double
+          propertyNames:
+            type: string
         default_time_ends_ms:
           type:
           - integer
@@ -4173,6 +4322,16 @@ components:
             format: int32
             minimum: 0
       description: record.md explains each field.
+    FilePart:
+      type: object
+      required:
+      - part
+      - remark
+      properties:
+        part:
+          type: string
+        remark:
+          type: string
     Finish:
       type: object
       required:
@@ -4359,6 +4518,66 @@ components:
           - string
           - 'null'
           description: Its program's version. The first release, 0.1.0, sends none.
+    Import:
+      type: object
+      description: What has been understood of a file.
+      required:
+      - encoding
+      - players
+      - rated
+      - first_players
+      - used
+      - ignored
+      - more_ignored
+      - withdrawn
+      - notes
+      properties:
+        encoding:
+          type: string
+          description: The one that it was taken to be in.
+        first_players:
+          type: array
+          items:
+            $ref: '#/components/schemas/Person'
+          description: The first ten.
+        ignored:
+          type: array
+          items:
+            $ref: '#/components/schemas/FilePart'
+          description: Columns, records or lines, each with the reason. Only the first 50 are listed.
+        more_ignored:
+          type: integer
+          description: How many more there are.
+          minimum: 0
+        notes:
+          type: array
+          items:
+            type: string
+          description: What else the arbiter might not expect.
+        players:
+          type: integer
+          minimum: 0
+        rated:
+          type: integer
+          minimum: 0
+        used:
+          type: array
+          items:
+            $ref: '#/components/schemas/FilePart'
+          description: Columns or records, each with what it was taken for.
+        withdrawn:
+          type: array
+          items:
+            type: string
+          description: The names of those who will not be paired again.
+    Imported:
+      allOf:
+      - $ref: '#/components/schemas/Logged'
+      - type: object
+        properties:
+          import:
+            $ref: '#/components/schemas/Import'
+            description: Absent if there was no file.
     Joining:
       type: object
       required:
@@ -5302,6 +5521,14 @@ components:
           type: integer
           format: int32
           minimum: 0
+        other_tie_breaks:
+          type: object
+          description: The event's tie-breaks that have no field here, by name.
+          additionalProperties:
+            type: number
+            format: double
+          propertyNames:
+            type: string
         points:
           type: number
           format: double
@@ -5517,6 +5744,7 @@ components:
       - round-robin
     TieBreak:
       type: string
+      description: Those up to `GamesWon` have fields of their own in a standing.
       enum:
       - buchholz
       - buchholz-cut1
@@ -5524,6 +5752,21 @@ components:
       - direct-encounter
       - wins
       - games-won
+      - buchholz-cut2
+      - buchholz-median1
+      - buchholz-median2
+      - sonneborn-berger-cut1
+      - games-with-black
+      - wins-with-black
+      - rounds-elected
+      - progressive
+      - progressive-cut1
+      - koya
+      - opponents-rating
+      - opponents-rating-cut1
+      - rating
+      - pairing-number
+      - none
     Transport:
       type: string
       description: How a clock is reached. Its id begins with that.

@@ -19,7 +19,7 @@ const CASES: [(&str, usize, Case); 6] = [
     ("PGN to time, games", 500, |dir, size| {
         arguments(dir, &["pgn", "merge", "--game", "1"], [pgn(size), script(80)])
     }),
-    ("TRF of 9 rounds, players", 998, |dir, size| arguments(dir, &["trf", "standings"], [trf(size)])),
+    ("TRF of 9 rounds, players", 998, |dir, size| arguments(dir, &["trf", "standings"], [trf(size, 9)])),
     ("Arena CSV, games", 5000, |dir, size| arguments(dir, &["arena", "standings"], [arena(size)])),
     ("Arena PGN, games", 1000, |dir, size| arguments(dir, &["arena", "standings"], [pgn(size)])),
     ("series, events of 100", 50, |dir, size| arguments(dir, &["series"], (0..size).map(night))),
@@ -52,15 +52,17 @@ fn mean_cost(arguments: &[String], runs: u32) -> (f64, f64) {
 /// Microseconds of processor time, and KiB of memory at the peak.
 fn cost(arguments: &[String]) -> (i64, i64) {
     let metered = part("meter").args(arguments).stderr(Stdio::inherit()).output().unwrap();
+    assert!(metered.status.success());
     serde_json::from_slice(&metered.stdout).unwrap()
 }
 
 /// The kernel adds up a process's children, so each run needs a parent of its own.
 pub fn meter() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flagfall"));
-    assert!(command.args(std::env::args().skip(1)).stdout(Stdio::null()).status().unwrap().success());
+    let status = command.args(std::env::args().skip(1)).stdout(Stdio::null()).status().unwrap();
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
     println!("[{}, {}]", (usage.user_time() + usage.system_time()).num_microseconds(), usage.max_rss());
+    std::process::exit(status.code().unwrap_or(-1));
 }
 
 fn arguments(dir: &Path, words: &[&str], files: impl IntoIterator<Item = String>) -> Vec<String> {
@@ -71,11 +73,11 @@ fn arguments(dir: &Path, words: &[&str], files: impl IntoIterator<Item = String>
     words.iter().map(ToString::to_string).chain(files.into_iter().enumerate().map(save)).collect()
 }
 
-fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
+pub fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
     (0..count).map(line).collect::<Vec<_>>().join("\n") + "\n"
 }
 
-fn script(presses: usize) -> String {
+pub fn script(presses: usize) -> String {
     let press = |press: usize| format!("{0} press {1}\n{0} show", press + 1, ["white", "black"][press % 2]);
     "0 control 3+2\n0 start\n".to_owned() + &lines(presses, press)
 }
@@ -85,13 +87,15 @@ fn players(game: usize, games: usize) -> [usize; 2] {
     [game % (games / 10), (game + 1 + game / (games / 10)) % (games / 10)]
 }
 
-fn pgn(games: usize) -> String {
+pub fn pgn(games: usize) -> String {
     let moves = lines(40, |number| {
         format!("{0}. Nf3 {{ [%clk 0:03:00] }} {0}... Nf6 {{ [%clk 0:03:00] }}", number + 1)
     });
     lines(games, |game| {
-        let ([white, black], time) =
-            (players(game, games), [game / 3600, game / 60 % 60, game % 60].map(|part| format!("{part:02}")));
+        let ([white, black], time) = (
+            players(game, games),
+            [game / 3600 % 24, game / 60 % 60, game % 60].map(|part| format!("{part:02}")),
+        );
         format!(
             "[White \"P{white}\"]\n[Black \"P{black}\"]\n[Result \"1-0\"]\n[UTCDate \"2026.01.07\"]\n[UTCTime \"{}\"]\n\
              [TimeControl \"180+2\"]\n\n{moves}1-0\n",
@@ -108,7 +112,7 @@ fn arena(games: usize) -> String {
     "white,black,white_rating,black_rating,result,plies,berserk\n".to_owned() + &lines(games, game)
 }
 
-fn trf(players: usize) -> String {
+pub fn trf(players: usize, rounds: usize) -> String {
     let half = players / 2;
     lines(players, |player| {
         let round = |round: usize| {
@@ -123,7 +127,7 @@ fn trf(players: usize) -> String {
             player + 1,
             format!("P{player}"),
             "",
-            (0..9).map(round).collect::<String>()
+            (0..rounds).map(round).collect::<String>()
         )
     })
 }

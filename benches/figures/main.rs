@@ -12,6 +12,7 @@ mod files;
 mod games;
 mod hall;
 mod idle;
+mod limits;
 mod pairing;
 mod process;
 mod results;
@@ -19,7 +20,7 @@ mod viewers;
 
 use std::process::ExitCode;
 
-const BENCHMARKS: [(&str, fn()); 11] = [
+const BENCHMARKS: [(&str, fn()); 12] = [
     ("accuracy", accuracy::run),
     ("viewers", viewers::run),
     ("bluetooth", bluetooth::run),
@@ -30,6 +31,7 @@ const BENCHMARKS: [(&str, fn()); 11] = [
     ("results", results::run),
     ("together", common_start::run),
     ("files", files::run),
+    ("limits", limits::run),
     ("pairing", pairing::run),
 ];
 

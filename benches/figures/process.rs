@@ -143,20 +143,24 @@ pub struct Client {
 
 impl Client {
     pub fn ask(&mut self, method: &str, route: &str, body: &str) -> Vec<u8> {
+        let (is_done, reply) = self.try_asking(method, route, "", body.as_bytes());
+        assert!(is_done, "{route} {body}: {}", String::from_utf8_lossy(&reply));
+        reply
+    }
+
+    /// Each of the `headers` ends its own line. Returns whether it was done, and the reply.
+    pub fn try_asking(&mut self, method: &str, route: &str, headers: &str, body: &[u8]) -> (bool, Vec<u8>) {
         let (token, length) = (&self.token, body.len());
         let head =
             format!("{method} /api/v1/{route} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}");
-        self.stream
-            .get_mut()
-            .write_all(format!("{head}\r\nContent-Length: {length}\r\n\r\n{body}").as_bytes())
-            .unwrap();
+        let head = format!("{head}\r\n{headers}Content-Length: {length}\r\n\r\n");
+        self.stream.get_mut().write_all(&[head.as_bytes(), body].concat()).unwrap();
         let head: Vec<_> =
             self.stream.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
         let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
         let mut reply = vec![0; length.parse().unwrap()];
         self.stream.read_exact(&mut reply).unwrap();
-        assert!(head[0].contains("200"), "{route} {body}: {}", String::from_utf8_lossy(&reply));
-        reply
+        (head[0].contains("200"), reply)
     }
 
     pub fn command(&mut self, text: &str) {

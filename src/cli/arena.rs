@@ -4,6 +4,7 @@ use std::io::{BufWriter, Write, stderr, stdout};
 use std::path::PathBuf;
 
 use anyhow::anyhow;
+use flagfall_serve::text_file;
 use flagfall_tournament::arena::{ArenaStanding, Fire, Games, LIMIT_KIB, Scoring, standings_csv};
 use jiff::civil::DateTime;
 
@@ -72,15 +73,17 @@ fn date_and_time(text: &str) -> Result<DateTime, &'static str> {
 }
 
 pub fn run(Task::Standings { file, json, csv, end, scoring }: &Task) -> Result<(), Failure> {
-    let (name, text) = input::read(file, LIMIT_KIB)?;
-    let games =
-        Games::read(&text, *end).map_err(|problem| Failure::BadInput(anyhow!("{name}: {problem}")))?;
+    let (name, file) = input::open(file)?;
+    let pieces = text_file::pieces(file, LIMIT_KIB).map(|piece| piece.map_err(|error| error.to_string()));
+    let games = Games::read_pieces(pieces, *end)
+        .map_err(|problem| Failure::BadInput(anyhow!("{name}: {problem}")))?;
     for note in &games.notes {
         writeln!(stderr(), "flagfall: note: {name}: {note}")?;
     }
     let (rows, mut out) = (games.standings(scoring.into()), BufWriter::new(stdout().lock()));
     if *json {
-        writeln!(out, "{}", serde_json::to_string(&rows)?)?;
+        serde_json::to_writer(&mut out, &rows).map_err(std::io::Error::from)?;
+        writeln!(out)?;
     } else if *csv {
         write!(out, "{}", standings_csv(&rows))?;
     } else {

@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::stdin;
+use std::io::{Read, stdin};
 use std::path::Path;
 
 use anyhow::Context;
@@ -7,13 +7,21 @@ use flagfall_serve::text_file;
 
 use super::Failure;
 
-/// What to call a file in errors, and its text. `-` is standard input.
+/// What to call a file in errors, and the file. `-` is standard input.
+pub fn open(path: &Path) -> Result<(String, Box<dyn Read>), Failure> {
+    if path == "-" {
+        return Ok(("standard input".into(), Box::new(stdin())));
+    }
+    let name = path.display().to_string();
+    let file = File::open(path).with_context(|| format!("cannot read {name}")).map_err(Failure::BadInput)?;
+    Ok((name, Box::new(file)))
+}
+
+/// The same with its text.
 pub fn read(path: &Path, limit_kib: u64) -> Result<(String, String), Failure> {
-    let (name, text) = if path == "-" {
-        ("standard input".to_owned(), text_file::read(stdin(), limit_kib))
-    } else {
-        (path.display().to_string(), File::open(path).and_then(|file| text_file::read(file, limit_kib)))
-    };
-    let text = text.with_context(|| format!("cannot read {name}")).map_err(Failure::BadInput)?;
+    let (name, file) = open(path)?;
+    let text = text_file::read(file, limit_kib)
+        .with_context(|| format!("cannot read {name}"))
+        .map_err(Failure::BadInput)?;
     Ok((name, text))
 }

@@ -12,6 +12,8 @@ use flagfall_serve::text_file;
 
 use super::{Failure, input};
 
+const MOST_LISTED: usize = 30;
+
 #[derive(clap::Subcommand)]
 pub enum Task {
     /// Print a PGN with a game's clock times added, and nothing else changed
@@ -36,9 +38,9 @@ pub fn run(Task::Merge { moves, game: script, number, force }: &Task) -> Result<
     let name = moves.display();
     let file = File::open(moves).and_then(|file| text_file::read_bytes(file, pgn::LIMIT_KIB));
     let file = file.with_context(|| format!("cannot read {name}")).map_err(Failure::BadInput)?;
-    let file = pgn::ascii_compatible(&file);
-    let games = pgn::scan(&file);
-    let chosen = choose(&games, *number).with_context(|| name.to_string()).map_err(Failure::BadInput)?;
+    let file = pgn::ascii_compatible(file);
+    let games = pgn::each_game(&file, text_file::encoding_of(&file));
+    let chosen = &choose(games, *number).with_context(|| name.to_string()).map_err(Failure::BadInput)?;
 
     let (script_name, text) = input::read(script, script::LIMIT_KIB)?;
     let timed = script::play(&text, 0).context(script_name).map_err(Failure::BadInput)?;
@@ -47,7 +49,9 @@ pub fn run(Task::Merge { moves, game: script, number, force }: &Task) -> Result<
     let placed = pgn::place_all(chosen, &clock.presses(), counted, *force);
 
     let merged = pgn::annotate(&file, chosen, &placed.times);
-    stdout().write_all(&[&file[..chosen.span.start], &merged, &file[chosen.span.end..]].concat())?;
+    for part in [&file[..chosen.span.start], &merged, &file[chosen.span.end..]] {
+        stdout().write_all(part)?;
+    }
     match placed.remark {
         Some(remark) if !placed.in_step && !force => Err(anyhow!("out of step: {remark}").into()),
         Some(remark) => Ok(writeln!(stderr(), "flagfall: {remark}")?),
@@ -55,21 +59,28 @@ pub fn run(Task::Merge { moves, game: script, number, force }: &Task) -> Result<
     }
 }
 
-fn choose(games: &[pgn::PgnGame], number: Option<usize>) -> Result<&pgn::PgnGame> {
-    let game = match (games, number) {
-        ([], _) => bail!("it has no game; give the PGN first, and then the script"),
-        ([only], None) => only,
-        (_, Some(number)) => games.get(number.wrapping_sub(1)).with_context(|| {
-            format!("it has no game {number}: they are counted from 1, and the last is {}", games.len())
-        })?,
-        (_, None) => {
-            let titles: Vec<_> = games
-                .iter()
-                .zip(1..=30)
-                .map(|(game, number)| format!("{number:4}  {}", game.title().escape_debug()))
-                .collect();
-            bail!("it has {} games; choose one with --game\n{}", games.len(), titles.join("\n"));
+fn choose(games: impl Iterator<Item = pgn::PgnGame>, number: Option<usize>) -> Result<pgn::PgnGame> {
+    let (mut chosen, mut titles, mut count) = (None, Vec::new(), 0);
+    for game in games {
+        count += 1;
+        if count <= MOST_LISTED {
+            titles.push(format!("{count:4}  {:.100}", game.title().escape_debug().to_string()));
         }
-    };
-    game.flaw.clone().map_or(Ok(game), |flaw| Err(flaw.into()))
+        if count == number.unwrap_or(1) {
+            chosen = Some(game);
+        }
+        if Some(count) == number {
+            break;
+        }
+    }
+    match (chosen, number) {
+        _ if count == 0 => bail!("it has no game; give the PGN first, and then the script"),
+        (_, None) if count > 1 => {
+            bail!("it has {count} games; choose one with --game\n{}", titles.join("\n"))
+        }
+        (Some(game), _) => game.flaw.clone().map_or(Ok(game), |flaw| Err(flaw.into())),
+        (None, _) => {
+            bail!("it has no game {}: they are counted from 1, and the last is {count}", number.unwrap_or(0))
+        }
+    }
 }

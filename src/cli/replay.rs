@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use flagfall_panel::Panel;
-use flagfall_panel::script::{self, LIMIT_KIB, Line};
+use flagfall_panel::script::{self, Effort, LIMIT_KIB, Line};
 
 use super::{Failure, input};
 use crate::config::Config;
@@ -17,8 +17,10 @@ pub fn run(path: &Path, config: Option<&Path>) -> Result<(), Failure> {
         return Err(Failure::BadInput(anyhow!("{name}: it has no command")));
     }
     let mut panel = Panel::simulated(config.panel);
+    let mut effort = Effort::default();
     let mut out = BufWriter::new(stdout().lock());
     for line in script::lines(&text) {
+        let line = line.and_then(|line| effort.add(&line, panel.game()).map(|()| line));
         let Line { number, at, action } = line.with_context(|| name.clone()).map_err(Failure::BadInput)?;
         panel.advance(at);
         match action.map(|action| panel.act(at, action)) {

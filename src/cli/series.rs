@@ -58,6 +58,7 @@ pub fn run(
         return Err(wrong(format!("a series has {MOST_EVENTS} events at most")));
     }
     let (mut tables, mut seen) = (Vec::<FinalTable>::new(), HashMap::new());
+    let mut size = series::Size::default();
     for file in &files {
         if let Some(earlier) =
             file.metadata().ok().and_then(|found| seen.insert((found.dev(), found.ino()), file))
@@ -70,7 +71,9 @@ pub fn run(
         }
         let (name, text) = input::read(file, LIMIT_KIB)?;
         let table = series::read(&file.file_stem().unwrap_or_default().to_string_lossy(), &text);
-        let table = table.map_err(|problem| wrong(format!("{name}: {problem}")))?;
+        let table = table
+            .and_then(|table| size.add(&table).map(|()| table))
+            .map_err(|problem| wrong(format!("{name}: {problem}")))?;
         let is_same = |earlier: &FinalTable| {
             (&earlier.places, &earlier.performances) == (&table.places, &table.performances)
         };

@@ -126,7 +126,7 @@ async fn load(
     app.require_authority(request.headers(), peer)?;
     let (key, sender) = (IdempotencyKey::of(request.headers())?, sender_of(request.headers(), peer));
     let permit = app.loading.permit(peer).await?;
-    let text = read_file(request, script::LIMIT_KIB).await?;
+    let text = read_file(request, script::LIMIT_KIB).await?.text;
     let played = tokio::task::spawn_blocking(move || {
         let _permit = permit;
         let played = script::play(&text, time::wall_ms()).map_err(ApiError::bad_request)?;

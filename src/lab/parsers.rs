@@ -79,18 +79,16 @@ fn bluetooth(bytes: &[u8]) {
 }
 
 fn moves(bytes: &[u8]) {
-    let file = pgn::ascii_compatible(bytes);
-    let games = pgn::scan(&file);
+    let file = pgn::ascii_compatible(bytes.into());
+    let encoding = text_file::encoding_of(&file);
+    let games: Vec<_> = pgn::each_game(&file, encoding).collect();
     assert!(games.is_empty() || games.iter().map(|game| game.span.len()).sum::<usize>() == file.len());
     for game in games.iter().filter(|game| game.flaw.is_none()) {
         let times =
             vec![Some(MoveTime { by_black: false, used_ms: 1000, remaining_ms: 61_000 }); game.plies.len()];
         let annotated = pgn::annotate(&file, game, &times);
-        let plies = pgn::scan(&annotated).into_iter().flat_map(|game| game.plies);
-        assert_eq!(
-            plies.map(|ply| ply.seconds_left(&annotated)).collect::<Vec<_>>(),
-            vec![Some(61); times.len()]
-        );
+        let again = pgn::each_game(&annotated, encoding).flat_map(|game| game.seconds_left(&annotated));
+        assert_eq!(again.collect::<Vec<_>>(), vec![Some(61); times.len()]);
     }
     for end in [None, Some(jiff::civil::date(2026, 1, 7).at(18, 0, 0, 0))] {
         arena::Games::read(&text(bytes), end).map(|games| games.standings(arena::Scoring::default())).ok();
@@ -98,20 +96,23 @@ fn moves(bytes: &[u8]) {
 }
 
 fn report(bytes: &[u8]) {
-    let Ok(event) = trf::read(&text(bytes)) else { return };
-    let table = |event| {
+    let Ok(trf::Report { event, .. }) = trf::read(&text(bytes)) else { return };
+    let table = |event: &tournament::Event| {
         let rows = tournament::standings(event).into_iter();
         rows.map(|row| format!("{} {} {} {:?}", row.number, row.points, row.buchholz, row.rounds))
             .collect::<Vec<_>>()
     };
     let written = trf::write(&event);
-    assert_eq!(trf::read(&written).as_ref().map(table), Ok(table(&event)), "{written}");
+    assert_eq!(trf::read(&written).as_ref().map(|again| table(&again.event)), Ok(table(&event)), "{written}");
+    event.for_engine().ok();
     drop((trf::for_engine(&event), tournament::swiss_manager_results(&event, None)));
 }
 
 fn tables(bytes: &[u8]) {
     let text = text(bytes);
-    tournament::read_players(&text).ok();
+    if let Ok((people, _)) = tournament::read_players(&text, tournament::Wanted::Everything(2027)) {
+        assert!(people.iter().all(|person| person.clone().checked().as_ref() == Ok(person)));
+    }
     if let Ok(games) = arena::Games::read(&text, None) {
         let (written, scoring) = (games.csv(), arena::Scoring::default());
         let again = arena::Games::read(&written, None).map(|games| games.standings(scoring));

@@ -8,6 +8,7 @@
  */
 import { drawChart } from "./chart.js";
 import { capitalised, find, write } from "./dom.js";
+import { saveAs } from "./download.js";
 import { get, load } from "./link.js";
 import { attempt } from "./notice.js";
 
@@ -104,6 +105,14 @@ export function attachRecord() {
   });
   picker.addEventListener("change", refresh);
   new ResizeObserver(() => drawChart(find("svg", SVGSVGElement, figure), presses)).observe(view);
+  const csv = find("[data-format=csv]", HTMLAnchorElement, view);
+  csv.addEventListener("click", (event) => {
+    event.preventDefault();
+    void attempt(async () => {
+      await saveAs(await get(`games/${picker.value}?format=csv`), csv.download);
+      return "";
+    });
+  });
   const file = find("input", HTMLInputElement, view);
   find("#load", HTMLButtonElement).addEventListener("click", () => file.click());
   file.addEventListener("change", async () => {

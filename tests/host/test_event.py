@@ -37,7 +37,11 @@ def judged(path, system="-s", tie_breaks=("BH", "BH/C1", "SB")):
         "PTS",
         *tie_breaks,
     )
-    return {int(row[0]): [float(cell) for cell in row[1:]] for row in map(str.split, table.splitlines()[1:]) if row}
+    return {
+        int(row[0]): [float(cell.replace("None", "0")) for cell in row[1:]]
+        for row in map(str.split, table.splitlines()[1:])
+        if row
+    }
 
 
 def by_number(standings):

@@ -139,9 +139,14 @@ def test_every_operation_answers_as_documented(start, tmp_path):
         call(server, "GET", "/api/v1.0/eboards")
         listen(server, "/api/v1/boards/ws", "Boards")
         listen(server, "/api/v1.0", "LiveChessMessage", '{"id": 1, "call": "eboards"}')
+    call(hall, "POST", "/api/v1/events/preview", "Name,Club\nHeron,Reeds", query="?rounds=1")
     call(hall, "POST", "/api/v1/events", "Heron\nTern\nWren", query="?system=round-robin")
     call(hall, "POST", "/api/v1/events/{id}/open", id=1)
     call(hall, "POST", "/api/v1/event/pairings")
+    paired = call(hall, "GET", "/api/v1/event/trf")
+    call(hall, "POST", "/api/v1/event/changes", {"do": "unpair", "round": 1})
+    call(hall, "POST", "/api/v1/event/pairings/preview", paired)
+    call(hall, "POST", "/api/v1/event/pairings", paired)
     call(hall, "POST", "/api/v1/event/clocks", {"do": "start"})
     call(hall, "POST", "/api/v1/event/changes", {"do": "withdraw", "player": 1})
     call(hall, "GET", "/api/v1/event/players/{number}", number=1)
@@ -155,6 +160,7 @@ def test_every_operation_answers_as_documented(start, tmp_path):
     call(hall, "POST", "/api/v1/events/{id}/close", id=1)
     call(hall, "POST", "/api/v1/arenas", {"boards": 2})
     call(hall, "POST", "/api/v1/arenas/{id}/open", id=2)
+    call(hall, "POST", "/api/v1/arena/players/preview", "Heron")
     call(hall, "POST", "/api/v1/arena/players", "Heron\nTern")
     code = call(hall, "GET", "/api/v1/arena/card", query="?base=x")["url"].split("#")[1]
     key = call(hall, "POST", "/api/v1/arena/join", {"code": code, "name": "tern"})["key"]

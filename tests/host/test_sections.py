@@ -188,3 +188,15 @@ def test_a_patch_is_small_and_whole_replies_are_compressed(start, tmp_path):
     request = urllib.request.Request(hall.url + "api/v1/event", headers={"Accept-Encoding": "gzip"})
     packed = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).read()
     assert json.loads(gzip.decompress(packed)) == hall.ask("event")
+
+
+def test_the_last_rounds_result_does_not_go_on_air_under_the_next_rounds_names(room):
+    hall, [clock] = room(1)
+    event, _ = create(hall, "rounds=2")
+    begin(hall, event)
+    for command in ("press white", "result 1-0"):
+        clock.send(command)
+    wait_for("the result", lambda: game_of(hall, event)["result"])
+    winner = hall.until_board(result="1-0")["white"]
+    hall.ask("event/pairings", method="POST")
+    assert (hall.until_board(black=winner)["result"], clock.ask("state")["result"]) == ("", "1-0")

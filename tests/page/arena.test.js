@@ -31,6 +31,7 @@ test("an Arena on simulated clocks, from joining to the podium", async (t) => {
   await click(page, "Create the Arena");
   await page.getByText("The Arena is created").waitFor();
   await page.locator("#list-file").setInputFiles({ name: "players.csv", mimeType: "text/csv", buffer: Buffer.from(`Name;Elo\r\nHeron;2000\r\n${SCRIPT};1900\r\nTern;1800\r\n`) });
+  await click(page, "Add them");
   await page.getByText("3 players join").waitFor();
 
   const screen = await open(`${url}scoreboard`, DESKTOP);

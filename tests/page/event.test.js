@@ -72,6 +72,7 @@ test("a five-round Swiss, run from a phone on a room of clocks", async (t) => {
   await page.getByLabel("Time control").fill("15+10");
   await page.getByLabel("Players, as CSV").setInputFiles({ name: "players.csv", mimeType: "text/csv", buffer: Buffer.from(LIST) });
   await click("Create the event");
+  await click("Create it");
 
   // Round 1: a double forfeit withdraws both.
   await begin(1);

@@ -23,6 +23,7 @@ async function enrol(hall, clock) {
   await until("the clock", async () => (await hall.api("GET", "hall")).spares.length);
   await hall.api("PUT", "boards/1/clock", { id: (await hall.api("GET", "hall")).spares[0].id });
   await until("the token", async () => !(await hall.api("PUT", "boards/1/token", { token: clock.token })).error);
+  await until("its state", async () => !(await hall.api("GET", "boards"))[0].stale);
 }
 
 async function arbitrate(t, device) {
@@ -176,6 +177,7 @@ test("a round's start that is held up is sent again for the same instant", async
   const { done, problems } = await hall.api("POST", "event/clocks", { do: "start" });
   proxy.release();
   const [first, second] = proxy.seen;
+  assert.ok(first, JSON.stringify(problems));
   assert.match(String(first.body), /^start-at \d+$/);
   assert.deepEqual([second.headers["idempotency-key"], second.body], [first.headers["idempotency-key"], first.body]);
   // A busy machine may leave no time for the second, and the board is then listed.

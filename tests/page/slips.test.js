@@ -85,6 +85,13 @@ test("two arbiters at one event", async (t) => {
   await says(one, "Undone");
   assert.deepEqual([(await event()).rounds[0].games[0].result, (await event()).players.filter(({ out }) => out)], [null, []]);
 
+  // A dialog that is out of date gives way to the page, which is not.
+  await one.locator('[data-board="3"]').click();
+  await api("POST", "event/changes?id=1", { do: "result", round: 1, board: 3, result: "1-0" });
+  await button(one, /Black wins/).click();
+  await says(one, "changed meanwhile");
+  await one.locator("#result").waitFor({ state: "hidden" });
+
   await one.locator('[data-board="1"]').click();
   await one.getByText("Change the pairing").click();
   await one.locator("#pairing [name=black]").selectOption({ label: "7 Heron" });

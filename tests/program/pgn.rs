@@ -65,3 +65,14 @@ fn it_takes_what_export_gives() {
     let out = merge("1. e4 e5 1/2-1/2", &script, &[]).out;
     assert!(out.starts_with("1. e4 {[%clk 1:00:00]") && out.contains("e5 {[%clk 1:01:00]"), "{out}");
 }
+
+#[test]
+fn a_forfeit_is_a_game_and_a_penalty_result_is_no_move() {
+    let merge = |pgn: &str, script: &str, game: &str| {
+        let [pgn, script] = [pgn, script].map(|name| format!("tests/inputs/{name}"));
+        let ran = run(&["pgn", "merge", &pgn, &script, "--game", game], "");
+        (ran.status, ran.out.matches("%clk").count())
+    };
+    assert_eq!(merge("pgn-forfeit-game.pgn", "presses-2.txt", "2"), (0, 2));
+    assert_eq!(merge("pgn-result-0-0.pgn", "presses-3.txt", "1"), (0, 3));
+}

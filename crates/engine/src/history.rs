@@ -167,6 +167,10 @@ impl History {
         self.entries.iter().any(|entry| entry.color == color && matches!(entry.event, Event::Set(_)))
     }
 
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn press_count(&self) -> usize {
         self.entries.iter().filter(|entry| entry.event == Event::Press).count()
     }

@@ -5,6 +5,8 @@ mod auth;
 mod backup;
 mod commands;
 mod event;
+mod importing;
+mod json;
 mod mqtt;
 mod offset;
 mod once;
@@ -106,6 +108,8 @@ pub struct Hall {
     simulated: u16,
     /// How often a backup has been restored. It changes only while the store is locked.
     restores: AtomicU32,
+    /// Held while a user's file is being read.
+    uploads: tokio::sync::Mutex<()>,
     series: arena::SeriesCache,
     requests: once::RecentRequests,
 }
@@ -160,6 +164,7 @@ impl Hall {
             damage,
             simulated,
             restores: AtomicU32::new(0),
+            uploads: tokio::sync::Mutex::default(),
             series: arena::SeriesCache::default(),
             requests,
         });

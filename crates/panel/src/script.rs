@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use flagfall_engine::{CommandError, Moment, Refusal, span};
+use flagfall_engine::{Command, CommandError, Game, Moment, Phase, Refusal, span};
 
 use crate::record::{MOST_ENTRIES, ScriptRunner};
 use crate::{Action, ReplayedGame};
@@ -10,6 +10,8 @@ use crate::{Action, ReplayedGame};
 /// The largest script, in KiB.
 pub const LIMIT_KIB: u64 = 16 * 1024;
 const LONGEST_LOADED: Duration = Duration::from_hours(24 * 366 * 10);
+/// A hundred repairs in the longest possible game.
+const MOST_STEPS_REPLAYED: usize = 2_000_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
@@ -41,17 +43,46 @@ enum Problem {
     Refused(Refusal),
     #[error("a game that is loaded may span ten years and {MOST_ENTRIES} commands at most")]
     TooLong,
+    #[error(
+        "it has too many repairs. Each one works through its game so far, and together they may come to {MOST_STEPS_REPLAYED} steps"
+    )]
+    TooManyRepairs,
     #[error("the script sets up no game")]
     Empty,
+}
+
+/// What a script has cost so far, beyond a step for each line.
+#[derive(Default)]
+pub struct Effort(usize);
+
+impl Effort {
+    /// For a line that is about to be played on that game.
+    pub fn add(&mut self, line: &Line, game: &Game) -> Result<(), Malformed> {
+        let replays = match &line.action {
+            Some(Action::Command(command)) => matches!(
+                command,
+                Command::Undo | Command::Amend(_) | Command::RevokeIllegal(_) | Command::RevokeBerserk(_)
+            ),
+            // It may swap the colors.
+            Some(_) => game.phase() == Phase::Ready,
+            None => false,
+        };
+        self.0 += if replays { game.history_length() } else { 0 };
+        let problem = Malformed { number: line.number, problem: Problem::TooManyRepairs };
+        if self.0 > MOST_STEPS_REPLAYED { Err(problem) } else { Ok(()) }
+    }
 }
 
 /// The script's last game, for another clock to take over at the Unix time `wall_ms`. A refused line is an
 /// error here: the game would not be the one that was meant.
 pub fn play(script: &str, wall_ms: i64) -> Result<ReplayedGame, Malformed> {
     let (mut runner, mut has_game, mut last) = (None, false, 1);
+    let mut effort = Effort::default();
     for (line, count) in lines(script).zip(1..) {
-        let Line { number, at, action } = line?;
-        let (runner, start) = runner.get_or_insert_with(|| (ScriptRunner::new(at), at));
+        let line = line?;
+        let (runner, start) = runner.get_or_insert_with(|| (ScriptRunner::new(line.at), line.at));
+        effort.add(&line, runner.game())?;
+        let Line { number, at, action } = line;
         if at.since(*start) > LONGEST_LOADED || count > MOST_ENTRIES {
             return Err(Malformed { number, problem: Problem::TooLong });
         }

@@ -5,18 +5,22 @@ use jiff::civil::Date;
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
+pub fn month_named_in(text: &str) -> Option<i16> {
+    let names =
+        |word: &str, month: &str| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(month));
+    let mut words = text.split(|letter: char| !letter.is_alphabetic());
+    words.find_map(|word| (1..).zip(MONTHS).find(|(_, month)| names(word, month))).map(|(number, _)| number)
+}
+
 /// The likeliest reading first. `03/04/2026` has two, and `26/03/04` is year first, as in a TRF's round dates.
 pub fn readings(text: &str) -> Vec<Date> {
-    let text = text.to_lowercase();
-    let named = text
-        .split(|letter: char| !letter.is_alphabetic())
-        .find_map(|word| (1..).zip(MONTHS).find(|(_, month)| word.starts_with(month)));
     let numbers: Vec<i16> = text
         .split(|letter: char| !letter.is_ascii_digit())
         .filter_map(|digits| digits.parse().ok())
+        .take(4)
         .collect();
-    let orders = match (named, &numbers[..]) {
-        (Some((month, _)), &[year @ 1000..=9999, day, ..] | &[day, year @ 1000..=9999, ..]) => {
+    let orders = match (month_named_in(text), &numbers[..]) {
+        (Some(month), &[year @ 1000..=9999, day, ..] | &[day, year @ 1000..=9999, ..]) => {
             vec![[year, month, day]]
         }
         (None, &[year @ 1000..=9999, month, day, ..]) => vec![[year, month, day]],

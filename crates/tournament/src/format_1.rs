@@ -67,6 +67,7 @@ pub fn event(json: &Value) -> Result<Event> {
         }
     }
     event.give_ids();
+    crate::trf::act_on_kept_records(&mut event);
     event.versions.current = 1;
     Ok(event)
 }

@@ -7,6 +7,7 @@ mod competitions;
 mod date;
 mod event;
 mod format_1;
+mod import;
 mod link;
 mod name;
 mod players;
@@ -19,15 +20,17 @@ pub mod trf;
 mod versions;
 
 pub use competitions::{
-    Asked, Commit, Competition, Competitions, Draft, Findings, LogEntry, MOST_RUNNING, Step, Watches,
+    Asked, Commit, Competition, Competitions, Draft, Findings, LogEntry, MOST_RUNNING, Seated, Step, Watches,
 };
 pub use event::{
     Bye, Cell, Claim, Decider, Event, EventChange, EventGame, EventPlayer, EventSettings, Pairings, Person,
     PlayerAction, PlayerRef, Round, RoundCommand, RoundPlan, RoundReport, RoundTask, Standing, System,
     TIME_TO_OBJECT, TieBreak, TieBreaks, standings, swiss_manager_results,
 };
+use import::quoted;
+pub use import::{FilePart, Import};
 pub use link::{Link, Trouble};
-pub use players::read_players;
+pub use players::{Wanted, read_players};
 pub use refusal::{Logged, Refusal};
 pub use room::{Answer, BOARDS, BoardClock, ClockGame, Now, Order, Read, RoomSnapshot, Shows};
 pub use score::{EventResult, Score};
@@ -37,5 +40,12 @@ pub use versions::{BasedOn, Versions};
 pub const MOST_PLAYERS: usize = 9999;
 /// A round robin of a hundred.
 pub const MOST_ROUNDS: u32 = 99;
+/// An event's players times its rounds. More would not fit in the memory of a small hall.
+const MOST_SEATS: usize = 100_000;
 /// The largest TRF or list of players.
 pub const LIMIT_KIB: u64 = 16 * 1024;
+
+fn check_size(players: usize, rounds: usize) -> Result<(), String> {
+    let too_large = || format!("an event's players times its rounds may come to {MOST_SEATS} at most");
+    (players * rounds <= MOST_SEATS).then_some(()).ok_or_else(too_large)
+}

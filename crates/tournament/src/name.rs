@@ -5,13 +5,14 @@ use unicode_normalization::UnicodeNormalization;
 const LONGEST: usize = 100;
 
 pub fn tidied(name: &str) -> Result<String, String> {
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect::<String>();
+    let spaced = name.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);
+    let name: String = spaced.take(8 * LONGEST).nfc().collect();
     if name.is_empty() {
         Err("a player needs a name".into())
     } else if name.chars().count() > LONGEST {
         Err(format!("a name has {LONGEST} characters at most"))
     } else if name.contains(char::is_control) {
-        Err(format!("the name {name:?} has a control character"))
+        Err(format!("the name {} has a control character", crate::quoted(&name)))
     } else {
         Ok(name)
     }

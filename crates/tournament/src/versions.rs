@@ -4,6 +4,7 @@
 //! not stop an arbiter who is editing a player.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::Refusal;
 
@@ -40,6 +41,11 @@ pub(crate) fn differences(before: &impl Serialize, now: &impl Serialize) -> Stri
     let (before, now) =
         (serde_json::to_value(before).unwrap_or_default(), serde_json::to_value(now).unwrap_or_default());
     let changed = now.as_object().into_iter().flatten().filter(|&(name, value)| before[name] != *value);
-    let lines: Vec<_> = changed.map(|(name, value)| format!("{name} {} → {value}", before[name])).collect();
+    let shown =
+        |value: &Value| if value.is_null() || value == "" { "none".into() } else { value.to_string() };
+    let line = |(name, value): (&String, &Value)| {
+        format!("{} {} → {}", name.replace('_', " "), shown(&before[name]), shown(value))
+    };
+    let lines: Vec<_> = changed.map(line).collect();
     if lines.is_empty() { "no change".into() } else { lines.join(", ") }
 }

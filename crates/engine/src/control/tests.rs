@@ -81,6 +81,7 @@ fn unplayable_controls_are_refused() {
 fn errors_name_the_place_and_the_way_out() {
     for (text, message) in [
         ("180+2", "180 could be minutes or seconds: write 3m+2s or 180m+2s"),
+        ("[TimeControl \"90+30\"]", "90 could be minutes or seconds: write 1m30s+30s or 90m+30s"),
         ("1h byoyomi 30s", "expected periods such as 3x30s at character 12 of the control, found \"30s\""),
         ("5 fortnights", "\"fortnights\" is not a word or sign that is known in a control"),
         ("1:30+30", "1:30 could be hours or minutes: write 1h30m or 1m30s"),

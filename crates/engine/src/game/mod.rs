@@ -236,6 +236,12 @@ impl Game {
         self.history.press_count()
     }
 
+    /// How many steps a repair works through.
+    #[doc(hidden)]
+    pub fn history_length(&self) -> usize {
+        self.history.len()
+    }
+
     /// When a flag last fell or the gong last sounded.
     #[doc(hidden)]
     pub fn alarm(&self) -> Option<Moment> {

@@ -3,6 +3,7 @@
 /** @import { Arena, Player } from "./model.js" */
 import { find, make, write } from "../dom.js";
 import { hallTime, within } from "../event/follow.js";
+import { preview } from "../event/preview.js";
 import { attempt, onSubmit, request } from "../hall/api.js";
 import { renew } from "../play/renew.js";
 import { change, logged, progress } from "./model.js";
@@ -86,6 +87,7 @@ onSubmit(add, async ({ name, rating }) => {
 });
 find("#add-list", HTMLElement).addEventListener("click", () => file.click());
 file.addEventListener("change", async () => {
-  await attempt(add, async () => `${(await request("POST", within("arena/players"), file.files?.[0])).logged}.`);
+  const [list, route] = [file.files?.[0], within("arena/players")];
+  if (list) await attempt(add, () => preview(list, within("arena/players/preview"), "Add them", (same) => request("POST", route, same)));
   file.value = "";
 });

@@ -22,7 +22,7 @@ export function standingsTable({ standings }) {
   return table(standings.length ? "Amber games were on fire, and underlined ones berserk" : "Nobody has joined yet", [
     ["Rank", "", (row) => (row.games.length ? row.rank : "")],
     ["Name", "name", (row) => row.name],
-    ["Games", "games", sheet],
+    ["Points by game", "games", sheet],
     ["Performance", "minor extra", (row) => row.performance ?? ""],
     ["Score", "main", score],
   ], standings);

@@ -19,5 +19,6 @@ try {
   const { cards } = await request("GET", within(`event/cards?${BASE}`));
   find("#cards", HTMLElement).replaceChildren(...cards.map(draw));
 } catch (error) {
-  write(warning, `${capitalised(/** @type {Error} */ (error).message)}.`);
+  const { message, code } = /** @type {Error & { code?: string }} */ (error);
+  write(warning, code === "unauthorized" ? "Unlock the hall in this browser first, on its front page." : `${capitalised(message)}.`);
 }

@@ -18,10 +18,12 @@ export const hallTime = () => Date.now() + skewMs;
 /**
  * Keeps the page on one, whatever another arbiter creates or opens.
  * @param {number} id
+ * @param {boolean} outlastsReload
  */
-export function pin(id) {
+export function pin(id, outlastsReload = true) {
   const url = new URL(location.href);
   pinned = id;
+  if (!outlastsReload) return;
   if (id) url.searchParams.set("id", String(id));
   else url.searchParams.delete("id");
   history.replaceState(null, "", url);

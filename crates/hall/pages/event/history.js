@@ -72,7 +72,13 @@ export async function showBoardsInUse(isNew) {
 
 history.addEventListener("toggle", () => showHistory(open.kind, open.id));
 close.addEventListener("click", () => {
-  if (!confirm("Close it? Its clocks are no longer followed, and its boards are free. You can open it again.")) return;
-  void attempt(history, async () => `${(await request("POST", `${open.kind}s/${open.id}/close`)).logged}.`);
+  const [{ kind, id }, name] = [open, find("#title", HTMLElement).textContent];
+  if (!confirm(`Close “${name}”? Its clocks are no longer followed, and its boards are free. You can open it again.`)) return;
+  void attempt(history, async () => {
+    await request("POST", `${kind}s/${id}/close`);
+    // The page moves on to another, whose button must not come under the finger.
+    history.open = false;
+    return `“${name}” is closed.`;
+  });
 });
 setInterval(() => open.kind && drawOthers().catch(() => {}), ASK_EVERY_MS);

@@ -6,7 +6,7 @@ import { capitalised, find, make, write } from "../dom.js";
 import { attempt, onSubmit, request } from "../hall/api.js";
 import { renew } from "../play/renew.js";
 import { meant } from "./follow.js";
-import { BYES, change, namesOf } from "./model.js";
+import { change, namesOf, worthOf } from "./model.js";
 
 const dialog = find("#player", HTMLDialogElement);
 const outcome = find(".outcome", HTMLElement, dialog);
@@ -67,6 +67,7 @@ function open(id) {
   const paired = event.rounds.length;
   const toCome = Array.from({ length: Math.max(0, event.rounds_planned - paired) }, (_, index) => String(paired + 1 + index));
   find("#bye [name=round]", HTMLSelectElement).replaceChildren(...toCome.map((round) => new Option(round)));
+  for (const option of find("#bye [name=bye]", HTMLSelectElement).options) if (option.value) write(option, capitalised(worthOf(event, option.value)));
   find("#bye", HTMLElement).hidden = toCome.length === 0 || event.settings.system !== "swiss";
   find("#fixed input", HTMLInputElement).value = String(player.fixed_board ?? "");
   person.hidden = true;
@@ -88,7 +89,7 @@ export function showPlayers(latest) {
     const byes = Object.entries(player.requested_byes).filter(([round]) => Number(round) > latest.rounds.length);
     const notes = [
       player.rating, player.out && "withdrawn", player.fixed_board && `at board ${player.fixed_board}`,
-      ...byes.map(([round, bye]) => `bye in round ${round}, ${BYES[bye]}`), ...keptApartFrom(latest, player.number).map((number) => `apart from ${name(number)}`),
+      ...byes.map(([round, bye]) => `bye in round ${round}, ${worthOf(latest, bye)}`), ...keptApartFrom(latest, player.number).map((number) => `apart from ${name(number)}`),
     ];
     return make("button", { type: "button", value: String(player.id), className: player.out ? "entry out" : "entry", onclick: () => open(player.id) },
       make("b", {}, String(player.number)),

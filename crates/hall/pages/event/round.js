@@ -7,9 +7,10 @@
 import { capitalised, find, make, write } from "../dom.js";
 import { COLORS, written } from "../feed.js";
 import { attempt, request } from "../hall/api.js";
-import { hallTime, meant } from "./follow.js";
+import { hallTime, meant, within } from "./follow.js";
 import { describeClaim, enterResult, openGame } from "./game.js";
 import { change, namesOf, sittingOut, spelled } from "./model.js";
+import { preview } from "./preview.js";
 
 const picker = find("#shown-round", HTMLSelectElement);
 const actions = find("#round-actions", HTMLElement);
@@ -130,21 +131,23 @@ async function tellClocks(task) {
   find("#problems", HTMLElement).replaceChildren(...problems.map(({ board, problem }) => make("li", {}, `${line(board, problem)}.`)));
   const did = { set: "set and read back", start: "told to start", pause: "paused" }[task];
   if (done + problems.length === 0) return task === "start" ? "The round has started." : "No board of this round has a clock in the hall.";
-  return `Clocks ${did}: ${done} of ${done + problems.length}.${without_clock ? ` Boards run by hand: ${without_clock}.` : ""}`;
+  return `Clocks ${did}: ${done} of ${done + problems.length}.${without_clock ? ` Boards that have no clock or are run by hand: ${without_clock}.` : ""}`;
 }
 
 picker.addEventListener("change", draw);
 for (const each of actions.querySelectorAll("button")) {
   const task = each.dataset.clocks;
-  if (task) each.addEventListener("click", () => attempt(each, () => tellClocks(task)));
+  const isMeant = () => task === "pause" || ![...troubles.values()].some(({ code }) => code === "displaced")
+    || confirm("Some of these boards have been given to another event. Take those where it has not started a game?");
+  if (task) each.addEventListener("click", () => isMeant() && attempt(each, () => tellClocks(task)));
 }
-const pair = (/** @type {Blob | undefined} */ trf) => attempt(actions, async () => (await request("POST", meant("event/pairings"), trf)).logged);
-button("pair").addEventListener("click", () => pair(undefined));
+button("pair").addEventListener("click", () => attempt(actions, async () => (await request("POST", meant("event/pairings"))).logged));
 button("pair-by-hand").addEventListener("click", () => attempt(actions, async () =>
   `${(await change({ do: "pair-by-hand", round: (event?.rounds.length ?? 0) + 1 })).logged}. Tap a game to change it.`));
 button("pair-from").addEventListener("click", () => file.click());
 file.addEventListener("change", async () => {
-  if (file.files?.[0]?.size) await pair(file.files[0]);
+  const [trf, route, deed] = [file.files?.[0], meant("event/pairings"), `Take round ${(event?.rounds.length ?? 0) + 1}`];
+  if (trf) await attempt(actions, () => preview(trf, within("event/pairings/preview"), deed, (same) => request("POST", route, same)));
   file.value = "";
 });
 button("unpair").addEventListener("click", () => {

@@ -7,11 +7,12 @@ import { pin } from "./follow.js";
 import { LiveForm } from "./form.js";
 import { showBoardsInUse } from "./history.js";
 import { TIE_BREAKS, change } from "./model.js";
+import { preview } from "./preview.js";
 
 const form = find("#settings", HTMLFormElement);
 const another = find("#new-event", HTMLButtonElement);
-const tieBreaks = Object.keys(TIE_BREAKS).map((_, index) => make("select", { name: `tie_break_${index}` },
-  new Option(index ? "None" : "The usual ones", ""), ...Object.entries(TIE_BREAKS).map(([word, { name }]) => new Option(name, word))));
+const tieBreaks = Object.keys(TIE_BREAKS).slice(1).map((_, index) => make("select", { name: `tie_break_${index}` },
+  new Option(index ? "No more" : "The usual ones", ""), ...Object.entries(TIE_BREAKS).filter(([word]) => !index || word !== "none").map(([word, { name }]) => new Option(name, word))));
 find("#tie-breaks", HTMLElement).replaceWith(...tieBreaks.map((select, index) => make("label", {}, `Tie-break ${index + 1}`, select)));
 const live = new LiveForm(/** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("label:not(.new) :is(input, select)")]));
 
@@ -26,7 +27,7 @@ function offerNextTieBreak() {
 
 /** @param {Event} event */
 function valuesOf({ settings, tie_breaks }) {
-  const order = settings.tie_breaks || settings.cut1_first ? tie_breaks : [];
+  const order = settings.tie_breaks ? settings.tie_breaks.split(",") : settings.cut1_first ? tie_breaks : [];
   const unset = Object.entries(settings).filter(([, value]) => value === 0).map(([name]) => [name, ""]);
   return { ...settings, ...Object.fromEntries([...unset, ...order.map((word, index) => [`tie_break_${index}`, word])]) };
 }
@@ -73,9 +74,11 @@ onSubmit(form, async ({ typed }) => {
     return `${logged}.`;
   }
   const query = new URLSearchParams(Object.entries(settings()).map(([name, value]) => [name, String(value)]));
-  const { logged, id } = await request("POST", `events?${query}`, find("[name=file]", HTMLInputElement, form).files?.[0] ?? typed);
-  pin(id);
-  [creating, location.hash] = [false, "round"];
-  clear();
-  return `${logged}.`;
+  return preview(find("[name=file]", HTMLInputElement, form).files?.[0] ?? typed, `events/preview?${query}`, "Create it", async (file) => {
+    const created = await request("POST", `events?${query}`, file);
+    pin(created.id);
+    [creating, location.hash] = [false, "round"];
+    clear();
+    return created;
+  });
 });

@@ -15,13 +15,16 @@ export function table(caption, columns, rows) {
   return make("table", {}, make("caption", {}, caption), make("thead", {}, head), make("tbody", {}, ...rows.map(line)));
 }
 
+/** By a TRF's letters. @type {Record<string, string>} */
+const BYES = { U: "bye", F: "bye", H: "½ bye", Z: "–" };
+
 /** @param {Event} event */
 export function standingsTable({ standings, rounds, rounds_counted, tie_breaks }) {
   /** @typedef {[string, string, (row: Standing) => string | number]} Column */
   /** @type {Column[]} */
-  const tieBreaks = tie_breaks.map((word, index) => [TIE_BREAKS[word].heading, index < 2 ? "" : "extra", TIE_BREAKS[word].of]);
+  const tieBreaks = tie_breaks.map((word, index) => [TIE_BREAKS[word].heading, index < 2 ? "" : "later", TIE_BREAKS[word].of ?? ((row) => halves(row.other_tie_breaks?.[word] ?? 0))]);
   /** @type {Column[]} */
-  const results = rounds.slice(0, rounds_counted).map((_, index) => [`R${index + 1}`, "minor extra round", (row) => row.rounds[index].replace("=", "½")]);
+  const results = rounds.slice(0, rounds_counted).map((_, index) => [`R${index + 1}`, "minor extra round", (row) => (BYES[row.rounds[index]] ?? row.rounds[index].replace("=", "½"))]);
   const isOver = rounds[rounds_counted - 1]?.games.every((game) => game.result);
   const caption = rounds_counted ? `Standings ${isOver ? "after" : "during"} round ${rounds_counted}` : "No game has a result yet";
   return table(caption, [
@@ -32,7 +35,7 @@ export function standingsTable({ standings, rounds, rounds_counted, tie_breaks }
     ...(results.length <= 13 ? results : []),
     ["Points", "main", (row) => halves(row.points)],
     ...tieBreaks,
-    ["Colors", "minor colors", (row) => row.colors],
+    ["Colors", "minor extra colors", (row) => row.colors],
   ], standings);
 }
 

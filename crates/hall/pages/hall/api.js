@@ -14,8 +14,9 @@
  * @property {string} [wifi]
  * @property {string} [damage]
  */
-import { act, contentsOf } from "../action.js";
-import { capitalised, find, make } from "../dom.js";
+import { act, contentsOf, report } from "../action.js";
+import { capitalised, find } from "../dom.js";
+import { saveAs } from "../download.js";
 import { ClockError } from "../lib/error.js";
 import { readReply, requestOnce } from "../lib/request.js";
 
@@ -59,7 +60,7 @@ async function tryOnce(route, options) {
  * @param {string} name
  */
 export async function download(route, name) {
-  make("a", { href: URL.createObjectURL(new Blob([await request("GET", route)])), download: name }).click();
+  await saveAs(await request("GET", route), name);
 }
 
 /**
@@ -76,7 +77,15 @@ export async function unlockWith(password) {
  * @param {() => Promise<string>} work Gives what to say if all goes well.
  */
 export async function attempt(form, work) {
-  await act([form], find(".outcome", HTMLElement, form.closest("dialog") ?? document), work);
+  const dialog = form.closest("dialog");
+  await act([form], find(".outcome", HTMLElement, dialog ?? document), () => work().catch((error) => {
+    // What the dialog shows is out of date, unlike the page behind it.
+    if (dialog && error.code === "changed") {
+      dialog.close();
+      report(find(".outcome", HTMLElement), `${capitalised(error.message)}.`, "alarm");
+    }
+    throw error;
+  }));
   dispatchEvent(new Event("hall-changed"));
 }
 

@@ -76,7 +76,7 @@ async function ownPlace() {
   if (status === "playing" && !wasPlaying) navigator.vibrate?.(400);
   wasPlaying = status === "playing";
   const rank = standing.games.length ? ` · rank ${standing.rank} of ${place.players}` : "";
-  return [line(text), make("p", {}, `${standing.name} · score `, score(standing), rank), make("p", {}, sheet(standing)), ...situation(place, phase)];
+  return [line(text), make("p", {}, `${standing.name} · score `, score(standing), rank), make("p", {}, standing.games.length > 0 && "Points by game: ", sheet(standing)), ...situation(place, phase)];
 }
 
 async function offerToJoin() {
@@ -85,6 +85,7 @@ async function offerToJoin() {
     form.hidden = false;
     /** @type {Arena | null} */
     const arena = await request("GET", inArena("arena")).catch(() => null);
+    write(find("#title", HTMLElement), arena?.settings.name || "Arena");
     find("#names", HTMLElement).replaceChildren(...(arena?.players ?? []).filter((player) => !player.has_phone).map(({ name }) => new Option(name)));
   }
   return [];

@@ -2,7 +2,7 @@
 
 /** @import { Event } from "../event/model.js" */
 import { find, write } from "../dom.js";
-import { follow, within } from "../event/follow.js";
+import { follow, pin, within } from "../event/follow.js";
 import { pairingsTable, standingsTable } from "../event/tables.js";
 import { pageThrough, warningOf } from "./paging.js";
 
@@ -15,13 +15,14 @@ let event = null;
 /** With none, the latest. */
 let round = Number(query.get("round")) || undefined;
 
-/** Drops the colors and then the earliest rounds until the rest fits. Paper gets them all. */
+/** Drops the colors, the earliest rounds and the last tie-breaks, in that order, until the rest fits. Paper gets them all. */
 function fit() {
   const rows = [...sheet.querySelectorAll("tr")];
   const headings = [...(rows[0]?.cells ?? [])];
   const isTooWide = () => sheet.scrollWidth > sheet.clientWidth;
   sheet.classList.remove("tight");
-  for (const heading of [".colors", ".round"].flatMap((kind) => headings.filter((each) => each.matches(kind)))) {
+  const ofKind = (/** @type {string} */ kind) => headings.filter((each) => each.matches(kind));
+  for (const heading of [...ofKind(".colors"), ...ofKind(".round"), ...ofKind(".later").reverse()]) {
     if (!isTooWide()) return;
     for (const row of rows) row.cells[heading.cellIndex].classList.add("dropped");
   }
@@ -33,6 +34,8 @@ function draw() {
   const table = event && (query.has("standings") ? standingsTable(event) : pairingsTable(event, round));
   sheet.replaceChildren(table ?? (query.has("id") ? "That event is closed." : "There is no event yet."));
   fit();
+  find("#to-pairings", HTMLAnchorElement).href = within("projector");
+  find("#to-standings", HTMLAnchorElement).href = within("projector?standings");
   const rounds = event?.rounds.length ?? 0;
   picker.hidden = query.has("standings") || rounds < 2;
   if (picker.length === rounds + 1) return;
@@ -41,12 +44,13 @@ function draw() {
 
 follow("event", (/** @type {Event | null} */ latest) => {
   event = latest;
+  // It stays on an event until that is over, though another section is created.
+  const isRunning = latest && (latest.rounds.length < latest.rounds_planned || latest.rounds.at(-1)?.games.some((game) => !game.result));
+  if (!query.has("id")) pin(isRunning ? latest.id : 0, false);
   draw();
 }, (error) => write(find(".warning", HTMLElement), warningOf(error)));
 
 pageThrough(document.documentElement);
-find("#to-pairings", HTMLAnchorElement).href = within("projector");
-find("#to-standings", HTMLAnchorElement).href = within("projector?standings");
 find("#print", HTMLElement).addEventListener("click", () => print());
 picker.addEventListener("change", () => {
   round = Number(picker.value) || undefined;

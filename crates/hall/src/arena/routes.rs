@@ -7,16 +7,19 @@ use axum::extract::{Path, Request};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use flagfall_serve::http::{ApiError, read_file, read_json};
+use flagfall_serve::http::{ApiError, read_json};
 use flagfall_serve::time::wall_ms;
 use flagfall_tournament::arena::{Arena, ArenaChange, ArenaSettings, standings_csv};
-use flagfall_tournament::{Asked, LIMIT_KIB};
+use flagfall_tournament::{Asked, Import, Wanted, read_players};
+use tokio::task::block_in_place;
 use utoipa::OpenApi;
 
 use super::view::ArenaView;
 use crate::Hall;
 use crate::auth::{Arbiter, Audience, NamedArbiter};
+use crate::importing::Imported;
 use crate::replies::Reply;
+use crate::running::refused;
 use crate::running::routes::{
     Asking, BoardProblems, EventList, Log, Logged, Meant, Patch, Since, Version, Which,
 };
@@ -33,6 +36,7 @@ use crate::running::routes::{
     log,
     change,
     add_players,
+    preview_players,
     troubles,
     games,
     standings
@@ -49,6 +53,7 @@ pub fn routes() -> Router<Arc<Hall>> {
         .route("/api/v1/arena/version", get(version))
         .route("/api/v1/arena/changes", get(log).post(change))
         .route("/api/v1/arena/players", post(add_players))
+        .route("/api/v1/arena/players/preview", post(preview_players))
         .route("/api/v1/arena/troubles", get(troubles))
         .route("/api/v1/arena/games", get(games))
         .route("/api/v1/arena/standings", get(standings))
@@ -177,18 +182,38 @@ async fn change(
     post, path = "/api/v1/arena/players", security(("token" = [])),
     params(Which),
     request_body(content = String, content_type = "text/plain"),
-    responses((status = OK, description = "Done", body = Logged)),
+    responses((status = OK, description = "Done", body = Imported)),
 )]
 async fn add_players(
     NamedArbiter(hall, who): NamedArbiter,
     Asking(Which { id }): Asking<Which>,
     request: Request,
-) -> Reply<Logged> {
-    let (list, asked) = (read_file(request, LIMIT_KIB).await?, Asked { id, who, ..Asked::default() });
-    hall.change_logged::<Arena>(id, move |draft| {
-        draft.change(&asked, |arena: &mut Arena| arena.add_all(&list, wall_ms()))
-    })
-    .await
+) -> Reply<Imported> {
+    let (people, import) =
+        hall.read_upload(request, |text| read_players(text, Wanted::NameAndRating)).await?;
+    let (asked, told) = (Asked { id, who, ..Asked::default() }, import.clone());
+    let add = move |arena: &mut Arena| arena.add_all(&people, &told, wall_ms());
+    let logged = hall.change_logged::<Arena>(id, move |draft| draft.change(&asked, add)).await?;
+    Ok(Imported::of(logged, Some(import)))
+}
+
+/// What adding that list of players would make of it
+#[utoipa::path(
+    post, path = "/api/v1/arena/players/preview", security(("token" = [])),
+    params(Which),
+    request_body(content = String, content_type = "text/plain"),
+    responses((status = OK, description = "Nothing is saved", body = Import)),
+)]
+async fn preview_players(
+    Arbiter(hall): Arbiter,
+    Asking(Which { id }): Asking<Which>,
+    request: Request,
+) -> Reply<Import> {
+    let (people, import) =
+        hall.read_upload(request, |text| read_players(text, Wanted::NameAndRating)).await?;
+    let (_, arena) = hall.running.get::<Arena>(id)?;
+    block_in_place(|| Arena::clone(&arena).add_all(&people, &import, wall_ms())).map_err(refused)?;
+    Ok(Json(import))
 }
 
 /// The games that count

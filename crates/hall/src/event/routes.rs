@@ -7,9 +7,9 @@ use axum::extract::{Path, Query, Request};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use flagfall_serve::http::{ApiError, read_file, read_json};
+use flagfall_serve::http::{ApiError, read_json};
 use flagfall_tournament::{
-    BasedOn, Event, EventChange, EventSettings, LIMIT_KIB, Person, PlayerRef, RoundCommand,
+    BasedOn, Draft, Event, EventChange, EventSettings, Import, Person, PlayerRef, RoundCommand,
     swiss_manager_results, trf,
 };
 use serde::Deserialize;
@@ -20,6 +20,7 @@ use super::clocks::RoundReport;
 use super::view::EventView;
 use crate::Hall;
 use crate::auth::{Arbiter, Audience, NamedArbiter};
+use crate::importing::Imported;
 use crate::replies::Reply;
 use crate::running::refused;
 use crate::running::routes::{
@@ -30,6 +31,7 @@ use crate::running::routes::{
 #[openapi(paths(
     list,
     create,
+    preview,
     reopen,
     close,
     patch,
@@ -40,6 +42,7 @@ use crate::running::routes::{
     change,
     person,
     pair,
+    preview_pairings,
     tell_clocks,
     report,
     swiss_manager,
@@ -49,6 +52,7 @@ pub struct Api;
 pub fn routes() -> Router<Arc<Hall>> {
     Router::new()
         .route("/api/v1/events", get(list).post(create))
+        .route("/api/v1/events/preview", post(preview))
         .route("/api/v1/events/{id}/open", post(reopen))
         .route("/api/v1/events/{id}/close", post(close))
         .route("/api/v1/event", get(view))
@@ -58,6 +62,7 @@ pub fn routes() -> Router<Arc<Hall>> {
         .route("/api/v1/event/changes", get(log).post(change))
         .route("/api/v1/event/players/{number}", get(person))
         .route("/api/v1/event/pairings", post(pair))
+        .route("/api/v1/event/pairings/preview", post(preview_pairings))
         .route("/api/v1/event/clocks", post(tell_clocks))
         .route("/api/v1/event/trf", get(report))
         .route("/api/v1/event/swiss-manager", get(swiss_manager))
@@ -176,17 +181,41 @@ async fn person(
     post, path = "/api/v1/events", security(("token" = [])),
     params(("settings" = EventSettings, Query, explode)),
     request_body(content = String, content_type = "text/plain", example = "Name,Rating"),
-    responses((status = OK, description = "Done", body = Logged)),
+    responses((status = OK, description = "Done", body = Imported)),
 )]
 async fn create(
     NamedArbiter(hall, who): NamedArbiter,
     settings: Result<Query<EventSettings>, QueryRejection>,
     request: Request,
-) -> Reply<Logged> {
-    let (Query(settings), text) = (settings?, read_file(request, LIMIT_KIB).await?);
-    let event = block_in_place(|| Event::read(settings, &text, jiff::ZonedDateTime::now().date()));
-    let event = event.map_err(ApiError::bad_request)?;
-    hall.change_logged::<Event>(None, move |draft| draft.create_event(&who, event)).await
+) -> Reply<Imported> {
+    let (event, import) = read_event(&hall, settings?.0, request).await?;
+    let told = import.clone();
+    let logged =
+        hall.change_logged::<Event>(None, move |draft| draft.create_event(&who, event, &told)).await?;
+    Ok(Imported::of(logged, Some(import)))
+}
+
+/// What creating an event would make of that file
+#[utoipa::path(
+    post, path = "/api/v1/events/preview", security(("token" = [])),
+    params(("settings" = EventSettings, Query, explode)),
+    request_body(content = String, content_type = "text/plain", example = "Name,Rating"),
+    responses((status = OK, description = "Nothing is saved", body = Import)),
+)]
+async fn preview(
+    Arbiter(hall): Arbiter,
+    settings: Result<Query<EventSettings>, QueryRejection>,
+    request: Request,
+) -> Reply<Import> {
+    Ok(Json(read_event(&hall, settings?.0, request).await?.1))
+}
+
+async fn read_event(
+    hall: &Hall,
+    settings: EventSettings,
+    request: Request,
+) -> Result<(Event, Import), ApiError> {
+    hall.read_upload(request, |text| Event::read(settings, text, jiff::ZonedDateTime::now().date())).await
 }
 
 /// Change the event
@@ -210,39 +239,71 @@ async fn change(
     post, path = "/api/v1/event/pairings", security(("token" = [])),
     params(Meant),
     request_body(content = Option<String>, content_type = "text/plain"),
-    responses((status = OK, description = "Done", body = Logged)),
+    responses((status = OK, description = "Done", body = Imported)),
 )]
 async fn pair(
     NamedArbiter(hall, who): NamedArbiter,
     Asking(meant): Asking<Meant>,
     request: Request,
-) -> Reply<Logged> {
-    let text = read_file(request, LIMIT_KIB).await?;
+) -> Reply<Imported> {
+    let (file, import) = hall
+        .read_upload(request, |text| {
+            if text.is_empty() {
+                Ok((None, Import::default()))
+            } else {
+                read_trf(text).map(|(file, import)| (Some(file), import))
+            }
+        })
+        .await?;
     let (id, event) = hall.running.get::<Event>(meant.id)?;
     let busy = "the hall is still pairing, or telling the clocks something";
     let _turn = hall.runner.turn_of(id).try_lock_owned().map_err(|_| ApiError::refused(busy))?;
     let asked = Meant { id: Some(id), ..meant }.by(who);
     event.check_pairings(asked.based_on).map_err(refused)?;
-    let (mut file, mut by_engine) = (None, None);
-    if !text.is_empty() {
-        file = Some(block_in_place(|| trf::read(&text)).map_err(ApiError::bad_request)?);
-    } else if let Some(given) = block_in_place(|| event.for_engine()).map_err(refused)? {
+    let mut by_engine = None;
+    if file.is_none()
+        && let Some(given) = block_in_place(|| event.for_engine()).map_err(refused)?
+    {
         let pairings =
             hall.runner.engine.pair(&given).await.map_err(|error| ApiError::refused(format!("{error:#}")))?;
         by_engine = Some((given, pairings));
     }
     // On the event as it is by then, so that what has no bearing on the pairing is neither lost nor in its way.
-    let based_on = asked.based_on;
-    let pair = move |event: &mut Event| {
-        event.check_pairings(based_on)?;
-        match file {
-            Some(file) => Ok(event
-                .pair_from(&file)
-                .map(|remarks| format!("Round {} is paired from a TRF{remarks}", event.round()))?),
-            None => event.pair(by_engine.as_ref().map(|(given, pairings)| (given.as_str(), pairings))),
-        }
+    let pair = move |draft: &mut Draft| {
+        let mut import = file.as_ref().map(|_| import);
+        let logged = draft.change_pairings(&asked, |event| {
+            event.check_pairings(asked.based_on)?;
+            match file.as_ref().zip(import.as_mut()) {
+                Some((file, import)) => event.take_round(file, import),
+                None => event.pair(by_engine.as_ref().map(|(given, pairings)| (given.as_str(), pairings))),
+            }
+        })?;
+        Ok((logged, import))
     };
-    hall.change_logged::<Event>(Some(id), move |draft| draft.change_pairings(&asked, pair)).await
+    let ((logged, import), running) = hall.change(pair).await?;
+    Ok(Imported::of(Logged::of::<Event>(logged, &running, Some(id)), import))
+}
+
+/// What pairing the next round from that TRF would make of it
+#[utoipa::path(
+    post, path = "/api/v1/event/pairings/preview", security(("token" = [])),
+    params(Which),
+    request_body(content = String, content_type = "text/plain"),
+    responses((status = OK, description = "Nothing is saved", body = Import)),
+)]
+async fn preview_pairings(
+    Arbiter(hall): Arbiter,
+    Asking(which): Asking<Which>,
+    request: Request,
+) -> Reply<Import> {
+    let (file, mut import) = hall.read_upload(request, read_trf).await?;
+    let (_, event) = hall.running.get::<Event>(which.id)?;
+    block_in_place(|| Event::clone(&event).take_round(&file, &mut import)).map_err(refused)?;
+    Ok(Json(import))
+}
+
+fn read_trf(text: &str) -> Result<(Event, Import), String> {
+    trf::read(text).map(|trf::Report { event, import, .. }| (event, import))
 }
 
 /// Set, start or pause the round's clocks

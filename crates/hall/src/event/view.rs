@@ -21,6 +21,9 @@ pub struct EventView<'a> {
     rounds_counted: usize,
     /// Those that are in use, in order.
     tie_breaks: Vec<TieBreak>,
+    /// The points for each kind of bye.
+    #[schema(value_type = BTreeMap<String, f64>)]
+    bye_points: BTreeMap<Bye, f64>,
     /// When the last round's default time ends, in Unix time.
     default_time_ends_ms: Option<i64>,
     /// The numbers of players who are not to meet.
@@ -106,6 +109,9 @@ fn of(event: &Event, id: u32) -> EventView<'_> {
         rounds_planned: event.rounds_planned(),
         rounds_counted: event.rounds_counted(),
         tie_breaks: event.settings.tie_break_order(),
+        bye_points: [Bye::Zero, Bye::Half, Bye::Full, Bye::Pairing]
+            .map(|bye| (bye, event.worth_of(bye)))
+            .into(),
         default_time_ends_ms: event.default_time_ends_ms(),
         kept_apart: event.kept_apart(),
         by_hand: event.by_hand.iter().copied().collect(),

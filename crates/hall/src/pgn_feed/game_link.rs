@@ -53,7 +53,7 @@ impl GameLink {
     }
 
     pub fn is_close_to(&self, game: &PgnGame) -> bool {
-        self.counted.abs_diff(game.plies.len()) <= 1
+        self.counted.abs_diff(game.plies_played(self.counted)) <= 1
     }
 
     /// `clock` is the clock's game as last read and its count now, for as long as it is on this game.
@@ -84,7 +84,7 @@ impl GameLink {
     }
 
     fn judge(&mut self, game: &PgnGame, count: usize, now: Moment) {
-        let plies = game.plies.len();
+        let plies = game.plies_played(count);
         let lagging = match count.cast_signed() - plies.cast_signed() {
             ..=-2 => Some(Behind::Clock),
             0 => None,

@@ -1,6 +1,7 @@
 //! The organiser's file, which another program may be in the middle of writing. It is only ever read.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,10 +14,19 @@ use flagfall_serve::text_file;
 /// A file that looks cut short is taken as it is once it has stayed so for this long.
 const SETTLED_AFTER: Duration = Duration::from_secs(3);
 
+/// The hall holds the file several times over, as read and as it is on air.
+const LIMIT_KIB: u64 = 24 * 1024;
+
 #[derive(Default)]
 pub struct Scanned {
     pub bytes: Vec<u8>,
     pub games: Vec<pgn::PgnGame>,
+}
+
+impl Scanned {
+    pub fn of(bytes: Vec<u8>) -> Result<Self, pgn::TooLarge> {
+        Ok(Self { games: pgn::scan(&bytes, text_file::encoding_of(&bytes))?, bytes })
+    }
 }
 
 /// Changes whenever the file does.
@@ -25,6 +35,8 @@ type Stamp = (u64, u64, i64, i64);
 pub struct Input {
     path: PathBuf,
     seen: Option<Stamp>,
+    /// Why that version is over a limit.
+    refusal: Option<String>,
     /// A version that looks cut short, and since when it has been there.
     doubtful: Option<(Scanned, Moment)>,
     games: usize,
@@ -32,7 +44,7 @@ pub struct Input {
 
 impl Input {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, seen: None, doubtful: None, games: 0 }
+        Self { path, seen: None, refusal: None, doubtful: None, games: 0 }
     }
 
     /// Returns the file if there is a new version to use.
@@ -50,19 +62,22 @@ impl Input {
         Ok(settled.inspect(|file| self.games = file.games.len()))
     }
 
-    fn read(&mut self) -> std::io::Result<Option<Scanned>> {
+    fn read(&mut self) -> Result<Option<Scanned>> {
         let file = File::open(&self.path)?;
         let stamp = || file.metadata().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
         let before = stamp()?;
         if self.seen == Some(before) {
-            return Ok(None);
+            return self.refusal.clone().map_or(Ok(None), |why| Err(anyhow::Error::msg(why)));
         }
-        self.doubtful = None;
-        let bytes = pgn::ascii_compatible(&text_file::read_bytes(&file, pgn::LIMIT_KIB)?).into_owned();
+        (self.doubtful, self.refusal) = (None, None);
+        let scanned = match text_file::read_bytes(&file, LIMIT_KIB) {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => Err(error.to_string()),
+            bytes => Scanned::of(pgn::ascii_compatible(bytes?)).map_err(|error| error.to_string()),
+        };
         if stamp()? != before {
             return Ok(None);
         }
-        self.seen = Some(before);
-        Ok(Some(Scanned { games: pgn::scan(&bytes), bytes }))
+        (self.seen, self.refusal) = (Some(before), scanned.as_ref().err().cloned());
+        scanned.map(Some).map_err(anyhow::Error::msg)
     }
 }

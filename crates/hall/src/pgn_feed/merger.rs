@@ -143,7 +143,7 @@ fn follow(
             same.clone()
         }
         (_, Some((board, reading))) if plies > 0 => {
-            let fits = reading.state.plies().abs_diff(plies) <= 1;
+            let fits = reading.state.plies().abs_diff(game.plies_played(reading.state.plies())) <= 1;
             match before {
                 // It was at the wrong board, and so were its times.
                 Some(moved) if moved.board != board && (fits || !game.is_finished()) => {

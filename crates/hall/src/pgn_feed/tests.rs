@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
 use flagfall_engine::Moment;
-use flagfall_moves::{MoveTime, pgn};
+use flagfall_moves::MoveTime;
 use flagfall_panel::{Panel, PanelSettings};
 use flagfall_serve::broadcast::Players;
 
@@ -83,7 +83,7 @@ impl Round {
 
     fn look(&mut self) {
         let bytes = (self.earlier.clone() + &self.game()).into_bytes();
-        self.merger.set_file(Scanned { games: pgn::scan(&bytes), bytes });
+        self.merger.set_file(Scanned::of(bytes).unwrap());
         let moves = self.clock.game().presses().iter().map(MoveTime::of).collect();
         let reading = ClockReading {
             token: None,
@@ -212,7 +212,7 @@ fn typing_the_names_moves_a_game_to_its_real_board_with_that_boards_times() {
     round.tell("pause; reset; start");
     let histories = [(1, first), (2, history(round.play("p"), 2))].into();
     let bytes = b"[White \"A\"][Black \"B\"] a3 *\n[White \"C\"][Black \"D\"] a3 *".to_vec();
-    merger.set_file(Scanned { games: pgn::scan(&bytes), bytes });
+    merger.set_file(Scanned::of(bytes).unwrap());
     let swapped = [(2, Players::tidied("a", "b")), (1, Players::tidied("c", "d"))];
     for (names, times) in [(BTreeMap::new(), "1 2"), (swapped.into(), "2 1")] {
         round.on_air = merger.merge(&histories, &names, Moment::ZERO).pgn.unwrap().concat();

@@ -81,7 +81,7 @@ pub struct Room {
     feeds: Vec<Arc<DelayedFeed>>,
     wants_histories: bool,
     /// Who the event has at each board.
-    seated: BTreeMap<u32, Players>,
+    seated: BTreeMap<u32, publish::Seat>,
     /// The boards whose typed names show instead, until they have other players.
     typed_over: BTreeSet<u32>,
     /// The boards whose clocks the rules want to be asked for their state.

@@ -3,21 +3,50 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use flagfall_engine::Moment;
+use flagfall_engine::{Moment, Outcome};
+use flagfall_protocol::{ClockPhase, State};
 use flagfall_serve::broadcast::{Board, FeedItem, Players};
+use flagfall_tournament::Seated;
 
 use super::{BoardState, FromPgn, Room};
+
+/// The game that an event or an Arena has at a board.
+#[derive(PartialEq, Eq)]
+pub struct Seat {
+    players: Players,
+    is_on_clock: bool,
+    result: Option<Outcome>,
+}
+
+impl From<Seated<'_>> for Seat {
+    fn from(Seated { names: [white, black], is_on_clock, result }: Seated) -> Self {
+        Self { players: Players::tidied(white, black), is_on_clock, result }
+    }
+}
+
+impl Seat {
+    /// Until a clock is set for a new round it shows the last one's result, which must not go on air under new names.
+    fn shown(&self, mut state: State) -> State {
+        if state.result.is_some() && !self.is_on_clock && state.result != self.result {
+            state.phase = ClockPhase::Setup;
+        }
+        state
+    }
+}
 
 impl Room {
     /// Each board's players, by the event or else as typed.
     pub fn names(&self) -> BTreeMap<u32, Players> {
-        let seated = self.seated.clone().into_iter().filter(|(board, _)| !self.typed_over.contains(board));
+        let seated = self.seated.iter().filter(|(board, _)| !self.typed_over.contains(board));
+        let seated = seated.map(|(&board, seat)| (board, seat.players.clone()));
         self.roster.boards.clone().into_iter().chain(seated).collect()
     }
 
-    pub fn seat(&mut self, seated: BTreeMap<u32, Players>, now: Moment) {
+    pub fn seat(&mut self, seated: BTreeMap<u32, Seat>, now: Moment) {
         let before = std::mem::replace(&mut self.seated, seated);
-        self.typed_over.retain(|board| before.get(board) == self.seated.get(board));
+        let players =
+            |seats: &BTreeMap<u32, Seat>, board: &u32| seats.get(board).map(|seat| seat.players.clone());
+        self.typed_over.retain(|board| players(&before, board) == players(&self.seated, board));
         for &number in self.boards.keys().filter(|number| before.get(number) != self.seated.get(number)) {
             self.show(number, now);
         }
@@ -40,13 +69,9 @@ impl Room {
     }
 
     pub(super) fn show(&self, number: u32, now: Moment) {
-        let (Some(board_state), Some(typed)) = (
-            self.boards.get(&number),
-            self.seated
-                .get(&number)
-                .filter(|_| !self.typed_over.contains(&number))
-                .or(self.roster.boards.get(&number)),
-        ) else {
+        let seat = self.seated.get(&number).filter(|_| !self.typed_over.contains(&number));
+        let typed = seat.map(|seat| &seat.players).or(self.roster.boards.get(&number));
+        let Some((board_state, typed)) = self.boards.get(&number).zip(typed) else {
             return;
         };
         let heard =
@@ -62,7 +87,10 @@ impl Room {
             } else {
                 board_state.pgn.players.clone()
             },
-            state: tracker.map(|tracker| tracker.estimate.clone()),
+            state: tracker.map(|tracker| match seat {
+                Some(seat) => seat.shown(tracker.estimate.clone()),
+                None => tracker.estimate.clone(),
+            }),
             has_proposal: tracker.is_some_and(|tracker| tracker.has_proposal),
             as_of: tracker.map_or(now, |tracker| tracker.as_of),
             stale: board_state.stale,

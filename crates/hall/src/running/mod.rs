@@ -11,7 +11,6 @@ use std::sync::Arc;
 use anyhow::Result;
 use flagfall_protocol::Code;
 use flagfall_serve::Shared;
-use flagfall_serve::broadcast::Players;
 use flagfall_serve::http::ApiError;
 use flagfall_serve::time::{booted_ms, now, wall_ms};
 use flagfall_tournament::{
@@ -132,11 +131,7 @@ impl Hall {
 
     pub(crate) fn name_boards(&self) {
         let running = self.running.all();
-        let seated = running
-            .seated()
-            .into_iter()
-            .map(|(board, [white, black])| (board, Players::tidied(white, black)));
-        let seated = seated.collect();
+        let seated = running.seated().into_iter().map(|(board, game)| (board, game.into())).collect();
         self.room.lock().seat(seated, now());
     }
 }

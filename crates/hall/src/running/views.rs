@@ -8,12 +8,13 @@ use axum::body::Bytes;
 use flagfall_serve::Shared;
 use flagfall_tournament::Competition;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::patch;
 
 /// Pages ask every second, so a page that is further behind than this has been away.
 const VERSIONS_KEPT: usize = 8;
+/// Fewer are kept of a very large event.
+const BYTES_KEPT: usize = 16 << 20;
 /// The views of any more are dropped, and made again if they are asked for.
 const COMPETITIONS_KEPT: usize = 8;
 
@@ -29,7 +30,7 @@ pub struct Views(Shared<VecDeque<(u32, Arc<Shared<Made>>)>>);
 #[derive(Default)]
 struct Made {
     whole: Option<(u32, Bytes)>,
-    /// By version, oldest first. As bytes they take a tenth of the memory.
+    /// By version, oldest first.
     by_player: VecDeque<(u32, Bytes)>,
     /// By the versions from and to. Only those to one version are kept.
     patches: HashMap<(Option<u32>, u32), Bytes>,
@@ -71,19 +72,18 @@ impl Views {
             now
         } else {
             let now = bytes(&competition.view(id, true))?;
-            let too_many = (made.by_player.len() + 1).saturating_sub(VERSIONS_KEPT);
+            let kept = (BYTES_KEPT / now.len()).clamp(2, VERSIONS_KEPT);
+            let too_many = (made.by_player.len() + 1).saturating_sub(kept);
             made.by_player.drain(..too_many);
             made.by_player.push_back((version, now.clone()));
             now
         };
-        let now: Value = serde_json::from_slice(&now)?;
+        let now = str::from_utf8(&now)?;
         let patch = match before {
-            Some(before) => {
-                patch::between(&serde_json::from_slice(&before)?, &now).unwrap_or_else(|| json!({}))
-            }
-            None => patch::whole(&now),
+            Some(before) => patch::between(str::from_utf8(&before)?, now).unwrap_or_else(|| "{}".into()),
+            None => patch::whole(now),
         };
-        let reply = bytes(&json!({ "patch": patch }))?;
+        let reply = Bytes::from(["{\"patch\":", &patch, "}"].concat());
         made.patches.retain(|&(_, to), _| to == version);
         made.patches.insert((since, version), reply.clone());
         Ok(reply)
@@ -91,5 +91,5 @@ impl Views {
 }
 
 fn bytes(value: &impl Serialize) -> Result<Bytes> {
-    Ok(serde_json::to_vec(value)?.into())
+    Ok(serde_json::to_vec(value)?.into_boxed_slice().into())
 }

@@ -3,7 +3,7 @@
 use flagfall_tournament::arena::{Arena, ArenaChange};
 use flagfall_tournament::{
     Asked, BasedOn, Competition, Competitions, Event, EventChange, EventSettings, Person, PlayerRef, Refusal,
-    RoundCommand, RoundTask, System,
+    RoundCommand, RoundTask, System, Wanted, read_players,
 };
 use serde_json::{Value, from_value, json};
 
@@ -65,8 +65,11 @@ impl Arbiter {
         for (id, arena) in self.page.arenas.clone() {
             let asked = self.asked(id);
             if arena.players.is_empty() {
-                hall.change(dice, |draft| draft.change(&asked, |arena: &mut Arena| arena.add_all(NAMES, 0)))
-                    .ok();
+                hall.change(dice, |draft| {
+                    let (people, import) = read_players(NAMES, Wanted::NameAndRating)?;
+                    draft.change(&asked, |arena: &mut Arena| arena.add_all(&people, &import, 0))
+                })
+                .ok();
             } else if arena.starts_ms.is_none() {
                 let in_seconds = if self.page.events.is_empty() { 0 } else { dice.random.u32(..100) };
                 hall.change(dice, |draft| draft.change_arena(&asked, ArenaChange::Start { in_seconds })).ok();
@@ -212,6 +215,6 @@ fn create(kind: Kind, hall: &mut Hall, dice: &mut Dice) -> Result<String, Refusa
         white_side: Some(flagfall_protocol::Side::Left),
         ..EventSettings::default()
     };
-    let event = Event::read(settings, NAMES, jiff::civil::date(2027, 1, 15)).unwrap();
-    hall.change(dice, |draft| draft.create_event("chief", event))
+    let (event, import) = Event::read(settings, NAMES, jiff::civil::date(2027, 1, 15)).unwrap();
+    hall.change(dice, |draft| draft.create_event("chief", event, &import))
 }

@@ -1,6 +1,6 @@
 //! A copy of the store to take away: a database of its own, compressed with gzip.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use flate2::Compression;
@@ -11,8 +11,8 @@ use rusqlite::{Connection, MAIN_DB};
 use super::contents::{AnswerRows, Contents, Reading};
 use super::{LogLine, Store, files};
 
-/// Unpacked. A season of weekly Arenas is under a tenth of this.
-const LIMIT_MIB: u64 = 256;
+/// Unpacked. It is held in memory twice over, and is several seasons of weekly Arenas.
+const LIMIT_MIB: u64 = 64;
 
 pub struct Backup(Contents);
 
@@ -24,13 +24,13 @@ impl Backup {
     }
 
     pub fn from_bytes(packed: &[u8]) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let unpacked = GzDecoder::new(packed).take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes);
+        let unpacked = io::copy(&mut GzDecoder::new(packed).take((LIMIT_MIB << 20) + 1), &mut io::sink());
         let size = unpacked.map_err(|_| anyhow!("that is not a hall's backup, or not the whole of one"))?;
-        ensure!(size as u64 <= LIMIT_MIB << 20, "a backup may unpack to {LIMIT_MIB} MiB at most");
+        ensure!(size <= LIMIT_MIB << 20, "a backup may unpack to {LIMIT_MIB} MiB at most");
         ensure!(size > 0, "that backup is empty");
         let mut db = Connection::open_in_memory()?;
-        db.deserialize_read_exact(MAIN_DB, &bytes[..], size, true).context("that is not a hall's backup")?;
+        db.deserialize_read_exact(MAIN_DB, GzDecoder::new(packed), size.try_into()?, true)
+            .context("that is not a hall's backup")?;
         Self::of(&db).context("that backup cannot be used")
     }
 

@@ -8,7 +8,6 @@ use flagfall_serve::time::wall_ms;
 use flagfall_tournament::arena::Arena;
 use flagfall_tournament::{Competition, Competitions, Event};
 use rusqlite::{Connection, ErrorCode};
-use serde_json::Value;
 
 use super::events::{self, LogLine};
 use super::parts::Parts;
@@ -31,7 +30,7 @@ struct StoredEvent {
     /// `None` if it is closed.
     opened: Option<i64>,
     name: String,
-    json: Value,
+    json: String,
     log: Vec<LogLine>,
 }
 
@@ -186,7 +185,7 @@ fn is_passing(error: &rusqlite::Error) -> bool {
 }
 
 /// In today's format.
-fn read_event(db: &Connection, version: i32, id: u32, kind: &str) -> Result<Value> {
+fn read_event(db: &Connection, version: i32, id: u32, kind: &str) -> Result<String> {
     match kind {
         Event::KIND => read_as::<Event>(db, version, id),
         Arena::KIND => read_as::<Arena>(db, version, id),
@@ -194,17 +193,17 @@ fn read_event(db: &Connection, version: i32, id: u32, kind: &str) -> Result<Valu
     }
 }
 
-fn read_as<T: Competition>(db: &Connection, version: i32, id: u32) -> Result<Value> {
+fn read_as<T: Competition>(db: &Connection, version: i32, id: u32) -> Result<String> {
     if version == 1 {
         let whole: String = db.query_row("SELECT event FROM events WHERE id = ?", [id], |row| row.get(0))?;
-        return Ok(serde_json::to_value(T::from_format_1(&serde_json::from_str(&whole)?)?)?);
+        return Ok(serde_json::to_string(&T::from_format_1(&serde_json::from_str(&whole)?)?)?);
     }
     let json = events::read_json(
         db,
         id,
         db.query_row("SELECT checksum FROM events WHERE id = ?", [id], |row| row.get(0))?,
     )?;
-    T::deserialize(&json)?;
+    serde_json::from_str::<T>(&json)?;
     Ok(json)
 }
 
@@ -223,7 +222,7 @@ impl Contents {
         let mut own: Vec<_> = self.events.iter_mut().filter(|event| event.kind == T::KIND).collect();
         own.sort_by_key(|event| event.opened);
         if let Some(last) = own.pop() {
-            T::all_mut(running).insert(last.id, T::deserialize(&last.json)?.into());
+            T::all_mut(running).insert(last.id, serde_json::from_str::<T>(&last.json)?.into());
             running.opened.push(last.id);
         }
         for earlier in own {

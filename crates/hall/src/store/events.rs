@@ -9,7 +9,6 @@ use flagfall_tournament::arena::Arena;
 use flagfall_tournament::{Commit, Competition, Competitions, Event, LogEntry};
 use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::Store;
@@ -34,7 +33,7 @@ impl Store {
         let query = "SELECT checksum FROM events WHERE id = ? AND kind = ?";
         let checksum = self.db.query_row(query, (id, T::KIND), |row| row.get(0)).optional()?;
         let read =
-            |checksum| Ok::<T, anyhow::Error>(serde_json::from_value(read_json(&self.db, id, checksum)?)?);
+            |checksum| Ok::<T, anyhow::Error>(serde_json::from_str(&read_json(&self.db, id, checksum)?)?);
         checksum.map(read).transpose().with_context(|| format!("{} {id} in the store is damaged", T::KIND))
     }
 
@@ -101,7 +100,7 @@ fn changed<'a, T: Competition>(
     let differs =
         |(id, now): &(&u32, &Arc<T>)| T::all(before).get(id).is_none_or(|before| !Arc::ptr_eq(before, now));
     let cut_up = |(&id, now): (&u32, &'a Arc<T>)| {
-        Ok((id, T::KIND, now.name(), Parts::of(&serde_json::to_value(&**now)?)))
+        Ok((id, T::KIND, now.name(), Parts::of(&serde_json::to_string(&**now)?)))
     };
     T::all(now).iter().filter(differs).map(cut_up).collect()
 }
@@ -123,7 +122,7 @@ fn read_parts(db: &Connection, id: u32) -> rusqlite::Result<Parts> {
     query.query_map([id], |row| row.try_into())?.collect::<Result<_, _>>().map(Parts)
 }
 
-pub(super) fn read_json(db: &Connection, id: u32, checksum: u32) -> Result<Value> {
+pub(super) fn read_json(db: &Connection, id: u32, checksum: u32) -> Result<String> {
     let parts = read_parts(db, id)?;
     ensure!(parts.checksum() == checksum, "it does not match its checksum");
     parts.join()

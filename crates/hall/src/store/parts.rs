@@ -1,41 +1,44 @@
 //! Cuts a JSON value into small parts, so that a small change to a large event is a small write.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Context, Result, bail};
-use serde_json::{Map, Value};
+use anyhow::{Context, Result, ensure};
 
-/// A value with more leaves than this is cut into its members.
-const MOST_LEAVES: usize = 64;
+use crate::json::Members;
+
+/// A value that is longer than this, in bytes, is cut into its members.
+const LONGEST: usize = 1000;
+/// In bytes of a path, so that a spoilt store cannot use up the stack.
+const DEEPEST: usize = 200;
 
 /// JSON by path. A path is a JSON pointer, and a value that has been cut up is there as `[]` or `{}`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Parts(pub BTreeMap<String, String>);
 
 impl Parts {
-    pub fn of(value: &Value) -> Self {
+    pub fn of(json: &str) -> Self {
         let mut parts = Self::default();
-        parts.add(String::new(), value);
+        parts.add(String::new(), json);
         parts
     }
 
-    fn add(&mut self, path: String, value: &Value) {
-        let json = match value {
-            Value::Array(items) if leaves(value) > MOST_LEAVES => {
+    fn add(&mut self, path: String, json: &str) {
+        let json = match Some(json).filter(|json| json.len() > LONGEST).and_then(Members::of) {
+            Some(Members::Items(items)) => {
                 for (index, item) in items.iter().enumerate() {
-                    self.add(format!("{path}/{index}"), item);
+                    self.add(format!("{path}/{index}"), item.get());
                 }
-                "[]".into()
+                "[]"
             }
-            Value::Object(fields) if leaves(value) > MOST_LEAVES => {
+            Some(Members::Fields(fields)) => {
                 for (name, field) in fields {
-                    self.add(format!("{path}/{}", name.replace('~', "~0").replace('/', "~1")), field);
+                    self.add(format!("{path}/{}", name.replace('~', "~0").replace('/', "~1")), field.get());
                 }
-                "{}".into()
+                "{}"
             }
-            _ => value.to_string(),
+            None => json,
         };
-        self.0.insert(path, json);
+        self.0.insert(path, json.into());
     }
 
     /// SQLite checks its own structure, but not what a row holds or whether one has gone.
@@ -47,40 +50,50 @@ impl Parts {
         checksum.finalize()
     }
 
-    pub fn join(&self) -> Result<Value> {
-        let mut parts: Vec<_> = self.0.iter().collect();
-        // Then a member comes after what holds it, and item 9 before item 10.
-        parts.sort_by_key(|(path, _)| path.len());
-        let mut whole = Value::Object(Map::new());
-        for (path, json) in parts {
-            let part = serde_json::from_str(json)?;
-            let Some((holder, name)) = path.rsplit_once('/') else {
-                whole = part;
-                continue;
-            };
-            match whole.pointer_mut(holder).with_context(|| format!("{holder} is missing"))? {
-                Value::Array(items) if name == items.len().to_string() => items.push(part),
-                Value::Object(fields) => {
-                    fields.insert(name.replace("~1", "/").replace("~0", "~"), part);
-                }
-                _ => bail!("{path} is out of place"),
-            }
+    pub fn join(&self) -> Result<String> {
+        let mut members = HashMap::<&str, Vec<(&str, &str)>>::new();
+        for (path, (holder, name)) in self.0.keys().filter_map(|path| Some((path, path.rsplit_once('/')?))) {
+            members.entry(holder).or_default().push((name, path));
         }
+        let mut whole = String::new();
+        self.write("", &mut members, &mut whole)?;
+        ensure!(members.is_empty(), "some of its parts are out of place");
         Ok(whole)
     }
-}
 
-fn leaves(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => items.iter().map(leaves).sum(),
-        Value::Object(fields) => fields.values().map(leaves).sum(),
-        _ => 1,
+    /// `members` are the names and paths that are still to be written, by what holds them.
+    fn write(
+        &self,
+        path: &str,
+        members: &mut HashMap<&str, Vec<(&str, &str)>>,
+        whole: &mut String,
+    ) -> Result<()> {
+        let json = self.0.get(path).with_context(|| format!("{path} is missing"))?;
+        let Some(mut own) = members.remove(path) else {
+            *whole += json;
+            return Ok(());
+        };
+        ensure!(["[]", "{}"].contains(&json.as_str()) && path.len() < DEEPEST, "{path} cannot have parts");
+        // Then item 9 comes before item 10.
+        own.sort_by_key(|(name, _)| name.len());
+        *whole += &json[..1];
+        for (index, (name, path)) in own.into_iter().enumerate() {
+            *whole += if index > 0 { "," } else { "" };
+            if json == "[]" {
+                ensure!(name.parse() == Ok(index), "{path} is out of place");
+            } else {
+                *whole += &(serde_json::to_string(&name.replace("~1", "/").replace("~0", "~"))? + ":");
+            }
+            self.write(path, members, whole)?;
+        }
+        *whole += &json[1..];
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
 
@@ -104,9 +117,9 @@ mod tests {
         let mut cut_up = 0;
         for seed in 0..300 {
             let value = random_value(&mut fastrand::Rng::with_seed(seed), 3);
-            let parts = Parts::of(&value);
+            let parts = Parts::of(&value.to_string());
             cut_up += usize::from(parts.0.len() > 1);
-            assert_eq!(parts.join().unwrap(), value, "seed {seed}");
+            assert_eq!(parts.join().unwrap().parse::<Value>().unwrap(), value, "seed {seed}");
         }
         assert!(cut_up > 100);
     }
@@ -114,9 +127,9 @@ mod tests {
     #[test]
     fn a_change_to_one_of_a_thousand_games_is_a_change_to_one_part() {
         let mut event = json!({ "rounds": [{ "games": vec![json!({ "white": 1, "result": null }); 1000] }] });
-        let before = Parts::of(&event);
+        let before = Parts::of(&event.to_string());
         event["rounds"][0]["games"][700]["result"] = "1-0".into();
-        let after = Parts::of(&event);
+        let after = Parts::of(&event.to_string());
         let changed: Vec<_> = after.0.iter().filter(|&(path, json)| before.0[path] != *json).collect();
         assert_eq!(changed, [(&"/rounds/0/games/700".into(), &r#"{"result":"1-0","white":1}"#.into())]);
         assert_ne!(before.checksum(), after.checksum());

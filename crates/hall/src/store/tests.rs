@@ -51,7 +51,7 @@ fn a_store_of_format_1_opens_whole() {
     assert!(holds(&serde_json::json!(store.event::<Arena>(2).unwrap()), &arena));
     assert_eq!(store.event::<Arena>(2).unwrap().unwrap().standings()[0].sheet, [3]);
     let running = store.running().unwrap();
-    assert_eq!(running.seated()[&2], ["Kite", "Wren"]);
+    assert_eq!(running.seated()[&2].names, ["Kite", "Wren"]);
     assert_eq!(running.events[&1].players.values().map(|player| player.id).collect::<Vec<_>>(), [1, 2, 3, 4]);
     assert_eq!(store.event_log(2).unwrap()[0].what, "The Arena is created");
     let roster = store.roster().unwrap();
@@ -89,7 +89,7 @@ fn well_used() -> (TempDir, Contents) {
     let (before, mut watches, room) = (store.running().unwrap(), Watches::default(), RoomSnapshot::new());
     let mut draft =
         Draft::new(&before, &mut watches, &room, Now { wall_ms: 0, booted_ms: 0, steady: Moment::ZERO });
-    draft.create_event("test", event).unwrap();
+    draft.create_event("test", event, &flagfall_tournament::Import::default()).unwrap();
     let commit = draft.finish().unwrap();
     store.commit(&before, &commit).unwrap();
     assert_eq!(store.running().unwrap(), commit.running);

@@ -73,7 +73,8 @@ pub struct Placed {
 pub fn place_all(game: &PgnGame, presses: &[Press], counted: usize, force: bool) -> Placed {
     let moves: Vec<MoveTime> = presses.iter().map(MoveTime::of).collect();
     let idle = Alignment::idle_presses(game, &moves);
-    let (plies, counted) = (game.plies.len(), counted.saturating_sub(idle));
+    let counted = counted.saturating_sub(idle);
+    let plies = game.plies_played(counted);
     let (moves, presses) = (&moves[idle..], &presses[idle..]);
     let offset = counted.cast_signed() - moves.len().cast_signed();
 

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::PgnGame;
+use super::{PgnGame, TimeKind};
 use crate::MoveTime;
 
 /// The game's bytes with a `%clk` and an `%emt` for each ply that has a time. Values already there are
 /// replaced where they stand.
 pub fn annotate(file: &[u8], game: &PgnGame, times: &[Option<MoveTime>]) -> Vec<u8> {
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    for (ply, time) in game.plies.iter().zip(times) {
+    for (ply, (&end, time)) in game.plies.iter().zip(times).enumerate() {
         let Some(time) = time else { continue };
         // The time left is what the display showed, which rounds up.
         let (clk, emt) =
@@ -21,12 +21,11 @@ pub fn annotate(file: &[u8], game: &PgnGame, times: &[Option<MoveTime>]) -> Vec<
                 file[old.clone()].iter().filter(|byte| b"\r\n".contains(byte)).map(|&byte| char::from(byte));
             (old.clone(), new.chars().chain(line_end).collect())
         };
-        edits.extend(
-            ply.clk.iter().map(|old| replace(old, &clk)).chain(ply.emt.iter().map(|old| replace(old, &emt))),
-        );
+        let (left, used) = (|| game.times_of(ply, TimeKind::Left), || game.times_of(ply, TimeKind::Used));
+        edits.extend(left().map(|old| replace(&old, &clk)).chain(used().map(|old| replace(&old, &emt))));
         let at = |offset| offset..offset;
-        edits.extend(match (ply.clk.first(), ply.emt.first()) {
-            (None, None) => Some((at(ply.end), format!(" {{{clk} {emt}}}"))),
+        edits.extend(match (left().next(), used().next()) {
+            (None, None) => Some((at(end as usize), format!(" {{{clk} {emt}}}"))),
             (Some(old), None) => Some((at(old.end), format!(" {emt}"))),
             (None, Some(old)) => Some((at(old.end), format!(" {clk}"))),
             (Some(_), Some(_)) => None,

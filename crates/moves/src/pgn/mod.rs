@@ -4,21 +4,29 @@
 
 mod align;
 mod annotate;
+mod result;
 mod scan;
+mod tag;
+mod word;
 
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 pub use align::{Alignment, place_all};
 pub use annotate::annotate;
-use encoding_rs::{Encoding, UTF_8};
-pub use scan::{each_game, scan};
+use encoding_rs::Encoding;
+pub use encoding_rs::UTF_8;
+pub use result::result;
+pub use scan::each_game;
 
 /// The largest file: some ten thousand games with their times.
 pub const LIMIT_KIB: u64 = 64 * 1024;
+/// These three are for a file whose games are all kept in memory.
+const MOST_GAMES: usize = 10_000;
+const MOST_TAGS: usize = 300_000;
+const MOST_MOVES_AND_TIMES: usize = 3_000_000;
 
 /// One game. Its places are offsets into the file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,40 +34,89 @@ pub struct PgnGame {
     /// The spans of a file's games cover all of it.
     pub span: Range<usize>,
     pub tags: Vec<(String, String)>,
-    /// The main line.
-    pub plies: Vec<Ply>,
-    /// `1-0`, `0-1`, `1/2-1/2` or `*`, unless the moves just stop.
+    /// The main line: where each ply ends, with its glyphs.
+    pub plies: Vec<u32>,
+    /// The `[%clk …]` and `[%emt …]` that it already has, by ply.
+    times: Vec<WrittenTime>,
+    /// Whether its last ply may be no move, but the first king that was put in the centre to tell the result.
+    may_end_in_signal: bool,
+    /// As [`result()`] gives it, unless the moves just stop.
     pub ending: Option<&'static str>,
     /// The first thing that could not be read. The plies are then not to be trusted.
     pub flaw: Option<Flaw>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Ply {
-    /// Just after the move and its glyphs.
-    end: usize,
-    /// The `[%clk …]` and `[%emt …]` that it already has.
-    clk: Vec<Range<usize>>,
-    emt: Vec<Range<usize>>,
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct WrittenTime {
+    ply: u32,
+    kind: TimeKind,
+    place: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum TimeKind {
+    Left,
+    Used,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {problem}")]
 pub struct Flaw {
-    line: usize,
-    problem: String,
+    pub line: usize,
+    pub problem: String,
 }
 
-impl Ply {
-    /// By its `[%clk …]`, less any fraction.
-    pub fn seconds_left(&self, file: &[u8]) -> Option<u32> {
-        let command = std::str::from_utf8(&file[self.clk.first()?.clone()]).ok()?;
-        let time = command.trim_end_matches(']').split_whitespace().nth(1)?.split('.').next()?;
-        time.split(':').try_fold(0_u32, |total, part| total.checked_mul(60)?.checked_add(part.parse().ok()?))
-    }
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "it may have {MOST_GAMES} games at most, with {MOST_TAGS} tags and {MOST_MOVES_AND_TIMES} half-moves and clock times in all"
+)]
+pub struct TooLarge;
+
+pub fn scan(file: &[u8], encoding: &'static Encoding) -> Result<Vec<PgnGame>, TooLarge> {
+    let (mut tags, mut moves_and_times) = (0, 0);
+    let within_limits = |(index, game): (usize, PgnGame)| {
+        tags += game.tags.len();
+        moves_and_times += game.plies.len() + game.times.len();
+        let fits = index < MOST_GAMES && tags <= MOST_TAGS && moves_and_times <= MOST_MOVES_AND_TIMES;
+        fits.then_some(game).ok_or(TooLarge)
+    };
+    each_game(file, encoding).enumerate().map(within_limits).collect()
+}
+
+fn is_line_end(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
 }
 
 impl PgnGame {
+    /// Where that ply has times of that kind.
+    fn times_of(&self, ply: usize, kind: TimeKind) -> impl Iterator<Item = Range<usize>> {
+        let first = self.times.partition_point(|time| (time.ply as usize) < ply);
+        let own = self.times[first..].iter().take_while(move |time| time.ply as usize == ply);
+        own.filter(move |time| time.kind == kind)
+            .map(|time| time.place.start as usize..time.place.end as usize)
+    }
+
+    fn drop_last_plies(&mut self, count: usize) {
+        self.plies.truncate(self.plies.len() - count);
+        self.times.retain(|time| (time.ply as usize) < self.plies.len());
+    }
+
+    /// After each ply, by its `[%clk …]`, less any fraction.
+    pub fn seconds_left(&self, file: &[u8]) -> Vec<Option<u32>> {
+        let after = |ply| {
+            let command = std::str::from_utf8(&file[self.times_of(ply, TimeKind::Left).next()?]).ok()?;
+            let time = command.trim_end_matches(']').split_whitespace().nth(1)?.split('.').next()?;
+            time.split(':')
+                .try_fold(0_u32, |total, part| total.checked_mul(60)?.checked_add(part.parse().ok()?))
+        };
+        (0..self.plies.len()).map(after).collect()
+    }
+
+    /// How many plies were played, given the clock's count. The last of them is often not pressed.
+    pub fn plies_played(&self, counted: usize) -> usize {
+        self.plies.len() - usize::from(self.may_end_in_signal && counted + 2 == self.plies.len())
+    }
+
     /// Its value, unless that is missing or one of PGN's ways of saying so.
     pub fn tag(&self, name: &str) -> Option<&str> {
         let (_, value) = self.tags.iter().find(|(each, _)| each.eq_ignore_ascii_case(name))?;
@@ -102,9 +159,9 @@ pub fn boards(games: &[&PgnGame]) -> Vec<u32> {
 }
 
 /// UTF-16 becomes UTF-8. Anything else is ASCII where it matters, and stays as it is.
-pub fn ascii_compatible(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match Encoding::for_bom(bytes) {
-        Some((encoding, _)) if encoding != UTF_8 => encoding.decode(bytes).0.into_owned().into_bytes().into(),
-        _ => bytes.into(),
+pub fn ascii_compatible(bytes: Vec<u8>) -> Vec<u8> {
+    match Encoding::for_bom(&bytes) {
+        Some((encoding, _)) if encoding != UTF_8 => encoding.decode(&bytes).0.into_owned().into_bytes(),
+        _ => bytes,
     }
 }

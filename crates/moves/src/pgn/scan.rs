@@ -3,27 +3,24 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::Encoding;
 
-use super::{Flaw, PgnGame, Ply};
+use super::word::{is_glyph, is_move, king_to_centre};
+use super::{Flaw, PgnGame, TimeKind, WrittenTime, is_line_end, result, tag};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-const ENDINGS: [(&str, &str); 6] = [
-    ("1-0", "1-0"),
-    ("0-1", "0-1"),
-    ("1/2-1/2", "1/2-1/2"),
-    ("1/2", "1/2-1/2"),
-    ("½-½", "1/2-1/2"),
-    ("*", "*"),
-];
+/// The longest possible game has under 18,000.
+const MOST_PLIES: usize = 20_000;
+const MOST_TAGS: usize = 200;
+/// No move or result is longer.
+const LONGEST_WORD: usize = 60;
+/// A game has each of these once, so another is the next game's.
+const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
-pub fn scan(file: &[u8]) -> Vec<PgnGame> {
-    each_game(file).collect()
-}
-
-/// One at a time, for a caller that need not keep every ply.
-pub fn each_game(file: &[u8]) -> impl Iterator<Item = PgnGame> {
-    let mut scanner = Scanner { file, at: 0, counted: (0, 1), games: VecDeque::new(), open: Open::default() };
+/// One at a time, so that a caller need not keep them all. The file is under 4 GiB.
+pub fn each_game<'a>(file: &'a [u8], encoding: &'static Encoding) -> impl Iterator<Item = PgnGame> + 'a {
+    let mut scanner =
+        Scanner { file, encoding, at: 0, counted: (0, 1), games: VecDeque::new(), open: Open::default() };
     std::iter::from_fn(move || {
         // The latest is held back, as whatever follows the last game is part of it.
         while scanner.games.len() < 2 && scanner.at < file.len() {
@@ -38,6 +35,7 @@ pub fn each_game(file: &[u8]) -> impl Iterator<Item = PgnGame> {
 
 struct Scanner<'a> {
     file: &'a [u8],
+    encoding: &'static Encoding,
     at: usize,
     /// An offset, and its line.
     counted: (usize, usize),
@@ -52,20 +50,50 @@ struct Open {
     /// How many variations are open.
     depth: usize,
     first_move_number: Option<usize>,
+    /// For each of the last two plies, what [`king_to_centre`] makes of it.
+    kings: [Option<bool>; 2],
+    /// A result that could be a move or a glyph, unless nothing follows it. With whether it was counted as a ply.
+    doubtful: Option<(&'static str, bool)>,
+    /// Where its last tag ends.
+    tags_end: usize,
 }
 
 impl Open {
     fn is_a_game(&self) -> bool {
-        !self.game.tags.is_empty() || !self.game.plies.is_empty()
+        !self.game.tags.is_empty() || !self.game.plies.is_empty() || self.game.ending.is_some()
+    }
+
+    /// Takes from its plies whatever only tells the result.
+    fn into_game(self) -> PgnGame {
+        let Self { mut game, mut kings, doubtful, .. } = self;
+        let stated = game.tag("Result").and_then(result);
+        let is_result =
+            |&(word, is_ply): &(&str, bool)| Some(word) == stated || game.plies.len() == usize::from(is_ply);
+        if let Some((word, is_ply)) =
+            doubtful.filter(is_result).filter(|_| game.ending.is_none_or(|ending| ending == "*"))
+        {
+            game.ending = Some(word);
+            if is_ply {
+                game.drop_last_plies(1);
+                kings = [None; 2];
+            }
+        }
+        // A sensing board is told the result by putting both kings in the centre, where they would touch.
+        match (kings, stated.filter(|&stated| stated != "*").or(game.ending)) {
+            ([Some(_), Some(_)], _) => game.drop_last_plies(2),
+            ([_, Some(true)], Some("1-0" | "1/2-1/2")) | ([_, Some(false)], Some("0-1" | "1/2-1/2")) => {
+                game.may_end_in_signal = true;
+            }
+            _ => {}
+        }
+        game.plies.shrink_to_fit();
+        game.times.shrink_to_fit();
+        game
     }
 }
 
-fn is_line_end(byte: u8) -> bool {
-    byte == b'\n' || byte == b'\r'
-}
-
-fn text(bytes: &[u8]) -> String {
-    std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0.into_owned(), str::to_owned)
+fn offset(at: usize) -> u32 {
+    u32::try_from(at).unwrap_or(u32::MAX)
 }
 
 impl Scanner<'_> {
@@ -91,6 +119,10 @@ impl Scanner<'_> {
         }
     }
 
+    fn text(&self, bytes: &[u8]) -> String {
+        self.encoding.decode_without_bom_handling(bytes).0.into_owned()
+    }
+
     fn skip_until(&mut self, stop: impl Fn(u8) -> bool) {
         self.at += self.file[self.at..].iter().take_while(|&&byte| !stop(byte)).count();
     }
@@ -110,7 +142,7 @@ impl Scanner<'_> {
             self.flaw(end.saturating_sub(1), "a variation is not closed");
         }
         let span = self.games.back().map_or(0, |game| game.span.end)..end;
-        self.games.push_back(PgnGame { span, ..std::mem::take(&mut self.open).game });
+        self.games.push_back(PgnGame { span, ..std::mem::take(&mut self.open).into_game() });
     }
 
     fn finish(&mut self) {
@@ -122,26 +154,45 @@ impl Scanner<'_> {
     }
 
     fn tag(&mut self) {
-        let start = self.at;
-        let pair = read_tag(&self.file[start..]);
-        let repeated = pair.as_ref().is_some_and(|((name, _), _)| {
-            name == "Event" && self.open.game.tags.iter().any(|(earlier, _)| earlier == name)
-        });
-        let game = &self.open.game;
+        let (start, game) = (self.at, &self.open.game);
         if game.tags.is_empty() && game.ending.is_none() {
             // Whatever came before was a title.
             self.open = Open::default();
-        } else if repeated || game.ending.is_some() || !game.plies.is_empty() {
+        } else if game.ending.is_some()
+            || !game.plies.is_empty()
+            || self.open.doubtful.is_some()
+            || self.repeats_a_tag()
+        {
             self.close(start);
         }
-        if let Some((pair, length)) = pair {
-            self.open.game.tags.push(pair);
-            self.at += length;
+        let pair = if let Some(tag) = tag::read(&self.file[start..]) {
+            self.at += tag.length;
+            (self.text(tag.name), self.text(&tag.value))
         } else {
             self.skip_until(is_line_end);
             self.flaw(start, "a tag is not of the form [Name \"value\"]");
-            self.open.game.tags.push(Default::default());
+            Default::default()
+        };
+        self.open.tags_end = self.at;
+        if self.open.game.tags.len() < MOST_TAGS {
+            self.open.game.tags.push(pair);
+        } else {
+            self.flaw(start, format!("a game may have {MOST_TAGS} tags at most"));
         }
+    }
+
+    /// Whether the tags here are another game's, after one that has only tags.
+    fn repeats_a_tag(&self) -> bool {
+        let has = |name: &[u8]| {
+            let is_it = |known: &str| known.as_bytes().eq_ignore_ascii_case(name);
+            ROSTER.into_iter().any(is_it) && self.open.game.tags.iter().any(|(own, _)| is_it(own))
+        };
+        let gap = &self.file[self.open.tags_end..self.at];
+        let is_after_blank_line =
+            [b'\n', b'\r'].iter().any(|end| gap.iter().filter(|&byte| byte == end).nth(1).is_some());
+        tag::names_in_block(&self.file[self.at..])
+            .take(if is_after_blank_line { MOST_TAGS } else { 1 })
+            .any(has)
     }
 
     fn comment(&mut self) {
@@ -156,21 +207,32 @@ impl Scanner<'_> {
             return self.flaw(start, "a comment is not closed");
         }
         self.at += 1;
-        if let Some(ply) = self
-            .open
-            .game
-            .plies
-            .last_mut()
-            .filter(|_| self.open.depth == 0 && self.open.game.ending.is_none())
-        {
-            ply.clk.extend(commands(self.file, start..self.at, b"[%clk"));
-            ply.emt.extend(commands(self.file, start..self.at, b"[%emt"));
+        let game = &mut self.open.game;
+        if self.open.depth > 0 || game.ending.is_some() || game.plies.is_empty() {
+            return;
+        }
+        let (file, ply) = (self.file, offset(game.plies.len() - 1));
+        let found =
+            [(TimeKind::Left, b"[%clk"), (TimeKind::Used, b"[%emt")].into_iter().flat_map(|(kind, name)| {
+                commands(file, start..self.at, name).map(move |place| WrittenTime {
+                    ply,
+                    kind,
+                    place: offset(place.start)..offset(place.end),
+                })
+            });
+        game.times.extend(found.take(4 * MOST_PLIES + 1 - game.times.len()));
+        if game.times.len() > 4 * MOST_PLIES {
+            self.flaw(start, "it has more clock times than any game");
         }
     }
 
     fn word(&mut self, start: usize) {
-        let word = text(&self.file[start..self.at]).replace('–', "-");
-        if let Some(&(_, ending)) = ENDINGS.iter().find(|(spelling, _)| *spelling == word) {
+        let word = self.text(&self.file[start..self.at.min(start + LONGEST_WORD)]).replace('–', "-");
+        let as_result =
+            (!word.starts_with(char::is_alphabetic) && !word.ends_with('.')).then(|| result(&word)).flatten();
+        // `0-0` also castles, and `+/-` also judges a position.
+        let doubtful = as_result.filter(|&result| result != "*" && (word == "0-0" || is_glyph(&word)));
+        if let Some(ending) = as_result.filter(|_| doubtful.is_none()) {
             self.open.game.ending.get_or_insert(ending);
             return;
         }
@@ -185,18 +247,24 @@ impl Scanner<'_> {
             // Another game, with no tags.
             self.close(start);
         }
+        self.open.doubtful = doubtful.map(|result| (result, is_move(rest)));
         if let Ok(number) = number.parse() {
             self.check_number(start, number, word[digits..].starts_with("...") || word.contains('…'));
         }
-        if is_move(rest) {
-            self.open.game.plies.push(Ply { end: self.at, ..Ply::default() });
+        if self.open.game.plies.len() >= MOST_PLIES {
+            self.open.doubtful = None;
+            self.flaw(start, format!("a game may have {MOST_PLIES} half-moves at most"));
+        } else if is_move(rest) {
+            self.open.game.plies.push(offset(self.at));
+            self.open.kings = [self.open.kings[1], king_to_centre(rest)];
         } else if !is_glyph(rest) {
             self.flaw(start, format!("{:?} is not a move", word.chars().take(40).collect::<String>()));
-        } else if let Some(ply) = self.open.game.plies.last_mut()
+        } else if doubtful.is_none_or(|word| self.open.game.tag("Result").and_then(result) != Some(word))
+            && let Some(end) = self.open.game.plies.last_mut()
             && number.is_empty()
-            && self.file[ply.end..start].iter().all(u8::is_ascii_whitespace)
+            && self.file[*end as usize..start].iter().all(u8::is_ascii_whitespace)
         {
-            ply.end = self.at;
+            *end = offset(self.at);
         }
     }
 
@@ -211,31 +279,6 @@ impl Scanner<'_> {
             self.flaw(at, format!("White's move {number} is missing"));
         } else if number != expected {
             self.flaw(at, format!("move {number} stands where move {expected} should"));
-        }
-    }
-}
-
-/// A tag's name and value, and its length.
-fn read_tag(rest: &[u8]) -> Option<((String, String), usize)> {
-    let line = &rest[..rest.iter().take(4096).take_while(|&&byte| !is_line_end(byte)).count()];
-    let open = line.iter().position(|&byte| byte == b'"')?;
-    // Programs forget to escape quotes, so the value runs to the first quote that a bracket follows.
-    let (mut value, mut at) = (Vec::new(), open + 1);
-    loop {
-        match line.get(at..)? {
-            [b'\\', escaped @ (b'"' | b'\\'), after @ ..] if after.trim_ascii() != b"]" => {
-                value.push(*escaped);
-                at += 2;
-            }
-            [b'"', after @ ..] if after.trim_ascii_start().starts_with(b"]") => {
-                let length = line.len() - after.trim_ascii_start().len() + 1;
-                return Some(((text(line[1..open].trim_ascii()), text(&value)), length));
-            }
-            [byte, ..] => {
-                value.push(*byte);
-                at += 1;
-            }
-            [] => return None,
         }
     }
 }
@@ -258,20 +301,4 @@ fn commands<'a>(
             .filter(|&end| rest[end] == b']')?];
         Some(at..at + command.len() + inside.len() + 1)
     })
-}
-
-/// In any language's letters, or figurines: whatever names a square, castles or passes.
-fn is_move(word: &str) -> bool {
-    let names_a_square =
-        word.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']));
-    let castles = ["O-O", "0-0", "o-o"].iter().any(|castling| word.starts_with(castling));
-    names_a_square && word.len() <= 16 && !word.trim_end_matches(',').contains(',')
-        || castles
-        || ["--", "Z0"].contains(&word)
-}
-
-fn is_glyph(word: &str) -> bool {
-    let nag = word.strip_prefix('$').is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()));
-    nag || ["e.p.", "ep", "N", "D"].contains(&word)
-        || !word.contains(|letter: char| letter.is_alphanumeric() || ")}]".contains(letter))
 }

@@ -6,6 +6,10 @@ use proptest::sample::select;
 use super::*;
 use crate::MoveTime;
 
+fn scan(file: &[u8]) -> Vec<PgnGame> {
+    super::scan(file, UTF_8).unwrap()
+}
+
 /// Each ply took its number of seconds, and left ten times that.
 fn merged(file: &[u8]) -> Vec<u8> {
     let time = |ply: u64| Some(MoveTime { by_black: false, used_ms: ply * 1000, remaining_ms: ply * 10_000 });
@@ -48,8 +52,9 @@ fn reads_files_as_people_save_them() {
         clean.replace('\n', "\r"),
         format!("\u{feff}Round 1, a4 club\n\n{clean}\x1a"),
     ];
-    for file in texts.map(String::into_bytes).into_iter().chain([latin1, utf16]) {
-        let games = scan(&ascii_compatible(&file));
+    let files = texts.map(String::into_bytes).into_iter().chain([utf16]).map(|file| (file, UTF_8));
+    for (file, encoding) in files.chain([(latin1, encoding_rs::WINDOWS_1252)]) {
+        let games = super::scan(&ascii_compatible(file), encoding).unwrap();
         let read: Vec<_> = games
             .iter()
             .map(|game| (game.tag("event"), game.plies.len(), game.is_finished(), game.flaw.clone()))
@@ -77,6 +82,64 @@ fn a_flaw_is_named_with_its_line_and_spoils_only_its_own_game() {
         let flaws: Vec<_> = games.iter().map(|game| game.flaw.as_ref().map(ToString::to_string)).collect();
         assert_eq!(flaws, [Some(flaw.to_owned()), None]);
     }
+}
+
+#[test]
+fn results_that_look_like_moves_or_glyphs_end_a_game_only_at_its_end() {
+    for (stated, moves, plies, ending) in [
+        ("+/-", "+/-", 0, Some("+/-")),
+        ("?", "-:+", 0, Some("-/+")),
+        ("0-0", "0-0", 0, Some("0-0")),
+        ("0-0", "1. e4 e5 2. Nf3 Nf6 0-0", 4, Some("0-0")),
+        ("0-0", "1. e4 e5 2. 0-0 0-0 0-0 {both lose}", 4, Some("0-0")),
+        ("0-0", "1. e4 e5 2. Nf3 0-0 *", 3, Some("0-0")),
+        ("*", "1. e4 e5 2. Nf3 0-0", 4, None),
+        ("*", "1. e4 +/- e5 =", 2, None),
+        ("1-0", "1. e4 e5 +- 1-0", 2, Some("1-0")),
+        ("1/2-0", "1. e4 e5 ½-0", 2, Some("1/2-0")),
+        ("0-1", "1. e4 e5 0:1", 2, Some("0-1")),
+        ("1/2-1/2", "1. e4 e5 0.5-0.5", 2, Some("1/2-1/2")),
+        ("1-0", "1F-0F", 0, Some("+/-")),
+    ] {
+        let games =
+            scan(format!("[Result \"{stated}\"]\n\n{moves}\n\n[White \"next\"]\n\n1. d4 *").as_bytes());
+        let read: Vec<_> =
+            games.iter().map(|game| (game.plies.len(), game.ending, game.flaw.clone())).collect();
+        assert_eq!(read, [(plies, ending, None), (1, Some("*"), None)], "{moves}");
+    }
+    assert_eq!(
+        merged_text("[Result \"+/-\"] 1. e4 +/-"),
+        "[Result \"+/-\"] 1. e4 {[%clk 0:00:10] [%emt 0:00:01]} +/-"
+    );
+}
+
+#[test]
+fn a_game_that_has_only_tags_ends_where_they_repeat() {
+    let file = "[White \"a\"]\n[Black \"b\"]\n\n[Round \"2\"]\n[White \"c\"]\n[white \"d\"]\n\n[Black \"e\"]\n\n1. e4";
+    for file in [file.to_owned(), file.replace('\n', "\r\n")] {
+        let read: Vec<_> =
+            scan(file.as_bytes()).iter().map(|game| format!("{} {}", game.round().0, game.title())).collect();
+        assert_eq!(read, [" a – b", "2 c – ?", " d – e"]);
+    }
+}
+
+#[test]
+fn kings_that_are_put_in_the_centre_to_tell_the_result_are_no_moves() {
+    let all = |seconds: &[u64]| (seconds.iter().copied().map(Some).collect::<Vec<_>>(), true);
+    assert_eq!(placed("1. a3 a6 2. b3 Kd5 3. Ke4 1-0", "w; b"), all(&[1, 2]));
+    assert_eq!(placed("1. a3 a6 2. Kd4 {[%clk 0:00:01]} Ke4 1/2-1/2", "w; b"), all(&[1, 2]));
+    // Often only one is written down, as the other would be illegal.
+    assert_eq!(placed("1. a3 a6 2. b3 Kd5 1-0", "w; b"), all(&[1, 2]));
+    assert_eq!(placed("1. a3 a6 2. b3 Kd5 1-0", "w; b; w; b"), all(&[1, 2, 3, 4]));
+    assert_eq!(placed("1. a3 a6 2. b3 Kd5 0-1", "w; b"), (vec![], false));
+}
+
+#[test]
+fn what_is_past_a_limit_is_a_flaw_or_refused() {
+    for (file, flaw) in [("e4 ".repeat(20_001), "20000 half-moves"), ("[A \"\"]".repeat(201), "200 tags")] {
+        assert!(scan(file.as_bytes())[0].flaw.as_ref().unwrap().problem.contains(flaw));
+    }
+    assert_eq!(super::scan("[Event \"\"]".repeat(10_001).as_bytes(), UTF_8), Err(TooLarge));
 }
 
 #[test]
@@ -131,7 +194,7 @@ fn presses_are_placed_only_where_they_can_be_right() {
 proptest! {
     #[test]
     fn any_file_is_covered_by_its_games_and_merging_twice_changes_nothing(
-        parts in vec(select("[Event \"a\"]|[|\"|]|\\|\n|\r| | |1.|2...|e4|O-O|$1|!|{|}|{x}|[%clk |[%emt\n|1:2]|(|)|;|%|*|1-0|é".split('|').collect::<Vec<_>>()), 0..60),
+        parts in vec(select("[Event \"a\"]|[|\"|]|\\|\n|\r| | |1.|2...|e4|O-O|$1|!|{|}|{x}|[%clk |[%emt\n|1:2]|(|)|;|%|*|1-0|0-0|+/-|[Result \"0-0\"]|Ke4|é".split('|').collect::<Vec<_>>()), 0..60),
     ) {
         let file = parts.concat().into_bytes();
         let games = scan(&file);

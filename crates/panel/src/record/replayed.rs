@@ -63,6 +63,10 @@ impl ScriptRunner {
         Self { panel, sender: Sender::named("script") }
     }
 
+    pub fn game(&self) -> &Game {
+        &self.panel.game
+    }
+
     /// With no action, only lets time pass.
     pub fn play(&mut self, at: Moment, action: Option<Action>) -> Result<(), Refusal> {
         self.panel.advance(at);

@@ -9,7 +9,7 @@ use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 
 use super::{ApiError, PATIENCE};
-use crate::text_file;
+use crate::text_file::{self, Text};
 
 pub const LONGEST_JSON: usize = 4096;
 
@@ -22,10 +22,11 @@ pub async fn read_body(request: Request, limit: usize, too_long: String) -> Resu
     let (mut parts, mut body) = (request.into_body().into_data_stream(), Vec::new());
     let read = async {
         while let Some(part) = parts.next().await {
-            body.extend(part.map_err(|error| ApiError::Invalid(StatusCode::BAD_REQUEST, error.to_string()))?);
-            if body.len() > limit {
+            let part = part.map_err(|error| ApiError::Invalid(StatusCode::BAD_REQUEST, error.to_string()))?;
+            if body.len() + part.len() > limit {
                 return Err(too_long);
             }
+            body.extend_from_slice(&part);
         }
         Ok(body.into())
     };
@@ -46,11 +47,11 @@ pub async fn read_json<T: DeserializeOwned>(request: Request) -> Result<T, ApiEr
 }
 
 /// A user's file, however their editor saved it.
-pub async fn read_file(request: Request, limit_kib: u64) -> Result<String, ApiError> {
+pub async fn read_file(request: Request, limit_kib: u64) -> Result<Text, ApiError> {
     let limit = usize::try_from(limit_kib * 1024).unwrap_or(usize::MAX);
     let bytes = read_body(request, limit, format!("the file may be {limit_kib} KiB long at most")).await?;
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(ApiError::bad_request("that is a spreadsheet's own format: save it as CSV"));
     }
-    text_file::read(&bytes[..], limit_kib).map_err(ApiError::bad_request)
+    Ok(text_file::decode(&bytes))
 }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::results::Particulars;
 use super::{Arena, ArenaGame, ArenaPhase, ArenaPlayer, ArenaSettings, MOST_PLAYERS, PlayerStatus, ms};
 use crate::versions::differences;
-use crate::{BasedOn, Logged, Refusal, Score, name, read_players};
+use crate::{BasedOn, Import, Logged, Person, Refusal, Score, name};
 
 /// A change to an Arena. What a result leaves out comes from the clock, or stays as it was.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -256,10 +256,9 @@ impl Arena {
     }
 
     /// From a list of players, as for any event.
-    pub fn add_all(&mut self, list: &str, now: i64) -> Logged {
-        let people = read_players(list)?;
+    pub fn add_all(&mut self, people: &[Person], import: &Import, now: i64) -> Logged {
         people.iter().try_for_each(|person| self.add(&person.name, person.rating, now).map(drop))?;
-        Ok(format!("{} players join", people.len()))
+        Ok(format!("{} players join{}", people.len(), import.remarks()))
     }
 
     /// A phone takes a name from the list that has none, or else adds one. The same phone may ask again, in case the

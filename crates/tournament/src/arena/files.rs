@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 
 use flagfall_engine::{Color, Outcome};
+use flagfall_moves::pgn;
 use jiff::civil::DateTime;
 
 use super::results::MOST_PLIES;
 use super::standings::{CountedGame, standings};
 use super::{ArenaStanding, Scoring, lichess};
-use crate::name;
-use crate::table::{Row, Table, as_text, folded, rating, whole_number, write_csv};
+use crate::table::{Heading, Row, Table, as_text, folded, listed, rating, whole_number, write_csv};
+use crate::{name, quoted};
 
 /// A PGN of some fifty thousand games with their clock times.
 pub const LIMIT_KIB: u64 = 256 * 1024;
+/// These two are above Lichess's marathons.
+const MOST_GAMES: usize = 250_000;
+const MOST_PLAYERS: usize = 50_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Column {
@@ -35,6 +39,13 @@ const HEADINGS: [(Column, &str); 7] = [
     (Column::Plies, "plies plycount ply halfmoves"),
     (Column::Berserk, "berserk"),
 ];
+
+impl Heading for Column {
+    fn of(heading: &str) -> Option<(Self, usize)> {
+        listed(&HEADINGS, heading)
+    }
+}
+
 /// By who went berserk: nobody, White, Black or both.
 const BERSERK: [&str; 4] = ["", "white", "black", "both"];
 
@@ -51,16 +62,26 @@ pub struct Games {
 impl Games {
     /// From CSV or PGN. `end` is when the Arena ended, in UTC.
     pub fn read(text: &str, end: Option<DateTime>) -> Result<Self, String> {
+        Self::read_pieces([Ok(text.to_owned())].into_iter(), end)
+    }
+
+    /// The same for a long text. Only a PGN may come in more than one piece.
+    pub fn read_pieces(
+        mut pieces: impl Iterator<Item = Result<String, String>>,
+        end: Option<DateTime>,
+    ) -> Result<Self, String> {
+        let text = pieces.next().transpose()?.unwrap_or_default();
         let is_tag = |line: &str| line.trim_start().starts_with('[') && line.trim_end().ends_with("\"]");
         if text.lines().take(100).any(is_tag) {
-            return lichess::read(&text.replace('\u{a0}', " "), end);
+            return lichess::read([Ok(text)].into_iter().chain(pieces), end);
         } else if end.is_some() {
             return Err("--end is for a PGN; CSV has no times".into());
+        } else if pieces.next().is_some() {
+            return Err("it is not PGN, and CSV may be 16 MiB long at most".into());
         }
-        let table =
-            Table::find(text, &HEADINGS, |table| table.has(Column::White) && table.has(Column::Black))
-                .or_else(|| Table::bare(text, &HEADINGS))
-                .ok_or_else(|| format!("it is neither PGN nor CSV with the columns {HEADER}"))?;
+        let table = Table::find(&text, |table| table.has(Column::White) && table.has(Column::Black))?
+            .or_else(|| Table::bare(&text, &HEADINGS))
+            .ok_or_else(|| format!("it is neither PGN nor CSV with the columns {HEADER}"))?;
         let mut lacking =
             HEADINGS.iter().zip(HEADER.split(',')).filter(|((column, _), _)| !table.has(*column));
         let mut games = Self::default();
@@ -73,7 +94,8 @@ impl Games {
             }
             None => {}
         }
-        let unfinished = table.read(|row| games.add_row(row))?.into_iter().filter(|counts| !counts).count();
+        let mut unfinished = 0;
+        table.read(|row| games.add_row(row).map(|counts| unfinished += usize::from(!counts)))?;
         games.note_left_out(unfinished, "with no result");
         Ok(games)
     }
@@ -85,7 +107,7 @@ impl Games {
             word => BERSERK.iter().position(|&each| each == word),
         };
         let berserk = berserk.ok_or_else(|| {
-            format!("berserk is white, black, both or empty, not {:?}", row.get(Column::Berserk))
+            format!("berserk is white, black, both or empty, not {}", quoted(row.get(Column::Berserk)))
         })?;
         let ratings = [rating(row.get(Column::WhiteRating))?, rating(row.get(Column::BlackRating))?];
         let plies = whole_number("number of plies", row.get(Column::Plies))?;
@@ -120,6 +142,7 @@ impl Games {
         } else if plies > MOST_PLIES {
             return Err(format!("a game has {MOST_PLIES} plies at most, not {plies}"));
         }
+        check_size(self.played.len() + 1, self.players.len())?;
         self.played.push(CountedGame { players, ratings, winner: winner(outcome), plies, berserk });
         Ok(())
     }
@@ -152,6 +175,12 @@ impl Games {
     }
 }
 
+pub(super) fn check_size(games: usize, players: usize) -> Result<(), String> {
+    let fits = games <= MOST_GAMES && players <= MOST_PLAYERS;
+    fits.then_some(())
+        .ok_or_else(|| format!("a file may have {MOST_GAMES} games and {MOST_PLAYERS} players at most"))
+}
+
 pub(super) fn checked_rating(rating: u32) -> Result<u32, String> {
     (rating <= 4000).then_some(rating).ok_or_else(|| format!("a rating is 4000 at most, not {rating}"))
 }
@@ -166,17 +195,17 @@ pub(super) fn winner(outcome: Outcome) -> Option<Color> {
 
 /// `None` for a game that has not ended.
 pub(super) fn outcome(cell: &str) -> Result<Option<Outcome>, String> {
-    let plain = cell.to_lowercase().replace(['–', '—', '−', '‑', ':'], "-").replace(char::is_whitespace, "");
-    let plain = plain.replace(',', ".").replace("1/2", "½").replace("0.5", "½");
-    Ok(Some(match plain.trim_start_matches('\'') {
-        "1-0" | "+/-" | "+--" => Outcome::Win(Color::White),
-        "0-1" | "-/+" | "--+" | "-/-" => Outcome::Win(Color::Black),
-        "½-½" | "½" | "draw" | "=" => Outcome::Draw,
-        "*" => return Ok(None),
-        _ => {
-            return Err(format!(
-                "a result is 1-0, 0-1, 1/2-1/2 or *, not {cell:?}. A spreadsheet may turn one into a date, unless its column is text"
-            ));
+    match pgn::result(cell.trim_start_matches('\'')) {
+        Some("1-0" | "+/-") => Ok(Some(Outcome::Win(Color::White))),
+        Some("0-1" | "-/+" | "-/-") => Ok(Some(Outcome::Win(Color::Black))),
+        Some("1/2-1/2") => Ok(Some(Outcome::Draw)),
+        Some("*") => Ok(None),
+        Some(penalty) => {
+            Err(format!("an Arena has no score for the result {penalty}: make it 1-0, 0-1, 1/2-1/2 or *"))
         }
-    }))
+        None => Err(format!(
+            "a result is 1-0, 0-1, 1/2-1/2 or *, not {}. A spreadsheet may turn one into a date, unless its column is text",
+            quoted(cell)
+        )),
+    }
 }

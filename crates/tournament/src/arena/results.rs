@@ -193,7 +193,8 @@ impl Arena {
     pub(super) fn decide(&mut self, number: usize, outcome: Outcome, tally: Tally, now: i64) -> String {
         let outcome =
             if outcome == Outcome::DoubleForfeit { Outcome::WinByForfeit(Color::Black) } else { outcome };
-        let was = self.games[number - 1].result.map(|was| format!(" (was {})", was.0)).unwrap_or_default();
+        let was = self.games[number - 1].result.filter(|was| was.0 != outcome);
+        let was = was.map(|was| format!(" (was {})", was.0)).unwrap_or_default();
         self.finish(number, Some(outcome), now);
         self.games[number - 1].set_tally(tally);
         let game = &self.games[number - 1];

@@ -21,7 +21,8 @@ pub(crate) use self::step::Stepping;
 pub use self::step::{Findings, Step, Watches};
 use crate::arena::Arena;
 use crate::link::Use;
-use crate::{ClockGame, Event, Refusal, Versions};
+use crate::{ClockGame, Event, EventResult, Refusal, Versions};
+use flagfall_engine::Outcome;
 
 /// An event or an Arena.
 pub trait Competition: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -59,6 +60,13 @@ pub struct Competitions {
     pub last_id: u32,
 }
 
+pub struct Seated<'a> {
+    /// White's and Black's.
+    pub names: [&'a str; 2],
+    pub is_on_clock: bool,
+    pub result: Option<Outcome>,
+}
+
 impl Competitions {
     /// With no id, the open one: that which was created or opened last.
     pub fn get<T: Competition>(&self, id: Option<u32>) -> Result<(u32, &Arc<T>), Refusal> {
@@ -80,21 +88,24 @@ impl Competitions {
         self.owners.get(&board) == Some(&id)
     }
 
-    /// White's and Black's names at each board that has a game.
-    pub fn seated(&self) -> BTreeMap<u32, [&str; 2]> {
+    /// The game at each board that has one.
+    pub fn seated(&self) -> BTreeMap<u32, Seated<'_>> {
         let of_events = self.events.iter().flat_map(|(&id, event)| {
             event.games().map(move |game| {
-                (id, game.board, [game.white, game.black].map(|player| event.name_of(player)))
+                let names = [game.white, game.black].map(|player| event.name_of(player));
+                let result = game.result.and_then(EventResult::outcome);
+                (id, game.board, Seated { names, is_on_clock: game.link.on_clock().is_some(), result })
             })
         });
         let of_arenas = self.arenas.iter().flat_map(|(&id, arena)| {
-            let games = arena.latest_games();
-            games.map(move |(_, game)| {
-                (id, game.board, [game.white, game.black].map(|player| arena.name_of(player)))
+            arena.latest_games().map(move |(_, game)| {
+                let names = [game.white, game.black].map(|player| arena.name_of(player));
+                let result = game.result.map(|score| score.0);
+                (id, game.board, Seated { names, is_on_clock: game.link.on_clock().is_some(), result })
             })
         });
         let owned = of_events.chain(of_arenas).filter(|&(id, board, _)| self.owns(id, board));
-        owned.map(|(_, board, names)| (board, names)).collect()
+        owned.map(|(_, board, seated)| (board, seated)).collect()
     }
 
     /// For a store of format 1, in which an Arena had the clocks while it was on, and the event otherwise.

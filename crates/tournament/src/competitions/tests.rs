@@ -57,7 +57,9 @@ impl Hall {
     fn start_arena(&mut self, players: &[&str]) {
         let settings = from_value(json!({ "boards": 1, "gather_seconds": 0 })).unwrap();
         self.at([0, 0, 0], |draft| draft.create_arena("", settings)).unwrap();
-        players.iter().for_each(|name| self.change_arena(0, json!({ "do": "add-player", "name": name })));
+        for name in players {
+            self.change_arena(0, json!({ "do": "add-player", "name": name }));
+        }
         self.change_arena(0, json!({ "do": "start" }));
         self.run(0..5);
     }
@@ -89,7 +91,8 @@ const DAY: jiff::civil::Date = jiff::civil::date(2027, 1, 1);
 fn pair_round(draft: &mut Draft) -> Result<(), Refusal> {
     let settings =
         EventSettings { system: System::RoundRobin, control: "5m".into(), ..EventSettings::default() };
-    draft.create_event("", Event::read(settings, "A\nB", DAY).unwrap())?;
+    let (event, import) = Event::read(settings, "A\nB", DAY)?;
+    draft.create_event("", event, &import)?;
     draft.change_pairings(&Asked::default(), |event| event.pair(None)).map(drop)
 }
 
@@ -214,8 +217,9 @@ fn closing_an_event_gives_its_boards_to_one_that_waits_for_them() {
 #[test]
 fn a_stale_bye_is_refused_and_a_repeated_sign_in_changes_nothing() {
     let mut hall = Hall::default();
-    let event = Event::read(EventSettings { rounds: 3, ..EventSettings::default() }, "A\nB", DAY).unwrap();
-    hall.at([0, 0, 0], |draft| draft.create_event("", event)).unwrap();
+    let (event, import) =
+        Event::read(EventSettings { rounds: 3, ..EventSettings::default() }, "A\nB", DAY).unwrap();
+    hall.at([0, 0, 0], |draft| draft.create_event("", event, &import)).unwrap();
     let version = |hall: &Hall| hall.running.events[&1].versions.current;
     let asked = Asked { based_on: crate::BasedOn(Some(version(&hall))), ..Asked::default() };
     let outcomes = [1, 1, 2].map(|player| {

@@ -5,6 +5,18 @@ pub fn cycle(players: usize) -> usize {
     players.next_multiple_of(2).saturating_sub(1)
 }
 
+/// The rounds of the table that may be played as that round, the better first. Where another cycle follows, FIDE has
+/// the last two rounds change places, or somebody would have one color three times running.
+pub fn choices(players: usize, round: usize, swaps: bool) -> Vec<usize> {
+    let length = cycle(players);
+    let other = match length - round % length {
+        2 if length > 2 => round + 1,
+        1 if length > 2 => round - 1,
+        _ => return vec![round],
+    };
+    if swaps { vec![other, round] } else { vec![round, other] }
+}
+
 /// That round's games, as White's and Black's places in the list, all counted from 0. With an odd number,
 /// one player has none. Every other cycle has the colors reversed.
 pub fn games(players: usize, round: usize) -> Vec<(usize, usize)> {

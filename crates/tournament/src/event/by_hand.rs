@@ -1,29 +1,40 @@
 //! The arbiter's own pairings.
 
-use super::{Bye, Event, EventGame, Round, System, standings};
-use crate::{Logged, Refusal};
+use super::{ApartFor, Bye, Event, EventGame, Round, System, standings};
+use crate::{Logged, MOST_ROUNDS, Refusal};
 
 /// Far above the siblings and clubmates of any event.
-const MOST_APART: usize = 10_000;
+pub(crate) const MOST_APART: usize = 10_000;
 
 impl Event {
-    pub(super) fn are_kept_apart(&self, one: u32, other: u32) -> bool {
-        self.ids(one, other).is_some_and(|ids| self.apart.contains(&ids))
+    pub(super) fn are_kept_apart(&self, round: u32, one: u32, other: u32) -> bool {
+        let holds =
+            |ids, apart: &ApartFor| apart.ids == ids && (apart.rounds[0]..=apart.rounds[1]).contains(&round);
+        self.ids(one, other).is_some_and(|ids| {
+            self.apart.contains(&ids) || self.terms.apart.iter().any(|apart| holds(ids, apart))
+        })
     }
 
-    fn ids(&self, one: u32, other: u32) -> Option<[u32; 2]> {
+    pub(crate) fn ids(&self, one: u32, other: u32) -> Option<[u32; 2]> {
         let (one, other) = (self.players.get(&one)?.id, self.players.get(&other)?.id);
         Some([one.min(other), one.max(other)])
     }
 
-    /// The numbers of those who are not to meet.
+    /// The numbers of those who are not to meet in some round that is still to be paired.
     pub fn kept_apart(&self) -> Vec<[u32; 2]> {
+        let to_come = self.kept_apart_by_round().into_iter().filter(|&(_, [_, last])| last > self.round());
+        to_come.map(|(numbers, _)| numbers).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Each pair's numbers, with the first and the last round.
+    pub(crate) fn kept_apart_by_round(&self) -> Vec<([u32; 2], [u32; 2])> {
         let numbers: std::collections::HashMap<_, _> =
             self.players.iter().map(|(&number, player)| (player.id, number)).collect();
-        self.apart
-            .iter()
-            .filter_map(|[one, other]| Some([*numbers.get(one)?, *numbers.get(other)?]))
-            .collect()
+        let always = self.apart.iter().map(|&ids| ApartFor { ids, rounds: [1, MOST_ROUNDS] });
+        let numbered = |ApartFor { ids: [one, other], rounds }| {
+            Some(([*numbers.get(&one)?, *numbers.get(&other)?], rounds))
+        };
+        always.chain(self.terms.apart.iter().copied()).filter_map(numbered).collect()
     }
 
     pub(super) fn keep_apart(&mut self, one: u32, other: u32, apart: bool) -> Logged {
@@ -31,6 +42,7 @@ impl Event {
         let names = format!("{} and {}", self.name_of(one), self.name_of(other));
         if !apart {
             self.apart.remove(&ids);
+            self.terms.apart.retain(|apart| apart.ids != ids);
             return Ok(format!("{names} may meet"));
         } else if self.settings.system == System::RoundRobin {
             return Err("in a round robin everybody meets".into());
@@ -183,7 +195,7 @@ impl Event {
         let pair = |game: &EventGame| [game.white.min(game.black), game.white.max(game.black)];
         let met: std::collections::HashSet<_> = played.map(pair).collect();
         let oddity = |game: &EventGame| match () {
-            () if self.are_kept_apart(game.white, game.black) => {
+            () if self.are_kept_apart(self.round(), game.white, game.black) => {
                 Some(format!("; those at board {} are to be kept apart", game.board))
             }
             () if met.contains(&pair(game)) && self.settings.system == System::Swiss => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flagfall_engine::Color;
 
-use super::{Bye, Event, Round};
+use super::{Bye, Event, EventGame, Round};
 use crate::EventResult;
 
 /// One player's round.
@@ -15,6 +15,7 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// By the usual scoring, whatever the event's.
     pub fn half_points(self) -> u32 {
         match self {
             Self::Bye(Bye::Full | Bye::Pairing) => 2,
@@ -49,20 +50,37 @@ impl Cell {
     }
 }
 
+impl EventGame {
+    fn cell(&self, color: Color) -> Cell {
+        Cell::Game { opponent: self.player(!color), color, result: self.result, unrated: self.unrated }
+    }
+}
+
+impl Round {
+    fn bye(&self, player: u32) -> Cell {
+        Cell::Bye(self.byes.get(&player).copied().unwrap_or(Bye::Zero))
+    }
+}
+
 impl Event {
+    /// `None` if that round has not been paired.
+    pub(crate) fn cell(&self, round: u32, player: u32) -> Option<Cell> {
+        let round = self.rounds.get(round.checked_sub(1)? as usize)?;
+        let seat = round.game_of(player).and_then(|game| Some(game.cell(game.color_of(player)?)));
+        Some(seat.unwrap_or_else(|| round.bye(player)))
+    }
+
     /// Every player's rounds.
     pub fn cells(&self) -> BTreeMap<u32, Vec<Cell>> {
-        let bye = |round: &Round, number| Cell::Bye(round.byes.get(number).copied().unwrap_or(Bye::Zero));
         let mut cells: BTreeMap<u32, Vec<Cell>> = self
             .players
             .keys()
-            .map(|number| (*number, self.rounds.iter().map(|round| bye(round, number)).collect()))
+            .map(|number| (*number, self.rounds.iter().map(|round| round.bye(*number)).collect()))
             .collect();
         for (index, round) in self.rounds.iter().enumerate() {
             for (game, color) in round.games.iter().flat_map(|game| Color::ALL.map(|color| (game, color))) {
-                let (opponent, result, unrated) = (game.player(!color), game.result, game.unrated);
                 if let Some(own) = cells.get_mut(&game.player(color)) {
-                    own[index] = Cell::Game { opponent, color, result, unrated };
+                    own[index] = game.cell(color);
                 }
             }
         }

@@ -241,7 +241,8 @@ impl Event {
         // An imported file's own words for these would now be untrue.
         let (control, system) =
             (self.settings.control != before.control, self.settings.system != before.system);
-        let outdated = [("122", control), ("092", system), ("192", system)];
+        let ties = self.settings.tie_break_order() != before.tie_break_order();
+        let outdated = [("122", control), ("092", system), ("192", system), ("202", ties), ("212", ties)];
         self.other_records
             .retain(|record| !outdated.iter().any(|&(code, is)| is && record.starts_with(code)));
         let moves = self.settings.first_board.max(1) != before.first_board.max(1);

@@ -6,10 +6,14 @@ mod cell;
 mod changes;
 mod claims;
 mod following;
+mod importing;
+mod pairing_terms;
 mod pairings;
+mod points;
 mod results;
 mod round_commands;
 mod running;
+mod scoresheet;
 mod seating;
 mod settings;
 pub(crate) mod standings;
@@ -26,11 +30,14 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub(crate) use self::by_hand::MOST_APART;
 pub use self::cell::Cell;
 pub use self::changes::{EventChange, PlayerRef};
 pub use self::claims::{Claim, PlayerAction, TIME_TO_OBJECT};
 pub(crate) use self::following::follow;
+pub(crate) use self::pairing_terms::{ApartFor, PairingTerms};
 pub use self::pairings::Pairings;
+pub(crate) use self::points::{Adjustment, Points, Scored, Tenths, in_points};
 use self::results::Replaced;
 pub use self::round_commands::{RoundCommand, RoundPlan, RoundReport, RoundTask};
 pub use self::settings::{EventSettings, System};
@@ -50,8 +57,11 @@ pub struct Event {
     pub rounds: Vec<Round>,
     /// Whether another program gave the numbers. If not, a Swiss's go by rating when its first round is paired.
     pub numbered: bool,
-    /// The records of an imported TRF that mean nothing here, to be written back.
+    /// The records of an imported TRF that a report has in the file's own words.
     pub other_records: Vec<String>,
+    #[serde(skip_serializing_if = "Points::is_usual")]
+    pub(crate) points: Points,
+    pub(crate) terms: PairingTerms,
     /// The ids of players who are not to meet, the lower first.
     pub apart: BTreeSet<[u32; 2]>,
     /// The boards whose clocks the hall leaves alone.
@@ -82,6 +92,11 @@ pub struct EventPlayer {
     /// By round.
     pub requested_byes: BTreeMap<u32, Bye>,
     pub fixed_board: Option<u32>,
+    /// For accelerated pairings, from round 1 on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) virtual_points: Vec<Tenths>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) adjustments: Vec<Adjustment>,
     /// The secret of the phone that speaks for this player.
     pub phone: Option<String>,
 }
@@ -116,7 +131,7 @@ pub struct Round {
     pub(crate) paused_for_ms: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Bye {
     Zero,

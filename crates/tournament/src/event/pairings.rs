@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use flagfall_engine::{Color, Outcome};
 
-use super::{Bye, Cell, Decider, Event, EventGame, Round, System, berger};
+use super::{Bye, Cell, Decider, Event, EventGame, EventPlayer, Round, System, berger};
 use crate::players::{TITLES, same_name};
 
-/// White's and Black's numbers from board 1 on. Black is 0 for the pairing bye.
+/// White's and Black's seeds, from board 1 on. Black is 0 for the pairing bye.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Pairings(Vec<(u32, u32)>);
 
@@ -37,6 +37,12 @@ fn with_forfeits(mut game: EventGame, out: &BTreeSet<u32>) -> EventGame {
         None => game.link.reopen(),
     }
     game
+}
+
+impl EventPlayer {
+    fn as_late_entry(&self) -> Self {
+        Self { person: self.person.clone(), requested_byes: self.requested_byes.clone(), ..Self::default() }
+    }
 }
 
 impl Event {
@@ -75,7 +81,7 @@ impl Event {
                 self.rounds_planned()
             ));
         }
-        Ok(())
+        crate::check_size(self.players.len(), self.rounds.len() + 1)
     }
 
     /// A round robin that names no number has one cycle.
@@ -102,12 +108,28 @@ impl Event {
         if self.players.len() < 2 {
             return Err("there are not two players to pair".into());
         }
-        let (numbers, out): (Vec<_>, _) = (self.players.keys().copied().collect(), self.out());
-        let game = |(white, black): (usize, usize)| {
-            let (white, black) = (numbers[white], numbers[black]);
-            with_forfeits(EventGame::between(white, black), &out)
+        let numbers: Vec<_> = self.players.keys().copied().collect();
+        let (length, index) = (berger::cycle(numbers.len()), self.rounds.len());
+        let cycle_start = index - index % length;
+        let swaps = !self.terms.plain_berger && self.rounds_planned() as usize > cycle_start + length;
+        let met: BTreeSet<_> = self.rounds[cycle_start..]
+            .iter()
+            .flat_map(|round| &round.games)
+            .flat_map(|game| [(game.white, game.black), (game.black, game.white)])
+            .collect();
+        let pairs = |round| {
+            berger::games(numbers.len(), round)
+                .into_iter()
+                .map(|(white, black)| (numbers[white], numbers[black]))
         };
-        let games = berger::games(numbers.len(), self.rounds.len()).into_iter().map(game).collect();
+        let round = berger::choices(numbers.len(), index, swaps)
+            .into_iter()
+            .find(|&round| pairs(round).all(|pair| !met.contains(&pair)))
+            .ok_or("the earlier rounds do not follow the Berger tables, so load the pairings from a TRF")?;
+        let out = self.out();
+        let games = pairs(round)
+            .map(|(white, black)| with_forfeits(EventGame::between(white, black), &out))
+            .collect();
         self.add_round(Round { games, ..Round::default() });
         Ok(())
     }
@@ -138,18 +160,28 @@ impl Event {
         let mut waiting: BTreeSet<_> =
             self.players.keys().filter(|number| !round.byes.contains_key(number)).copied().collect();
         let odd_one_out = waiting.len() % 2;
-        for &(white, black) in pairs {
+        let seeds = self.seeds();
+        // The engine knows the players by their seeds.
+        let number = |seed: u32| {
+            seeds.get((seed as usize).wrapping_sub(1)).copied().unwrap_or(if seed == 0 {
+                0
+            } else {
+                u32::MAX
+            })
+        };
+        for (white, black) in pairs.iter().map(|&(white, black)| (number(white), number(black))) {
             if let Some(stray) =
                 [white, black].into_iter().find(|&number| number != 0 && !waiting.remove(&number))
             {
                 return Err(format!(
-                    "the engine paired player {stray}, who is not to be paired or is paired twice"
+                    "the engine paired {}, who is not to be paired or is paired twice",
+                    self.name_of(stray)
                 ));
             }
             match (white, black) {
                 (0, 0) => {}
                 (alone, 0) | (0, alone) => drop(round.byes.insert(alone, Bye::Pairing)),
-                _ if self.are_kept_apart(white, black) => {
+                _ if self.are_kept_apart(self.round() + 1, white, black) => {
                     let [white, black] = [white, black].map(|player| self.name_of(player));
                     return Err(format!("the engine paired {white} and {black}, who are to be kept apart"));
                 }
@@ -183,7 +215,7 @@ impl Event {
             self.take_numbers_from(other);
         }
         for (&number, theirs) in &other.players {
-            let ours = self.players.entry(number).or_insert_with(|| theirs.clone());
+            let ours = self.players.entry(number).or_insert_with(|| theirs.as_late_entry());
             if !same_name(&ours.person.name, &theirs.person.name) {
                 return Err(format!(
                     "player {number} is {:?} here, but {:?} in that file",
@@ -224,7 +256,9 @@ impl Event {
             }
             player.withdrawn &= !plays;
         }
-        for game in next.games.iter().filter(|game| self.are_kept_apart(game.white, game.black)) {
+        for game in
+            next.games.iter().filter(|game| self.are_kept_apart(self.round() + 1, game.white, game.black))
+        {
             let [white, black] = [game.white, game.black].map(|player| self.name_of(player));
             remarks.push(format!("; {white} and {black} meet, though they are to be kept apart"));
         }
@@ -238,7 +272,8 @@ impl Event {
         let mut ours: Vec<_> = std::mem::take(&mut self.players).into_values().collect();
         for (&number, theirs) in &other.players {
             let same = ours.iter().position(|player| same_name(&player.person.name, &theirs.person.name));
-            self.players.insert(number, same.map_or_else(|| theirs.clone(), |index| ours.remove(index)));
+            self.players
+                .insert(number, same.map_or_else(|| theirs.as_late_entry(), |index| ours.remove(index)));
         }
         self.players.extend((other.players.keys().max().map_or(1, |last| last + 1)..).zip(ours));
     }

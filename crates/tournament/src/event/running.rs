@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::{Bye, Event, EventChange, EventGame, EventPlayer, EventSettings, Pairings, PlayerAction, System};
-use crate::{Asked, Competition, Competitions, Draft, Logged, Refusal, Versions, read_players, trf};
+use super::{Event, EventChange, EventGame, EventPlayer, Pairings, PlayerAction, System};
+use crate::{Asked, Competition, Competitions, Draft, Import, Logged, Refusal, Versions, trf};
 
 impl Competition for Event {
     const KIND: &str = "event";
@@ -79,62 +79,6 @@ impl Competition for Event {
 }
 
 impl Event {
-    /// From a list of players or a TRF. A TRF's own settings stand, and `given` adds what it lacks.
-    pub fn read(given: EventSettings, text: &str, today: jiff::civil::Date) -> Result<Self, String> {
-        if !trf::is_trf(text) {
-            let players = read_players(text)?
-                .into_iter()
-                .map(|person| EventPlayer { person, ..EventPlayer::default() });
-            let settings = EventSettings { start: given.start.or(Some(today)), ..given }.checked()?;
-            return Ok(Self { settings, players: (1..).zip(players).collect(), ..Self::default() });
-        }
-        let event = trf::read(text)?;
-        let (own, or) =
-            (event.settings.clone(), |own: String, given| if own.is_empty() { given } else { own });
-        let settings = EventSettings {
-            name: or(own.name, given.name),
-            city: or(own.city, given.city),
-            federation: or(own.federation, given.federation),
-            arbiter: or(own.arbiter, given.arbiter),
-            control: or(own.control, given.control),
-            start: own.start.or(given.start),
-            end: own.end.or(given.end),
-            system: if trf::names_system(&event) { own.system } else { given.system },
-            rounds: if event.rounds_planned() > event.round() {
-                own.rounds
-            } else {
-                own.rounds.max(given.rounds)
-            },
-            ..given
-        };
-        let rounds = settings.rounds;
-        // A file that names no number of rounds is taken all the same.
-        let settings =
-            EventSettings { rounds, ..EventSettings { rounds: rounds.max(1), ..settings }.checked()? };
-        let mut event = Self { settings, ..event };
-        event.seat_all();
-        Ok(event)
-    }
-
-    /// With what shows that a file has been misread, or does not say.
-    fn summary(&self) -> String {
-        let (players, rated) =
-            (self.players.len(), self.players.values().filter(|player| player.person.rating > 0).count());
-        let what = format!(
-            "The event is created, with {players} players, {rated} of them rated, and {} rounds paired",
-            self.round()
-        );
-        // In a round robin it is the table that says who sits out.
-        let more_to_pair = self.settings.system == System::Swiss && self.round() < self.rounds_planned();
-        let last = self.rounds.last().filter(|_| more_to_pair);
-        match last.map_or(0, |round| round.byes.values().filter(|&&bye| bye == Bye::Zero).count()) {
-            0 => what,
-            absent => format!(
-                "{what}. {absent} sat out the last of those, and will be paired unless you withdraw them"
-            ),
-        }
-    }
-
     pub(crate) fn give_ids(&mut self) {
         for player in self.players.values_mut().filter(|player| player.id == 0) {
             self.last_id += 1;
@@ -146,7 +90,7 @@ impl Event {
     pub fn for_engine(&self) -> Result<Option<String>, Refusal> {
         let mut prepared = self.clone();
         prepared.prepare_pairing()?;
-        Ok((self.settings.system == System::Swiss).then(|| trf::for_engine(&prepared)))
+        Ok((self.settings.system == System::Swiss).then(|| trf::for_engine(&prepared.numbered_by_seed())))
     }
 
     /// Adds the next round. A Swiss needs what the engine was given, and its answer.
@@ -190,9 +134,14 @@ impl Event {
 }
 
 impl Draft<'_> {
-    pub fn create_event(&mut self, who: &str, mut event: Event) -> Logged {
+    pub fn create_event(&mut self, who: &str, mut event: Event, import: &Import) -> Logged {
         event.give_ids();
-        let what = event.summary();
+        let Import { players, rated, .. } = import;
+        let what = format!(
+            "The event is created, with {players} players, {rated} of them rated, and {} rounds paired{}",
+            event.round(),
+            import.remarks()
+        );
         let id = self.create(who, event, &what)?;
         let remark = self.take_boards_of_round(id);
         Ok(self.remark(&remark))
@@ -233,7 +182,7 @@ impl Draft<'_> {
                 _ => format!("{} of its boards are", boards.len()),
             };
             format!(
-                ". {which} in use by {}: give this event another first board, or close that",
+                ". {which} in use by {}. Give this event another first board, or close the other",
                 self.running.title(holder)
             )
         };

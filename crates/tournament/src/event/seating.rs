@@ -31,8 +31,12 @@ impl Event {
                 format!("; the boards of round {} stay as they are", self.round())
             }
             Some(_) => {
+                let before: BTreeSet<_> = self.games().map(|game| (game.board, game.white)).collect();
                 self.seat(self.rounds.len() - 1);
-                String::new()
+                match self.games().filter(|game| !before.contains(&(game.board, game.white))).count() {
+                    0 | 1 => String::new(),
+                    moved => format!("; {moved} games of round {} move to other boards", self.round()),
+                }
             }
             None => String::new(),
         }

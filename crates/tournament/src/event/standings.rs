@@ -1,6 +1,5 @@
-//! Points and tie-breaks, with FIDE's rules for unplayed games: Handbook C.07, article 16.
+//! The table: points, and then the tie-breaks in the event's order.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use flagfall_engine::Color;
@@ -8,8 +7,9 @@ use jiff::civil::{Date, date};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::scoresheet::Scoresheets;
 use super::tie_breaks::by_direct_encounter;
-use super::{Bye, Cell, Event, System, TieBreak};
+use super::{Cell, Event, TieBreak, in_points};
 
 /// From this day on, the dummy opponent of an unplayed round is capped.
 pub(crate) const CAPPED_FROM: Date = date(2026, 3, 1);
@@ -33,21 +33,14 @@ pub struct Standing {
     pub wins: u32,
     /// Over the board.
     pub games_won: u32,
+    /// The event's tie-breaks that have no field here, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(value_type = BTreeMap<String, f64>, required = false)]
+    pub other_tie_breaks: BTreeMap<TieBreak, f64>,
     /// `W`, `B`, or `-` for a round with no game played.
     pub colors: String,
     /// Such as `12w1`, `7b=`, `3-+` for a forfeit win, or `H`.
     pub rounds: Vec<String>,
-}
-
-/// In half points, and Sonneborn-Berger in quarters.
-#[derive(Clone, Copy, Default)]
-struct Scores {
-    points: u32,
-    buchholz: u32,
-    cut1: u32,
-    berger: u32,
-    wins: u32,
-    games_won: u32,
 }
 
 impl Event {
@@ -65,25 +58,40 @@ impl Event {
     }
 }
 
-/// In the order of rank.
-pub fn standings(event: &Event) -> Vec<Standing> {
-    let (mut cells, counted) = (event.cells(), event.rounds_counted());
-    for own in cells.values_mut() {
-        own.truncate(counted);
+impl Standing {
+    /// Of a tie-break that has a field of its own, or that the event uses.
+    pub fn value(&self, tie_break: TieBreak) -> f64 {
+        match tie_break {
+            TieBreak::Buchholz => self.buchholz,
+            TieBreak::BuchholzCut1 => self.buchholz_cut1,
+            TieBreak::SonnebornBerger => self.sonneborn_berger,
+            TieBreak::DirectEncounter => u32::try_from(self.direct_encounter).map_or(0.0, f64::from),
+            TieBreak::Wins => self.wins.into(),
+            TieBreak::GamesWon => self.games_won.into(),
+            other => self.other_tie_breaks.get(&other).copied().unwrap_or(0.0),
+        }
     }
-    let is_swiss = event.settings.system == System::Swiss;
-    let adjusted = cells
-        .iter()
-        .map(|(&number, cells)| (number, if is_swiss { as_opponents_see(cells) } else { points(cells) }))
-        .collect();
-    let scores: BTreeMap<_, _> =
-        cells.iter().map(|(&number, own)| (number, scores(event, own, &adjusted))).collect();
-    let (groups, places) = ranked(event, &cells, &scores);
+}
+
+/// In the order of rank.
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "those values are counts of rounds"
+)]
+pub fn standings(event: &Event) -> Vec<Standing> {
+    let (sheets, counted) = (Scoresheets::of(event), event.rounds_counted());
+    let points =
+        |number: u32| in_points(sheets.by_number[&number].total + event.players[&number].bonus(counted));
+    let (groups, places) = ranked(event, &sheets, points);
+    let others: Vec<_> =
+        event.settings.tie_break_order().into_iter().filter(|&each| each > TieBreak::GamesWon).collect();
     let mut rows = Vec::new();
     for group in groups {
         let rank = rows.len() + 1;
         rows.extend(group.into_iter().map(|number| {
-            let (person, scores, cells) = (&event.players[&number].person, scores[&number], &cells[&number]);
+            let (person, cells) = (&event.players[&number].person, &sheets.by_number[&number].cells);
+            let value = |tie_break| sheets.value(number, tie_break);
             Standing {
                 rank,
                 number,
@@ -91,13 +99,14 @@ pub fn standings(event: &Event) -> Vec<Standing> {
                 title: person.title.clone(),
                 rating: person.rating,
                 federation: person.federation.clone(),
-                points: f64::from(scores.points) / 2.0,
-                buchholz: f64::from(scores.buchholz) / 2.0,
-                buchholz_cut1: f64::from(scores.cut1) / 2.0,
-                sonneborn_berger: f64::from(scores.berger) / 4.0,
+                points: points(number),
+                buchholz: value(TieBreak::Buchholz),
+                buchholz_cut1: value(TieBreak::BuchholzCut1),
+                sonneborn_berger: value(TieBreak::SonnebornBerger),
                 direct_encounter: places.get(&number).copied().unwrap_or(0),
-                wins: scores.wins,
-                games_won: scores.games_won,
+                wins: value(TieBreak::Wins) as u32,
+                games_won: value(TieBreak::GamesWon) as u32,
+                other_tie_breaks: others.iter().map(|&other| (other, value(other))).collect(),
                 colors: cells.iter().map(|&cell| color(cell).to_ascii_uppercase()).collect(),
                 rounds: cells.iter().map(|&cell| brief(cell)).collect(),
             }
@@ -109,25 +118,21 @@ pub fn standings(event: &Event) -> Vec<Standing> {
 /// The players in groups that no tie-break parts, from the best down. With their places by direct encounter.
 fn ranked(
     event: &Event,
-    cells: &BTreeMap<u32, Vec<Cell>>,
-    scores: &BTreeMap<u32, Scores>,
+    sheets: &Scoresheets,
+    points: impl Fn(u32) -> f64,
 ) -> (Vec<Vec<u32>>, BTreeMap<u32, usize>) {
-    let split = |mut tied: Vec<u32>, value: fn(Scores) -> u32| -> Vec<Vec<u32>> {
-        let value = |number: &u32| value(scores[number]);
-        tied.sort_by_cached_key(|number| (Reverse(value(number)), *number));
-        tied.chunk_by(|one, other| value(one) == value(other)).map(<[u32]>::to_vec).collect()
+    let split = |tied: Vec<u32>, value: &dyn Fn(u32) -> f64| -> Vec<Vec<u32>> {
+        let mut valued: Vec<_> = tied.into_iter().map(|number| (value(number), number)).collect();
+        valued.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        let parts = valued.chunk_by(|one, other| one.0.total_cmp(&other.0).is_eq());
+        parts.map(|part| part.iter().map(|&(_, number)| number).collect()).collect()
     };
-    let (mut groups, mut places) =
-        (split(scores.keys().copied().collect(), |scores| scores.points), BTreeMap::new());
+    let mut groups = split(event.players.keys().copied().collect(), &points);
+    let mut places = BTreeMap::new();
     for tie_break in event.settings.tie_break_order() {
         let part = |tied: Vec<u32>| match tie_break {
-            TieBreak::Buchholz => split(tied, |scores| scores.buchholz),
-            TieBreak::BuchholzCut1 => split(tied, |scores| scores.cut1),
-            TieBreak::SonnebornBerger => split(tied, |scores| scores.berger),
-            TieBreak::Wins => split(tied, |scores| scores.wins),
-            TieBreak::GamesWon => split(tied, |scores| scores.games_won),
             TieBreak::DirectEncounter => {
-                let (mut parts, mut place) = (by_direct_encounter(tied, cells, event.settings.system), 1);
+                let (mut parts, mut place) = (by_direct_encounter(tied, event, sheets), 1);
                 let are_parted = parts.len() > 1;
                 for part in &mut parts {
                     part.sort_unstable();
@@ -136,50 +141,12 @@ fn ranked(
                 }
                 parts
             }
+            TieBreak::PairingNumber => tied.into_iter().map(|number| vec![number]).collect(),
+            _ => split(tied, &|number| sheets.value(number, tie_break)),
         };
         groups = groups.into_iter().flat_map(part).collect();
     }
     (groups, places)
-}
-
-pub(crate) fn points(cells: &[Cell]) -> u32 {
-    cells.iter().map(|cell| cell.half_points()).sum()
-}
-
-fn is_voluntarily_unplayed(cell: Cell) -> bool {
-    matches!(cell, Cell::Bye(Bye::Zero | Bye::Half)) || cell.is_forfeit_loss()
-}
-
-/// A requested bye counts as a draw if the player was never available again.
-fn as_opponents_see(cells: &[Cell]) -> u32 {
-    let gone_from = cells.iter().rposition(|&cell| !is_voluntarily_unplayed(cell)).map_or(0, |last| last + 1);
-    let (present, gone) = cells.split_at(gone_from);
-    points(present) + gone.iter().map(|cell| u32::from(matches!(cell, Cell::Bye(_)))).sum::<u32>()
-}
-
-fn scores(event: &Event, cells: &[Cell], adjusted: &BTreeMap<u32, u32>) -> Scores {
-    let (own, all_draws) = (points(cells), u32::try_from(cells.len()).unwrap_or(u32::MAX));
-    let is_swiss = event.settings.system == System::Swiss;
-    let dummy = |cap: u32| if event.caps_dummies() { own.min(cap) } else { own };
-    let opponent = |&cell: &Cell| match cell {
-        Cell::Game { opponent, .. } => {
-            let theirs = adjusted.get(&opponent).copied().unwrap_or(0);
-            Some((cell, if cell.is_forfeit() && is_swiss { dummy(theirs) } else { theirs }))
-        }
-        Cell::Bye(_) => is_swiss.then(|| (cell, dummy(all_draws))),
-    };
-    let opponents: Vec<_> = cells.iter().filter_map(opponent).collect();
-    let buchholz = opponents.iter().map(|&(_, score)| score).sum();
-    let cut =
-        opponents.iter().min_by_key(|&&(cell, score)| (!(is_swiss && is_voluntarily_unplayed(cell)), score));
-    Scores {
-        points: own,
-        buchholz,
-        cut1: buchholz - cut.map_or(0, |&(_, score)| score),
-        berger: opponents.iter().map(|&(cell, score)| cell.half_points() * score).sum(),
-        wins: cells.iter().map(|cell| cell.half_points() / 2).sum(),
-        games_won: cells.iter().filter(|cell| cell.is_played()).map(|cell| cell.half_points() / 2).sum(),
-    }
 }
 
 fn color(cell: Cell) -> char {

@@ -1,51 +1,21 @@
 use serde_json::json;
 
 use super::*;
-use crate::{BasedOn, read_players, trf};
-
-/// Players are `name:points`, then rounds such as `2w1`, separated by spaces.
-fn file(headers: &str, players: &[&str]) -> String {
-    let line = |(number, player): (u32, &&str)| {
-        let mut words = player.split(' ');
-        let (name, points) = words.next().unwrap().split_once(':').unwrap();
-        let round = |cell: &str| {
-            let (opponent, rest) = cell.split_at(cell.len() - 2);
-            format!("  {opponent:>4} {} {}", &rest[..1], rest[1..].replace('_', " "))
-        };
-        format!(
-            "001 {number:4}      {name:33} {:4}{:28}{points:>4}     {}\n",
-            2000 - number,
-            "",
-            words.map(round).collect::<String>()
-        )
-    };
-    headers.to_owned() + &(1..).zip(players).map(line).collect::<String>()
-}
-
-/// Round 1 has a double forfeit and round 2 a single one; E takes a half-point bye and then leaves.
-const EVENTFUL: [&str; 6] = [
-    "A:3.0 2w1 3b+ 6w1",
-    "B:1.5 1b0 6w= 0-U",
-    "C:0.0 4w- 1w- 0-Z",
-    "D:0.0 3b- 0-Z 0-Z",
-    "E:1.5 6w1 0-H 0-Z",
-    "F:0.5 5b0 2b= 1b0",
-];
+use crate::trf::tests::{EVENTFUL, file, read};
+use crate::{BasedOn, Wanted, read_players, trf};
 
 fn change(event: &mut Event, change: serde_json::Value) -> Result<String, String> {
     event.apply(serde_json::from_value(change).unwrap(), BasedOn(None)).map_err(|why| why.to_string())
 }
 
 fn paired(players: &[&str]) -> Event {
-    let mut event = trf::read(&file("XXR 5\n", players)).unwrap();
-    event.give_ids();
-    event
+    read(&file("XXR 5\n", players)).unwrap()
 }
 
 #[test]
 fn tie_breaks_follow_the_edition_of_the_events_date() {
     let table = |date| {
-        let mut rows = standings(&trf::read(&file(&format!("042 {date}\n"), &EVENTFUL)).unwrap());
+        let mut rows = standings(&read(&file(&format!("042 {date}\n"), &EVENTFUL)).unwrap());
         rows.sort_by_key(|row| row.number);
         rows.iter()
             .map(|row| format!("{} {} {}", row.points, row.buchholz, row.buchholz_cut1))
@@ -57,121 +27,13 @@ fn tie_breaks_follow_the_edition_of_the_events_date() {
 }
 
 #[test]
-fn a_report_reads_back_the_same_and_a_double_forfeit_is_minus_for_both() {
-    let event = trf::read(&file(
-        "012 Köln\n042 May 29, 2020\n013 Team   1 2\n222 40/5400+30:1800+30\nXXR 5\n",
-        &EVENTFUL,
-    ))
-    .unwrap();
-    assert_eq!(event.settings.control, "40/90m+30s, 30m+30s");
-    let report = trf::write(&event);
-    assert!(
-        report.is_ascii()
-            && report.contains("013 Team   1 2\r\n")
-            && report.contains("222 40/5400+30:1800+30\r\n")
-    );
-    let first_round =
-        |name: &str| report.lines().find(|line| line.get(14..16) == Some(name)).unwrap()[91..99].to_owned();
-    assert_eq!(["C ", "D "].map(first_round), ["   4 w -", "   3 b -"]);
-    let again = trf::read(&report).unwrap();
-    assert_eq!((&again.players, &again.rounds, trf::write(&again)), (&event.players, &event.rounds, report));
-    assert_eq!(standings(&event).iter().find(|row| row.name == "A").unwrap().colors, "W-W");
-    let results = swiss_manager_results(&event, None);
-    assert!(
-        [
-            "1;2;0;0;3;4;0;0;K;0:0K;0;;\r\n",
-            ";2;6;0,5;0,5;;0,5:0,5;",
-            ";3;1;0;1;K;0:1K;",
-            "3;2;0;0;2;-1;1;1;;1:1;"
-        ]
-        .iter()
-        .all(|row| results.contains(row)),
-        "{results}"
-    );
-}
-
-#[test]
-fn a_trf_is_read_in_every_form_that_programs_write() {
-    let clean = file("", &["Žáček:2.0 2w1 0-U", "B:1.0 1b0 3w+", "C:0.0 0-Z 2b-"]);
-    let read = |text: &str| standings(&trf::read(text).unwrap());
-    for variant in [
-        clean.replace("Žáček   ", "Žáček"),
-        clean.replace("0 - U", "0 - +").replace("   0 - Z", "        "),
-        clean.replace("3 w +", "3 - +").replace("2 b -", "2 - -"),
-        clean.replace(" w ", " W ").replace(" U", " u"),
-        format!("### made by hand\n{}\nDDD SSSS sTTT\n\n062 3 (3)\n{clean}", "1234567890".repeat(9)),
-        file("", &["Žáček:2.0 2w1 0-U 3w_", "B: 1b0 3w+ 0-U", "C:0,0 0-Z 2b- 1b_"]),
-    ] {
-        assert_eq!(read(&variant), read(&clean), "{variant}");
-    }
-    let person = &trf::read(&clean.replace("1      Ž", "1 f  g Ž")).unwrap().players[&1].person;
-    assert_eq!((person.sex.as_str(), person.title.as_str()), ("w", "GM"));
-}
-
-#[test]
-fn anything_inconsistent_in_a_trf_is_named_with_its_line() {
-    for (headers, players, error) in [
-        (
-            "",
-            ["A: 2w1", "B: 1b1"],
-            "line 1, round 1: player 1's result '1' does not go with player 2's '1'; see line 2",
-        ),
-        ("", ["A: 2w1", "B: 1w0"], "line 1, round 1: players 1 and 2 both have White"),
-        ("", ["A: 0-Z", "B: 1b0"], "line 2, round 1: player 2 meets player 1, who does not"),
-        ("", ["A: 7w1", "B: 0-Z"], "line 1, round 1: player 1 cannot meet player 7"),
-        ("", ["A: 2-1", "B: 1-0"], "line 1, round 1: the game of players 1 and 2 has no colors"),
-        ("", ["A: 2w1", "B:3.0 1b0"], "line 2: it gives 3 points, but its results come to 0"),
-        ("", ["A: 2w1", "B: 1bx"], "line 2: column 99 should hold a result"),
-        ("", ["A: 2w1", "B: 12345b0"], "line 2: column 96 should be blank"),
-        ("042 02/04/2026\n", ["A:", "B:"], "line 1: the date \"02/04/2026\" is not clear"),
-        ("\n062 3\n", ["A:", "B:"], "line 2: it gives 3 players"),
-        ("XXR 0\n", ["A: 2w1", "B: 1b0"], "line 1: the number of rounds"),
-    ] {
-        let found = trf::read(&file(headers, &players)).unwrap_err();
-        assert!(found.starts_with(error), "{found}");
-    }
-}
-
-#[test]
-fn a_list_of_players_is_read_as_spreadsheets_save_it() {
-    let read = |text: &str| {
-        read_players(text).map(|people| {
-            people
-                .iter()
-                .map(|person| format!("{} {}", person.name, person.rating))
-                .collect::<Vec<_>>()
-                .join("; ")
-        })
-    };
-    for text in [
-        "Name,Rating\n\"Heron, Grey\",2100\n=1+1,\n",
-        "Club open;;\n;;\nNo.;ELO;NAME\n1;2.100;Heron, Grey\n;;\n2;-;=1+1",
-        "sep=\t\nSurname\tFirst name\tFIDE rating\nHeron\tGrey\t2100.0\n=1+1\t\tunrated",
-    ] {
-        assert_eq!(read(text).as_deref(), Ok("Heron, Grey 2100; =1+1 0"), "{text}");
-    }
-    assert_eq!(read("Heron, Grey\n\nTern"), read("Name\nHeron, Grey\nTern"));
-    for (text, error) in [
-        ("Name,Rating\nHeron, Grey,2100", "line 2: it has more cells"),
-        ("Name,Rating\nA,1\n\nB,21.5", "line 4: the rating is \"21.5\""),
-        ("Name\nTern\ntern", "line 3: tern is on the list twice"),
-        ("Name\n\"Tern\nWren", "line 2: a cell runs on"),
-        ("Name\nTern\n```", "line 3: \"```\" is not a name"),
-        ("Name\nTe\0rn", "line 2: the name \"Te\\0rn\" has a control character"),
-        ("Name,Born\nTern,33238", "line 2: the date of birth is 33238, which is a spreadsheet's"),
-        ("Tern,2100", "line 1: a list with several columns needs a header"),
-    ] {
-        assert!(read(text).unwrap_err().starts_with(error), "{:?}", read(text));
-    }
-}
-
-#[test]
 fn players_of_one_rating_are_numbered_alphabetically_whatever_their_accents() {
     let mut event = paired(&["A:0.0", "B:0.0"]);
     event.players = (1..)
         .zip(
-            read_players("Nowak\nŁoś\nde Vries\nČapek\nCzech")
+            read_players("Nowak\nŁoś\nde Vries\nČapek\nCzech", Wanted::NameAndRating)
                 .unwrap()
+                .0
                 .into_iter()
                 .map(|person| EventPlayer { person, ..EventPlayer::default() }),
         )
@@ -231,7 +93,7 @@ fn a_claim_needs_the_default_time_and_yields_to_the_opponent_and_the_arbiter() {
 
 #[test]
 fn a_round_robin_forfeits_the_games_of_whoever_has_gone_until_they_are_back() {
-    let mut event = trf::read(&file("092 Round Robin\n", &["A:", "B:", "C:", "D:"])).unwrap();
+    let mut event = read(&file("092 Round Robin\n", &["A:", "B:", "C:", "D:"])).unwrap();
     let pair = |event: &mut Event| event.prepare_pairing().and_then(|()| event.pair_round_robin());
     pair(&mut event).unwrap();
     assert_eq!(pair(&mut event).unwrap_err(), "round 1 has no result at board 1");
@@ -270,12 +132,12 @@ fn unpairing_undoes_what_the_pairing_settled() {
 
 #[test]
 fn a_report_drops_imported_words_that_the_settings_have_outdated() {
-    let mut event = trf::read(&file("092 Swiss\n122 15 min\nXXC black1\nXXR 3\n", &["A:", "B:"])).unwrap();
+    let mut event = read(&file("092 Swiss\n122 15 min\nXXC black1\nXXR 3\n", &["A:", "B:"])).unwrap();
     let settings = json!({ "system": "round-robin", "control": "90+30" });
     change(&mut event, json!({ "do": "settings", "settings": settings })).unwrap();
-    let written = trf::for_engine(&event);
+    let written = trf::write(&event);
     assert!(
-        ["092 Individual: Round-Robin", "122 90m+30s", "152 B"].iter().all(|line| written.contains(line)),
+        ["092 Individual: Round-Robin", "122 90m+30s"].iter().all(|line| written.contains(line)),
         "{written}"
     );
 }
@@ -375,7 +237,7 @@ fn penalty_results_score_as_played_games_and_survive_a_report() {
         standings(event).iter().map(|row| format!("{}{}", row.name, row.rounds[0])).collect::<Vec<_>>()
     };
     assert_eq!(rows(&event), ["C4w=", "F5b=", "D3b0", "E6w0", "A2w0", "B1b0"]);
-    assert_eq!((rows(&trf::read(&trf::write(&event)).unwrap()), event.out()), (rows(&event), [].into()));
+    assert_eq!((rows(&read(&trf::write(&event)).unwrap()), event.out()), (rows(&event), [].into()));
     assert!(swiss_manager_results(&event, None).contains(";3;4;0,5;0;;0,5:0;"));
 }
 
@@ -398,4 +260,42 @@ fn a_phone_that_signs_in_leaves_a_pairing_valid_and_a_withdrawal_does_not() {
     event.clone().pair(Some((&given, &pairings))).unwrap();
     change(&mut event, json!({ "do": "withdraw", "player": 3 })).unwrap();
     assert!(matches!(event.pair(Some((&given, &pairings))), Err(Refusal::Changed(_))));
+}
+
+/// Each player's colors, with every game drawn.
+fn round_robin(players: usize, rounds: u32, raised_after: u32) -> Vec<String> {
+    let settings = EventSettings { system: System::RoundRobin, ..EventSettings::default() };
+    let list = (0..players).map(|player| format!("P{player}")).collect::<Vec<_>>().join("\n");
+    let (mut event, _) = Event::read(settings, &list, jiff::civil::date(2027, 1, 1)).unwrap();
+    for round in 0..rounds {
+        event.settings.rounds = if round >= raised_after { rounds } else { 0 };
+        event.pair(None).unwrap();
+        let games = event.rounds.last_mut().into_iter().flat_map(|round| &mut round.games);
+        games.for_each(|game| game.result = Some(flagfall_engine::Outcome::Draw.into()));
+    }
+    let pairs: BTreeSet<_> =
+        event.rounds.iter().flat_map(|round| &round.games).map(|game| (game.white, game.black)).collect();
+    assert_eq!(pairs.len(), players * (players - 1));
+    standings(&event).into_iter().map(|row| row.colors.replace('-', "")).collect()
+}
+
+#[test]
+fn in_several_cycles_nobody_has_one_color_three_times_running() {
+    // With four players, the swap does that for two cycles only.
+    for (players, cycles) in
+        (3..9).flat_map(|half| [(2 * half, 2), (2 * half, 3), (2 * half, 4)]).chain([(4, 2)])
+    {
+        let colors = round_robin(players, cycles * u32::try_from(players - 1).unwrap(), 0);
+        assert!(colors.iter().all(|own| !own.contains("WWW") && !own.contains("BBB")), "{colors:?}");
+    }
+}
+
+#[test]
+fn a_second_cycle_that_is_added_late_still_has_everybody_meet_with_each_color() {
+    for (players, raised_after) in [(4, 2), (5, 4), (6, 4), (6, 5)] {
+        assert_eq!(
+            round_robin(players, 2 * u32::try_from(berger::cycle(players)).unwrap(), raised_after).len(),
+            players
+        );
+    }
 }

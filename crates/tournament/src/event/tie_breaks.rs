@@ -8,12 +8,14 @@ use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cell, EventSettings, System};
+use super::scoresheet::Scoresheets;
+use super::{Cell, Event, EventSettings, System};
 
-/// A mean of up to 16 games, in half points, is a whole number of these.
-const PARTS: u64 = 720_720;
+/// A mean of up to 16 games, in tenths, is a whole number of these.
+const PARTS: i64 = 720_720;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+/// Those up to `GamesWon` have fields of their own in a standing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum TieBreak {
     Buchholz,
@@ -24,12 +26,72 @@ pub enum TieBreak {
     Wins,
     /// Over the board.
     GamesWon,
+    BuchholzCut2,
+    BuchholzMedian1,
+    BuchholzMedian2,
+    SonnebornBergerCut1,
+    GamesWithBlack,
+    WinsWithBlack,
+    /// All but requested byes and forfeit losses.
+    RoundsElected,
+    Progressive,
+    ProgressiveCut1,
+    Koya,
+    /// Their average.
+    OpponentsRating,
+    OpponentsRatingCut1,
+    Rating,
+    PairingNumber,
+    /// Alone, it leaves ties unbroken.
+    None,
+}
+
+/// As FIDE abbreviates them.
+const CODES: [(TieBreak, &str); 22] = [
+    (TieBreak::Buchholz, "BH"),
+    (TieBreak::BuchholzCut1, "BH/C1"),
+    (TieBreak::BuchholzCut2, "BH/C2"),
+    (TieBreak::BuchholzMedian1, "BH/M1"),
+    (TieBreak::BuchholzMedian2, "BH/M2"),
+    (TieBreak::SonnebornBerger, "SB"),
+    (TieBreak::SonnebornBergerCut1, "SB/C1"),
+    (TieBreak::DirectEncounter, "DE"),
+    (TieBreak::Wins, "WIN"),
+    (TieBreak::GamesWon, "WON"),
+    (TieBreak::GamesWithBlack, "BPG"),
+    (TieBreak::WinsWithBlack, "BWG"),
+    (TieBreak::RoundsElected, "REP"),
+    (TieBreak::RoundsElected, "GE"),
+    (TieBreak::Progressive, "PS"),
+    (TieBreak::ProgressiveCut1, "PS/C1"),
+    (TieBreak::Koya, "KS"),
+    (TieBreak::OpponentsRating, "ARO"),
+    (TieBreak::OpponentsRatingCut1, "ARO/C1"),
+    (TieBreak::Rating, "RTNG"),
+    (TieBreak::PairingNumber, "TPN"),
+    (TieBreak::PairingNumber, "SNO"),
+];
+
+impl TieBreak {
+    pub fn code(self) -> &'static str {
+        CODES.iter().find(|&&(own, _)| own == self).map_or("", |&(_, code)| code)
+    }
+
+    pub(crate) fn with_code(code: &str) -> Option<Self> {
+        CODES.iter().find(|(_, own)| own.eq_ignore_ascii_case(code)).map(|&(tie_break, _)| tie_break)
+    }
 }
 
 /// In order, each once.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct TieBreaks(Vec<TieBreak>);
+pub struct TieBreaks(pub(crate) Vec<TieBreak>);
+
+impl TieBreaks {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
 
 impl FromStr for TieBreaks {
     type Err = String;
@@ -68,7 +130,9 @@ impl EventSettings {
     pub fn tie_break_order(&self) -> Vec<TieBreak> {
         use TieBreak::{Buchholz, BuchholzCut1, SonnebornBerger};
         match (self.system, self.cut1_first) {
-            _ if !self.tie_breaks.0.is_empty() => self.tie_breaks.0.clone(),
+            _ if !self.tie_breaks.0.is_empty() => {
+                self.tie_breaks.0.iter().copied().filter(|&each| each != TieBreak::None).collect()
+            }
             (System::RoundRobin, _) => vec![SonnebornBerger],
             (System::Swiss, false) => vec![Buchholz, BuchholzCut1, SonnebornBerger],
             (System::Swiss, true) => vec![BuchholzCut1, Buchholz, SonnebornBerger],
@@ -77,14 +141,10 @@ impl EventSettings {
 }
 
 /// Those who are tied, in groups from the best down. It is applied afresh to each group that it makes.
-pub(super) fn by_direct_encounter(
-    tied: Vec<u32>,
-    cells: &BTreeMap<u32, Vec<Cell>>,
-    system: System,
-) -> Vec<Vec<u32>> {
+pub(super) fn by_direct_encounter(tied: Vec<u32>, event: &Event, sheets: &Scoresheets) -> Vec<Vec<u32>> {
     let (mut waiting, mut done) = (vec![tied], Vec::new());
     while let Some(group) = waiting.pop() {
-        let mut parts = split_once(&group, cells, system);
+        let mut parts = split_once(&group, event, sheets);
         if parts.len() > 1 {
             parts.reverse();
             waiting.append(&mut parts);
@@ -95,30 +155,38 @@ pub(super) fn by_direct_encounter(
     done
 }
 
-fn split_once(tied: &[u32], cells: &BTreeMap<u32, Vec<Cell>>, system: System) -> Vec<Vec<u32>> {
+fn split_once(tied: &[u32], event: &Event, sheets: &Scoresheets) -> Vec<Vec<u32>> {
+    let system = event.settings.system;
     let members: std::collections::BTreeSet<_> = tied.iter().collect();
     // A player's score against the others, and the most that it could be if they had met them all.
     let row = |&player: &u32| {
-        let mut against = BTreeMap::<u32, (u64, u64)>::new();
+        let mut against = BTreeMap::<u32, (i64, i64)>::new();
         // Only in a round robin does a forfeit count as an encounter.
-        for &cell in cells[&player]
+        let sheet = &sheets.by_number[&player];
+        for (&cell, &score) in sheet
+            .cells
             .iter()
-            .filter(|cell| cell.is_played() || cell.is_forfeit() && system == System::RoundRobin)
+            .zip(&sheet.scores)
+            .filter(|(cell, _)| cell.is_played() || cell.is_forfeit() && system == System::RoundRobin)
         {
             if let Cell::Game { opponent, .. } = cell
                 && members.contains(&opponent)
             {
                 let (sum, games) = against.entry(opponent).or_default();
-                (*sum, *games) = (*sum + u64::from(cell.half_points()), *games + 1);
+                (*sum, *games) = (*sum + i64::from(score), *games + 1);
             }
         }
-        let score: u64 = against.values().map(|(sum, games)| sum * PARTS / games).sum();
+        let score: i64 = against.values().map(|(sum, games)| sum * PARTS / games).sum();
         let unmet = if system == System::Swiss { tied.len() - 1 - against.len() } else { 0 };
-        (score, score + 2 * PARTS * unmet as u64, player)
+        (
+            score,
+            score + i64::from(event.points.for_a_win()) * PARTS * i64::try_from(unmet).unwrap_or(0),
+            player,
+        )
     };
     let mut rows: Vec<_> = tied.iter().map(row).collect();
     rows.sort_by_key(|&(score, most, player)| (Reverse(score), Reverse(most), player));
-    let players = |rows: &[(u64, u64, u32)]| rows.iter().map(|&(.., player)| player).collect();
+    let players = |rows: &[(i64, i64, u32)]| rows.iter().map(|&(.., player)| player).collect();
     if rows.iter().all(|(score, most, _)| score == most) {
         return rows.chunk_by(|one, other| one.0 == other.0).map(players).collect();
     }

@@ -7,7 +7,7 @@ mod write;
 mod tests;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use read::read;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,11 @@ use super::name;
 pub const LIMIT_KIB: u64 = 16 * 1024;
 /// Two a day for a year, and more.
 pub const MOST_EVENTS: usize = 1000;
+const MOST_PLAYERS: usize = 50_000;
+/// In all its events together. It is a weekly event of two thousand players, for two years.
+const MOST_RESULTS: usize = 200_000;
+/// Its players times its events, which is the size of the table that is written.
+const MOST_CELLS: usize = 2_000_000;
 const POINTS: [u32; 15] = [30, 24, 19, 15, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
 const BEST: usize = 24;
 const MOST_ALIASES: usize = 1000;
@@ -88,6 +93,28 @@ pub struct FinalTable {
     pub places: Vec<(u32, String)>,
     /// If the table has them. No two events have the same, as two might have the same places.
     pub performances: Vec<i64>,
+}
+
+/// Keeps count as tables are read, so that a series that is too large is refused before it fills the memory.
+#[derive(Default)]
+pub struct Size {
+    players: HashSet<String>,
+    events: usize,
+    results: usize,
+}
+
+impl Size {
+    pub fn add(&mut self, table: &FinalTable) -> Result<(), String> {
+        self.players.extend(table.places.iter().map(|(_, player)| name::key(player)));
+        self.events += 1;
+        self.results += table.places.len();
+        let fits = self.results <= MOST_RESULTS
+            && self.players.len() <= MOST_PLAYERS
+            && self.players.len() * self.events <= MOST_CELLS;
+        fits.then_some(()).ok_or_else(|| {
+            format!("a series may have {MOST_PLAYERS} players and {MOST_RESULTS} results at most, and its players times its events may come to {MOST_CELLS}")
+        })
+    }
 }
 
 #[derive(Debug)]

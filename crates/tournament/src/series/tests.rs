@@ -71,10 +71,7 @@ fn a_wrong_table_is_named_with_its_line() {
         ("[Event \"Arena\"]", "it is a PGN"),
         ("rank,name\n0,A", "line 2: a rank is"),
         ("{\"rank\":1,\"username\":\"A\"}\n\n{\"rank\":2}", "line 3: a player needs a name"),
-        (
-            "{\"rank\":1,\"username\":\"A\"}\n{\"rank\"",
-            "it is not NDJSON: EOF while parsing an object at line 2",
-        ),
+        ("{\"rank\":1,\"username\":\"A\"}\n{\"rank\"", "line 2: it is not NDJSON"),
         ("name,score,x\nA,3,4", "it is not a final table"),
         ("rank,name\n", "it has no players"),
     ] {

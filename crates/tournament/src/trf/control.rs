@@ -2,20 +2,9 @@
 
 use flagfall_engine::{Bonus, Color, Control, Ending, Period};
 
-pub fn read(code: &str) -> Option<Control> {
-    let side = |code: &str| {
-        let periods = code.split(':').map(|period| period.replace('+', "s+") + "s");
-        code.bytes()
-            .all(|byte| b"0123456789/+:".contains(&byte))
-            .then(|| periods.collect::<Vec<_>>().join(", "))
-    };
-    let code = code.to_uppercase().replace(' ', "");
-    match code.strip_prefix('W').and_then(|sides| sides.split_once("-B")) {
-        Some((white, black)) => format!("{} vs {}", side(white)?, side(black)?),
-        None => side(&code)?,
-    }
-    .parse()
-    .ok()
+/// It is PGN's, with a way to give odds.
+pub fn read(code: &str) -> Result<Control, String> {
+    format!("[TimeControl \"{code}\"]").parse::<Control>().map_err(|error| error.to_string())
 }
 
 /// `None` for a control that the code cannot express.

@@ -2,7 +2,8 @@
 
 use flagfall_engine::Color;
 
-use super::{FIRST_ROUND, ROUND_WIDTH};
+use super::{FIRST_ROUND, ROUND_WIDTH, record};
+use crate::event::Tenths;
 use crate::{MOST_ROUNDS, Person};
 
 /// The columns, from 1, that part the fields.
@@ -11,7 +12,9 @@ const GAPS: [usize; 8] = [9, 48, 53, 57, 69, 80, 85, 90];
 pub struct Line {
     pub number: u32,
     pub person: Person,
-    pub half_points: Option<u32>,
+    pub points: Option<Tenths>,
+    /// As written. The person has none yet.
+    pub birth: String,
     pub rounds: Vec<Entry>,
 }
 
@@ -74,21 +77,19 @@ fn parse(columns: &[char], flush: bool) -> Result<Line, String> {
         let code = match at(start + 7).to_ascii_uppercase() {
             '−' | '–' => '-',
             '½' => '=',
+            '*' | '?' => ' ',
             code if "10=+-WDLHFUZ ".contains(code) => code,
             other => return Err(format!("column {} should hold a result, not {other:?}", start + 7)),
         };
         let code = Some(code).filter(|_| !text(start, start + 7).is_empty());
         Ok(Entry { opponent: number("an opponent's number", start, start + 3)?, color, code })
     };
-    let points = text(81, 84).replace(',', ".");
-    let half_points = match points.split_once('.').unwrap_or((&points, "0")) {
-        ("", "0") => None,
-        (whole, half @ ("0" | "00" | "5" | "50")) if !flush || at(84) != ' ' => format!("0{whole}")
-            .parse::<u32>()
-            .ok()
-            .map(|whole| Some(2 * whole + u32::from(half.starts_with('5'))))
-            .ok_or_else(|| not_points(&points))?,
-        _ => return Err(not_points(&points)),
+    let points = match text(81, 84) {
+        blank if blank.is_empty() => None,
+        points => Some(
+            (record::tenths(&points).ok().filter(|_| !flush || at(84) != ' '))
+                .ok_or_else(|| format!("columns 81-84 should hold the points, not {points:?}"))?,
+        ),
     };
     let person = Person {
         name: text(15, 47),
@@ -97,7 +98,7 @@ fn parse(columns: &[char], flush: bool) -> Result<Line, String> {
         rating: number("a rating", 49, 52)?,
         federation: text(54, 56),
         fide_id: text(58, 68),
-        birth: text(70, 79),
+        birth: String::new(),
     };
     let own = Some(number("the player's number", 5, 8)?)
         .filter(|&own| own > 0)
@@ -105,11 +106,8 @@ fn parse(columns: &[char], flush: bool) -> Result<Line, String> {
     Ok(Line {
         number: own,
         person: person.checked()?,
-        half_points,
+        points,
+        birth: text(70, 79),
         rounds: starts.map(entry).collect::<Result<_, _>>()?,
     })
-}
-
-fn not_points(text: &str) -> String {
-    format!("columns 81-84 should hold whole or half points, not {text:?}")
 }

@@ -1,276 +1,172 @@
-//! Reads a whole file, and checks its lines against each other.
+//! Reads a whole file, and tells what it has made of each kind of record.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use super::record::Record;
+use super::rounds::{self, Lines};
+use super::{PLAYERS, line, pairing_records, particulars, scoring_records};
+use crate::players::births;
+use crate::{Event, Import, System, quoted};
 
-use flagfall_engine::{Color, Control, Outcome};
+/// In bytes. It holds the number of every player.
+const LONGEST_LINE: usize = 64 * 1024;
+/// These two are for all but the players' own. Some files have several for each player.
+const MOST_RECORDS: usize = 50_000;
+const MOST_RECORD_BYTES: usize = 4 << 20;
+const OF_TEAMS: [&str; 10] = ["013", "082", "300", "310", "320", "330", "352", "362", "801", "802"];
 
-use super::line::{self, Entry, Line};
-use super::{FIRST_ROUND, ROUND_WIDTH, control};
-use crate::event::standings::{CAPPED_FROM, points};
-use crate::{
-    Bye, Cell, Decider, Event, EventGame, EventPlayer, EventResult, MOST_ROUNDS, Round, System, date,
-};
+pub struct Report {
+    pub event: Event,
+    pub import: Import,
+    /// If the file names one.
+    pub(crate) system: Option<System>,
+    /// Of a round robin.
+    pub(crate) cycles: usize,
+}
 
-/// By player, with the line's number.
-type Lines = BTreeMap<u32, (usize, Line)>;
+/// What has been made of a record.
+pub enum Use {
+    /// With what it was taken for. A report has it afresh, from the event as it is by then.
+    Taken(String),
+    /// The same, but a report has it in the file's own words.
+    TakenAndKept(String),
+    /// With the reason. It is kept for the report.
+    Ignored(String),
+}
 
 pub fn is_trf(text: &str) -> bool {
     text.lines().any(|line| line.starts_with("001 "))
 }
 
-pub fn read(text: &str) -> Result<Event, String> {
-    let (mut event, mut lines) = (Event { numbered: true, ..Event::default() }, Lines::new());
-    let mut headers = BTreeMap::new();
+pub fn read(text: &str) -> Result<Report, String> {
+    let mut report = Report::of(Event { numbered: true, ..Event::default() });
+    let (mut lines, records) = split(text, &mut report.import)?;
+    read_births(&mut lines, &mut report.import);
+    rounds::read(&mut report.event, &lines)?;
+    report.event.give_ids();
+    report.import.note_used(PLAYERS, "players and their games");
+    report.event.settings.rounds = report.event.round();
+    pairing_records::infer_first_color(&mut report.event);
+    let mut in_file: Vec<_> = lines.iter().map(|(&number, &(at, _))| (at, number)).collect();
+    in_file.sort_unstable();
+    let in_file: Vec<_> = in_file.into_iter().map(|(_, number)| number).collect();
+    let mut reader = pairing_records::Reader::new(&in_file);
+    for record in in_order(records) {
+        let used = match particulars::read(&record, &mut report)? {
+            Some(used) => Some(used),
+            None => act_on(&record, &mut report, &mut reader)?,
+        };
+        report.tell_of(&record, used);
+    }
+    let Report { event, import, .. } = &mut report;
+    rounds::check_points(event, &lines)?;
+    rounds::put_in_order(event);
+    event.seat_all();
+    scoring_records::note_limits(event, import);
+    import.count(event.players.values().map(|player| &player.person));
+    let unfinished = event.rounds.iter().flat_map(|round| &round.games).filter(|game| game.result.is_none());
+    if let count @ 1.. = unfinished.count() {
+        import.note(format!("Games with no result yet: {count}"));
+    }
+    Ok(report)
+}
+
+/// The first release kept these records only to pass them on, to the engine among others.
+pub(crate) fn act_on_kept_records(event: &mut Event) {
+    let kept = std::mem::take(&mut event.other_records);
+    let (before, in_file) = (event.settings.clone(), event.players.keys().copied().collect::<Vec<_>>());
+    let (mut report, mut reader) =
+        (Report::of(std::mem::take(event)), pairing_records::Reader::new(&in_file));
+    for record in in_order(kept.iter().filter_map(|text| Record::of(0, text)).collect()) {
+        // It does not say which round it was meant for.
+        let used = (record.code != "XXZ").then(|| act_on(&record, &mut report, &mut reader).ok()).flatten();
+        report.tell_of(&record, used.flatten());
+    }
+    *event = report.event;
+    event.settings.system = before.system;
+}
+
+fn act_on(
+    record: &Record,
+    report: &mut Report,
+    reader: &mut pairing_records::Reader,
+) -> Result<Option<Use>, String> {
+    let used =
+        scoring_records::read(record, report).transpose().or_else(|| reader.read(record, report).transpose());
+    used.transpose().map_err(|problem| record.fault(&problem))
+}
+
+/// Of two records that say the same thing, the more exact is read later and so prevails.
+fn in_order(mut records: Vec<Record>) -> Vec<Record> {
+    records.sort_by_key(|record| ["222", "XXS", "299", "212"].iter().position(|&code| code == record.code));
+    records
+}
+
+impl Report {
+    fn of(event: Event) -> Self {
+        Self { event, import: Import::default(), system: None, cycles: 1 }
+    }
+
+    fn tell_of(&mut self, record: &Record, used: Option<Use>) {
+        let why = if OF_TEAMS.contains(&record.code.as_str()) {
+            "it is about teams"
+        } else {
+            "Flagfall has no use for it"
+        };
+        let used = used.unwrap_or_else(|| Use::Ignored(why.into()));
+        if !matches!(used, Use::Taken(_)) {
+            self.event.other_records.push(record.text.to_owned());
+        }
+        match used {
+            Use::Taken(what) | Use::TakenAndKept(what) => self.import.note_used(record.name(), what),
+            Use::Ignored(why) => {
+                self.import.note_ignored(record.name(), why + ", but the report will have it");
+            }
+        }
+    }
+}
+
+fn split<'a>(text: &'a str, import: &mut Import) -> Result<(Lines, Vec<Record<'a>>), String> {
+    let (mut lines, mut records, mut record_bytes) = (Lines::new(), Vec::new(), 0);
     for (at, text) in (1..).zip(text.lines()) {
-        let (code, rest) = text.split_at_checked(3).unwrap_or((text, ""));
-        match code.to_uppercase().as_str() {
-            "001" => {
-                let line = line::read(text).map_err(|problem| format!("line {at}: {problem}"))?;
-                if let Some((first, Line { number, .. })) = lines.insert(line.number, (at, line)) {
-                    return Err(format!("line {at}: player {number} is on line {first} too"));
-                }
+        if text.len() > LONGEST_LINE {
+            return Err(format!("line {at}: a line may be {} KiB long at most", LONGEST_LINE / 1024));
+        } else if text.starts_with("001") {
+            let line = line::read(text).map_err(|problem| format!("line {at}: {problem}"))?;
+            if let Some((first, line::Line { number, .. })) = lines.insert(line.number, (at, line)) {
+                return Err(format!("line {at}: player {number} is on line {first} too"));
             }
-            // These are written afresh.
-            code @ ("012" | "022" | "032" | "042" | "052" | "062" | "072" | "102" | "132" | "142" | "222"
-            | "XXR") => {
-                headers.insert(code.to_owned(), (at, rest));
+        } else if text.trim_start().starts_with("001 ") {
+            return Err(format!("line {at}: a player's record must begin in column 1"));
+        } else if let Some(record) = Record::of(at, text) {
+            record_bytes += text.len();
+            records.extend(Some(record).filter(|record| !record.value().is_empty()));
+            if records.len() > MOST_RECORDS || record_bytes > MOST_RECORD_BYTES {
+                return Err(format!(
+                    "line {at}: besides the players', a TRF may have {MOST_RECORDS} records and 4 MiB at most"
+                ));
             }
-            code if code.len() == 3
-                && code.bytes().all(|byte| byte.is_ascii_alphanumeric())
-                && rest.starts_with(' ')
-                && code != "DDD" =>
-            {
-                event.other_records.push(text.trim_end().to_owned());
-            }
-            _ if text.trim_start().starts_with("001 ") => {
-                return Err(format!("line {at}: a player's record must begin in column 1"));
-            }
-            // Rulers, comments and blank lines.
-            _ => {}
+        } else if !is_comment(text) {
+            import.note_ignored(format!("line {at}"), format!("{} is no record", quoted(text)));
         }
     }
     if lines.is_empty() {
         return Err("it has no player: a TRF has a line beginning with 001 for each".into());
     }
-    read_rounds(&mut event, &lines)?;
-    check_points(&event, &lines)?;
-    read_headers(&mut event, &headers)?;
-    event.seat_all();
-    Ok(event)
+    Ok((lines, records))
 }
 
-fn bye(code: char) -> Bye {
-    match code {
-        'H' | '=' | 'D' => Bye::Half,
-        'F' => Bye::Full,
-        'U' | '+' | '1' | 'W' => Bye::Pairing,
-        _ => Bye::Zero,
-    }
+/// Or a ruler, or blank.
+fn is_comment(line: &str) -> bool {
+    line.starts_with('#') || line.starts_with("DDD") || !line.contains(char::is_alphabetic)
 }
 
-fn read_rounds(event: &mut Event, lines: &Lines) -> Result<(), String> {
-    let paired = lines
-        .values()
-        .filter_map(|(_, line)| line.rounds.iter().rposition(|entry| entry.opponent != 0))
-        .max()
-        .map_or(0, |last| last + 1);
-    for (&number, (_, line)) in lines {
-        let to_come =
-            (1..).zip(&line.rounds).skip(paired).filter_map(|(round, entry)| Some((round, bye(entry.code?))));
-        let requested_byes =
-            to_come.map(|(round, bye)| (round, if bye == Bye::Pairing { Bye::Full } else { bye })).collect();
-        event.players.insert(
-            number,
-            EventPlayer { person: line.person.clone(), requested_byes, ..EventPlayer::default() },
-        );
+/// A report is of use without them, so they do not stop it.
+fn read_births(lines: &mut Lines, import: &mut Import) {
+    let cells: Vec<_> = lines.values().map(|(at, line)| (*at, line.birth.clone())).collect();
+    let all = births::read(&cells, None).unwrap_or_else(|problem| {
+        import.note_ignored("the dates of birth that are not clear", problem);
+        cells.iter().map(|(_, cell)| births::read_one(cell).unwrap_or_default()).collect()
+    });
+    for ((_, line), birth) in lines.values_mut().zip(all) {
+        line.person.birth = birth;
     }
-    let mut scores: BTreeMap<u32, u32> = lines.keys().map(|&number| (number, 0)).collect();
-    for index in 0..paired {
-        let entry = |line: &Line| line.rounds.get(index).copied().unwrap_or(Entry::BLANK);
-        let mut round = Round::default();
-        for (&number, (at, line)) in lines {
-            let (own, here) =
-                (entry(line), |problem: String| format!("line {at}, round {}: {problem}", index + 1));
-            if own.opponent == 0 {
-                round.byes.extend(own.code.map(|code| (number, bye(code))));
-                continue;
-            }
-            let (there, other) = lines
-                .get(&own.opponent)
-                .filter(|_| own.opponent != number)
-                .ok_or_else(|| here(format!("player {number} cannot meet player {}", own.opponent)))?;
-            let game = game(number, own, entry(other))
-                .map_err(|problem| here(format!("{problem}; see line {there}")))?;
-            round.games.extend(Some(game).filter(|_| number < own.opponent));
-        }
-        // A TRF has no boards, so they go by FIDE's order: the higher score, the sum, and the higher-ranked player.
-        round.games.sort_by_cached_key(|game| {
-            let [higher, lower] = {
-                let mut both = [game.white, game.black].map(|number| (Reverse(scores[&number]), number));
-                both.sort_unstable();
-                both
-            };
-            (higher.0, lower.0, higher.1)
-        });
-        for (number, score) in &mut scores {
-            *score += entry(&lines[number].1).code.map_or(0, |code| Cell::Bye(bye(code)).half_points());
-        }
-        event.rounds.push(round);
-    }
-    Ok(())
-}
-
-/// The game of which player `number`'s line has `own` and the opponent's has `other`.
-fn game(number: u32, own: Entry, other: Entry) -> Result<EventGame, String> {
-    let opponent = own.opponent;
-    if other.opponent != number {
-        return Err(format!("player {number} meets player {opponent}, who does not meet player {number}"));
-    }
-    let color = match (own.color, other.color) {
-        (Some(own), Some(other)) if own == other => {
-            return Err(format!("players {number} and {opponent} both have {own}"));
-        }
-        (own, other) => own.or(other.map(|color| !color)),
-    };
-    let side = color.unwrap_or(if number < opponent { Color::White } else { Color::Black });
-    let codes = (own.code.unwrap_or(' '), other.code.unwrap_or(' '));
-    let penalty = match codes {
-        ('0', '0') | ('L', 'L') => Some(None),
-        ('=', '0') | ('D', 'L') => Some(Some(side)),
-        ('0', '=') | ('L', 'D') => Some(Some(!side)),
-        _ => None,
-    };
-    let outcome = match codes {
-        _ if penalty.is_some() => None,
-        (' ', ' ') => None,
-        ('1', '0') | ('W', 'L') => Some(Outcome::Win(side)),
-        ('0', '1') | ('L', 'W') => Some(Outcome::Win(!side)),
-        ('=', '=') | ('D', 'D') => Some(Outcome::Draw),
-        ('+', '-' | 'Z' | ' ') => Some(Outcome::WinByForfeit(side)),
-        ('-' | 'Z' | ' ', '+') => Some(Outcome::WinByForfeit(!side)),
-        ('-' | 'Z', '-' | 'Z') => Some(Outcome::DoubleForfeit),
-        (own, other) => {
-            return Err(format!(
-                "player {number}'s result {own:?} does not go with player {opponent}'s {other:?}"
-            ));
-        }
-    };
-    if color.is_none() && !matches!(outcome, Some(Outcome::WinByForfeit(_) | Outcome::DoubleForfeit)) {
-        return Err(format!("the game of players {number} and {opponent} has no colors"));
-    }
-    let (white, black) = if side == Color::White { (number, opponent) } else { (opponent, number) };
-    let (result, mut link) =
-        (penalty.map(EventResult::Penalty).or(outcome.map(Into::into)), crate::Link::default());
-    if result.is_some() {
-        link.rule(outcome);
-    }
-    Ok(EventGame {
-        white,
-        black,
-        result,
-        unrated: "WDL".contains(codes.0),
-        decided_by: result.and(Some(Decider::Arbiter)),
-        link,
-        ..EventGame::default()
-    })
-}
-
-/// Programs differ on whether byes in rounds still to be played are counted yet.
-fn check_points(event: &Event, lines: &Lines) -> Result<(), String> {
-    let over = event.rounds.iter().take_while(|round| round.is_over()).count();
-    for ((at, line), (player, mut cells)) in
-        lines.values().zip(event.players.values().zip(event.cells().into_values()))
-    {
-        let counted = points(&cells[..event.rounds_counted()]);
-        cells.extend(player.requested_byes.values().map(|&bye| Cell::Bye(bye)));
-        if let Some(stated) = line
-            .half_points
-            .filter(|&stated| !(over..=cells.len()).any(|rounds| points(&cells[..rounds]) == stated))
-        {
-            let [stated, counted] = [stated, counted].map(|halves| f64::from(halves) / 2.0);
-            return Err(format!(
-                "line {at}: it gives {stated} points, but its results come to {counted}, at 1 for a win and ½ for a draw"
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// Whether the file that an event was read from says what kind of event it is.
-pub fn names_system(event: &Event) -> bool {
-    let mut kinds = event
-        .other_records
-        .iter()
-        .filter_map(|record| record.strip_prefix("092").or(record.strip_prefix("192")));
-    kinds.any(|kind| !kind.trim().is_empty())
-}
-
-fn read_headers(event: &mut Event, headers: &BTreeMap<String, (usize, &str)>) -> Result<(), String> {
-    let header = |code: &str| {
-        headers.get(code).map(|&(at, text)| (at, text.trim())).filter(|(_, text)| !text.is_empty())
-    };
-    let text = |code| {
-        header(code)
-            .map(|(_, text)| text.replace(char::is_control, " ").chars().take(200).collect())
-            .unwrap_or_default()
-    };
-    let record = |code| {
-        event
-            .other_records
-            .iter()
-            .find_map(|record| record.strip_prefix(code))
-            .unwrap_or_default()
-            .to_lowercase()
-    };
-    let (kind, in_words) = (record("092") + &record("192"), record("122"));
-    let (paired, settings) = (event.round(), &mut event.settings);
-    (settings.name, settings.city, settings.federation, settings.arbiter) =
-        (text("012"), text("022"), text("032"), text("102"));
-    if kind.contains("robin") || kind.contains("berger") {
-        settings.system = System::RoundRobin;
-    }
-    if let Some((at, text)) = header("042") {
-        // Only the edition of the tie-break rules hangs on it.
-        let readings = date::readings(text);
-        let start = readings
-            .first()
-            .filter(|&&first| readings.iter().all(|&other| (other < CAPPED_FROM) == (first < CAPPED_FROM)));
-        settings.start =
-            Some(*start.ok_or_else(|| {
-                format!("line {at}: the date {text:?} is not clear; write it as YYYY/MM/DD")
-            })?);
-    }
-    let end = header("052").and_then(|(_, text)| date::readings(text).first().copied());
-    settings.end = end.filter(|&end| settings.start.is_none_or(|start| start <= end));
-    let coded = header("222").and_then(|(_, code)| control::read(code));
-    settings.control = coded
-        .or_else(|| in_words.parse::<Control>().ok())
-        .map(|control| control.to_string())
-        .unwrap_or_default();
-    settings.rounds = paired;
-    for (at, text) in ["142", "XXR"].into_iter().filter_map(header) {
-        let rounds = text.parse().ok().filter(|rounds| (paired..=MOST_ROUNDS).contains(rounds));
-        settings.rounds = rounds.ok_or_else(|| {
-            format!("line {at}: the number of rounds is {text:?}, but must be from {paired} to {MOST_ROUNDS}")
-        })?;
-    }
-    if let Some((at, text)) = header("062")
-        && let Some(stated) = text
-            .split(|letter: char| !letter.is_ascii_digit())
-            .next()
-            .and_then(|count| count.parse::<usize>().ok())
-        && stated > event.players.len()
-    {
-        return Err(format!(
-            "line {at}: it gives {stated} players, but the file has {}; is it cut short?",
-            event.players.len()
-        ));
-    }
-    let dates: Vec<char> =
-        headers.get("132").map(|(_, text)| text.chars().skip(FIRST_ROUND - 3).collect()).unwrap_or_default();
-    for (round, text) in event.rounds.iter_mut().zip(dates.chunks(ROUND_WIDTH)) {
-        round.date = date::readings(&text.iter().collect::<String>()).first().copied();
-    }
-    Ok(())
 }

@@ -5,45 +5,52 @@ use std::collections::HashMap;
 use flagfall_engine::{Color, Control};
 use jiff::civil::Date;
 
-use super::{FIRST_ROUND, control};
-use crate::event::standings::points;
-use crate::{Cell, Event, Person, System, standings};
+use super::{FIRST_ROUND, control, pairing_records, scoring_records};
+use crate::event::{Tenths, in_points};
+use crate::{Cell, Event, Person, System, TieBreak, standings};
 
 pub fn write(event: &Event) -> String {
-    finish(&[headers(event), players(event, |_| None)].concat())
+    let is_swiss = event.settings.system == System::Swiss;
+    let pairing = if is_swiss { pairing_records::write(event, None) } else { Vec::new() };
+    let has_own_order = !event.settings.tie_breaks.is_empty()
+        && !event.other_records.iter().any(|record| record.starts_with("202"));
+    let codes = event.settings.tie_break_order().into_iter().map(TieBreak::code);
+    let order = has_own_order
+        .then(|| format!("212 {}", ["PTS"].into_iter().chain(codes).collect::<Vec<_>>().join(",")));
+    let is_kept = |line: &String| event.other_records.iter().any(|record| record.get(..3) == line.get(..3));
+    let own = particulars(event).into_iter().chain(order).filter(|line| !is_kept(line));
+    let records = own.chain(event.other_records.iter().cloned()).chain(pairing);
+    finish(event, records, |_| None)
 }
 
-/// With the byes that keep players out of the next round, which is how an engine is told of them.
+/// Nothing in it is passed on from an imported file. It has the byes that keep players out of the next round, which is
+/// how an engine is told of them.
 pub fn for_engine(event: &Event) -> String {
-    let (sitting_out, mut lines) = (event.sitting_out(), headers(event));
-    // Who has White in round 1. Each engine reads only one of these, and without it draws lots.
-    let says_black = |record: &String| {
-        record.starts_with("152 B") || record.starts_with("XXC") && record.contains("black1")
-    };
-    let black = event.other_records.iter().any(says_black);
-    let records = if black { ["152 B", "XXC black1"] } else { ["152 W", "XXC white1"] };
-    lines.extend(records.into_iter().filter(|record| !has_record(event, &record[..3])).map(String::from));
-    // Each engine reads only one of these two as well.
-    let round = event.round() + 1;
-    for [one, other] in event.kept_apart() {
-        lines.extend([format!("260 {round:3} {round:3} {one:4} {other:4}"), format!("XXP {one} {other}")]);
-    }
-    finish(&[lines, players(event, |number| sitting_out.get(&number).copied().map(Cell::Bye))].concat())
+    let sitting_out = event.sitting_out();
+    let records =
+        particulars(event).into_iter().chain(pairing_records::write(event, Some(event.round() + 1)));
+    finish(event, records, |number| sitting_out.get(&number).copied().map(Cell::Bye))
 }
 
-fn finish(lines: &[String]) -> String {
-    lines.iter().map(|line| ascii(line) + "\r\n").collect()
+fn finish(
+    event: &Event,
+    records: impl Iterator<Item = String>,
+    next_round: impl Fn(u32) -> Option<Cell>,
+) -> String {
+    let mut records: Vec<_> = records.chain(scoring_records::write(event)).collect();
+    // The event's own particulars come first, in order, whichever program wrote them.
+    records.sort_by_cached_key(|line| {
+        let is_particular = |code: &&str| code.ends_with('2') || *code == "XXR";
+        line.get(..3).filter(is_particular).unwrap_or("~").to_owned()
+    });
+    records.into_iter().chain(players(event, next_round)).map(|line| ascii(&line) + "\r\n").collect()
 }
 
 fn ascii(text: &str) -> String {
     deunicode::deunicode_with_tofu(text, "?").replace(|letter: char| letter.is_ascii_control(), " ")
 }
 
-fn has_record(event: &Event, code: &str) -> bool {
-    event.other_records.iter().any(|record| record.starts_with(code))
-}
-
-fn headers(event: &Event) -> Vec<String> {
+fn particulars(event: &Event) -> Vec<String> {
     let settings = &event.settings;
     let date = |date: Option<Date>| date.map(|date| date.to_string().replace('-', "/")).unwrap_or_default();
     let short_date = |day| date(day).get(2..).unwrap_or_default().to_owned();
@@ -78,35 +85,39 @@ fn headers(event: &Event) -> Vec<String> {
         ),
         ("XXR", planned),
     ];
-    let own = own.into_iter().filter(|(code, text)| !text.trim().is_empty() && !has_record(event, code));
-    let own = own.map(|(code, text)| format!("{code} {}", text.trim_end()));
-    let mut lines: Vec<_> = own.chain(event.other_records.iter().cloned()).collect();
-    // The event's own particulars come first, in order, whichever program wrote them.
-    lines.sort_by_cached_key(|line| {
-        let is_particular = |code: &&str| code.ends_with('2') || *code == "XXR";
-        line.get(..3).filter(is_particular).unwrap_or("~").to_owned()
-    });
-    lines
+    let given = own.into_iter().filter(|(_, text)| !text.trim().is_empty());
+    given.map(|(code, text)| format!("{code} {}", text.trim_end())).collect()
+}
+
+/// In four columns, if they fit.
+fn points_field(tenths: Tenths) -> String {
+    let points = in_points(tenths);
+    [format!("{points:.1}"), points.to_string()].into_iter().find(|text| text.len() <= 4).unwrap_or_default()
 }
 
 fn players(event: &Event, next_round: impl Fn(u32) -> Option<Cell>) -> Vec<String> {
     let places: HashMap<_, _> =
         standings(event).into_iter().map(|standing| standing.number).zip(1_u32..).collect();
-    let line = |((&number, player), cells): ((&u32, &crate::EventPlayer), Vec<Cell>)| {
+    let mut cells = event.cells();
+    let line = |number: u32| {
+        let player = &event.players[&number];
         let Person { name, sex, title, rating, federation, fide_id, birth } = &player.person;
         let (name, birth, rating) =
             (ascii(name), ascii(birth), if *rating == 0 { String::new() } else { rating.to_string() });
         // Some characters, such as a soft hyphen, come to nothing in ASCII.
         let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("?");
         // Readers check the points against the whole line, with any bye that is still to come.
-        let cells: Vec<_> = cells.into_iter().chain(next_round(number)).collect();
-        let (points, place) = (f64::from(points(&cells)) / 2.0, places[&number]);
+        let cells: Vec<_> = cells.remove(&number).into_iter().flatten().chain(next_round(number)).collect();
+        let points = points_field(
+            event.scores(player, &cells).into_iter().sum::<Tenths>() + player.bonus(cells.len()),
+        );
+        let place = places[&number];
         let rounds: String = cells.into_iter().map(entry).collect();
         format!(
-            "001 {number:4} {sex:1}{title:>3} {name:33.33} {rating:>4} {federation:3} {fide_id:>11} {birth:10.10} {points:4.1} {place:4}{rounds}"
+            "001 {number:4} {sex:1}{title:>3} {name:33.33} {rating:>4} {federation:3} {fide_id:>11} {birth:10.10} {points:>4} {place:4}{rounds}"
         )
     };
-    event.players.iter().zip(event.cells().into_values()).map(line).collect()
+    event.seeds().into_iter().map(line).collect()
 }
 
 /// A forfeit keeps its opponent and color.

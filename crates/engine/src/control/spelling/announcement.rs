@@ -51,15 +51,41 @@ pub fn read(text: &str) -> Result<Control, ControlError> {
     Control::new(ByColor { white: white.clone(), black: black.clone() }, None)
 }
 
+/// Without any "no delay" or "no increment".
+fn without_denials(tokens: &[Token]) -> Result<(Vec<Token>, Vec<Method>), ControlError> {
+    let (mut rest, mut kept, mut denied) = (tokens, Vec::new(), Vec::new());
+    loop {
+        rest = match *rest {
+            [Token::Then | Token::Plus, Token::No, ..] => &rest[1..],
+            [Token::No, Token::Method(method), ref after @ ..] => {
+                denied.push(method);
+                after
+            }
+            [Token::No, ..] => return unclear("only an increment or a delay can be said to be absent"),
+            [token, ref after @ ..] => {
+                kept.push(token);
+                after
+            }
+            [] => return Ok((kept, denied)),
+        };
+    }
+}
+
 fn schedule(tokens: &[Token]) -> Result<Schedule, ControlError> {
-    let clauses = clauses(tokens)?;
+    let (tokens, denied) = without_denials(tokens)?;
+    let clauses = clauses(&tokens)?;
     let us_form = tokens.contains(&Token::SuddenDeath) || clauses.iter().any(|clause| clause.whole_game);
     let mut periods: Vec<Period> = Vec::new();
     // Each with the number of periods before it.
     let mut bonuses: Vec<(usize, &Clause)> = Vec::new();
     let mut ended = false;
+    let mut top_ups = 0;
     for (index, clause) in clauses.iter().enumerate() {
-        if is_bonus(clause, periods.last(), clauses.get(index + 1), us_form)? {
+        if let Some((moves, last)) = moves_before_top_up(clause, &periods).zip(periods.last_mut()) {
+            last.moves = Some(moves);
+            periods.push(Period { moves: None, time: clause.amount.or_seconds(), bonus: Bonus::None });
+            top_ups += 1;
+        } else if is_bonus(clause, periods.last(), clauses.get(index + 1), us_form)? {
             let Some(period) = periods.last_mut() else { return unclear("the main time must come first") };
             if clause.moves.is_some() && core::mem::replace(&mut period.moves, clause.moves).is_some() {
                 return unclear("a period has two move counts");
@@ -87,8 +113,38 @@ fn schedule(tokens: &[Token]) -> Result<Schedule, ControlError> {
         }
         _ => {}
     }
+    if let Some([before, counted]) =
+        periods.windows(2).find(|two| two[0].moves.is_none() && two[1].moves.is_some())
+    {
+        let (first, second, moves) = (Span(before.time), Span(counted.time), counted.moves.unwrap_or(0));
+        return unclear(format!(
+            "the {moves} moves could belong to either period: write \"{moves}/{first}, {second}\" or \"{first}, {moves}/{second}\""
+        ));
+    }
+    if bonuses.iter().any(|(_, clause)| denied.contains(&clause.method.unwrap_or(Method::Fischer))) {
+        return unclear("say which periods have the increment or delay, as in \"40/90m, 30m+30s\"");
+    }
+    // Time that is added after a move does not end an increment that was named before it.
+    if let [(after, _)] = &mut bonuses[..]
+        && *after + top_ups == periods.len()
+    {
+        *after = periods.len();
+    }
     spread(&bonuses, &mut periods)?;
     Ok(Schedule { periods, ending: Ending::Flag })
+}
+
+/// For "30 minutes after move 40", the moves of the period before it.
+fn moves_before_top_up(clause: &Clause, periods: &[Period]) -> Option<u32> {
+    let is_period = clause.unit.is_some_and(|unit| unit > SECOND)
+        && !clause.per_move
+        && clause.moves.is_none()
+        && matches!(clause.method, None | Some(Method::Fischer));
+    // "From move 40" is loose talk for "after" it as often as not.
+    let after = clause.from_move.filter(|from| is_period && from % 10 != 0)?.checked_sub(1)?;
+    let (last, earlier) = periods.split_last()?;
+    let moves = earlier.iter().try_fold(after, |left, period| left.checked_sub(period.moves?))?;
+    Some(moves).filter(|&moves| moves > 0 && last.moves.is_none_or(|own| own == moves))
 }
 
 fn says_per_move(clause: &Clause) -> bool {
@@ -103,7 +159,7 @@ fn is_bonus(
     us_form: bool,
 ) -> Result<bool, ControlError> {
     let in_minutes = clause.unit.is_some_and(|unit| unit > SECOND);
-    // "30 minutes added after move 40" is a period, and not one that can be read with certainty.
+    // "30 minutes added" is a period, and not one that can be read with certainty.
     if in_minutes && clause.method != Some(Method::Delay) && !clause.per_move && says_per_move(clause) {
         return unclear(format!(
             "say whether {} is per move or for the rest",

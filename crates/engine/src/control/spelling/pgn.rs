@@ -1,14 +1,15 @@
 //! The forms that only PGN and TRF have. All their numbers are seconds.
 
+use alloc::string::ToString;
 use alloc::vec;
 
 use winnow::combinator::{alt, delimited, opt, preceded, separated};
 use winnow::prelude::*;
 
-use crate::ByColor;
 use crate::control::notation::move_count;
 use crate::control::{Bonus, Control, ControlError, Ending, Period, Schedule};
-use crate::span::{Parsed, SECOND, number};
+use crate::span::{MINUTE, Parsed, SECOND, number};
+use crate::{ByColor, Color};
 
 /// `None` if the text is not such a form.
 pub fn read(text: &str) -> Option<Result<Control, ControlError>> {
@@ -24,7 +25,31 @@ pub fn read(text: &str) -> Option<Result<Control, ControlError>> {
     if !(tag.is_some() || joins_periods || field.starts_with(['*', 'w'])) {
         return None;
     }
-    sides.parse(field).ok().map(|sides| Control::new(sides, None))
+    let sides = sides.parse(field).ok()?;
+    Some(if is_implausible(&sides.white) { Err(both_readings(&sides)) } else { Control::new(sides, None) })
+}
+
+/// LiveChess writes minutes, as in `10+0`. Nobody plays over the board with so few seconds, or so large an increment.
+fn is_implausible(schedule: &Schedule) -> bool {
+    let Period { moves, time, bonus } = schedule.periods[0];
+    let is_round = time.as_secs() % 30 == 0;
+    let is_odd = time < MINUTE || !is_round || moves.is_some() || bonus.credit().saturating_mul(12) >= time;
+    schedule.ending == Ending::Flag && !time.is_zero() && time <= MINUTE * 3 && is_odd
+}
+
+fn both_readings(sides: &ByColor<Schedule>) -> ControlError {
+    let mut in_minutes = sides.clone();
+    for color in Color::ALL {
+        in_minutes[color].periods.iter_mut().for_each(|period| period.time = period.time.saturating_mul(60));
+    }
+    match [sides.clone(), in_minutes].map(|sides| Control::new(sides, None)) {
+        [Ok(as_seconds), Ok(as_minutes)] => ControlError::AmbiguousUnit {
+            number: sides.white.periods[0].time.as_secs().to_string(),
+            as_seconds: as_seconds.to_string(),
+            as_minutes: as_minutes.to_string(),
+        },
+        [Err(error), _] | [_, Err(error)] => error,
+    }
 }
 
 /// Whether a colon stands as it does in `1:30`, rather than as in `5400+30:1800`.

@@ -35,6 +35,8 @@ pub enum Token {
     SuddenDeath,
     Game,
     Method(Method),
+    /// As in "no delay".
+    No,
     From,
     After,
     First,
@@ -68,6 +70,9 @@ pub fn plain(text: &str) -> String {
         .replace(" .5", " 0.5")
         .replace("byo-yomi", "byoyomi")
         .replace("sudden death", "rest")
+        .replace("quick play", "rest")
+        .replace("k.o", "ko")
+        .replace("p.p.p.p", "pppp")
 }
 
 /// One word, or one other character.
@@ -81,7 +86,10 @@ fn unit(input: &mut &str) -> Parsed<Duration> {
 }
 
 fn ordinal_ending(input: &mut &str) -> Parsed<()> {
-    (alt(("st", "nd", "rd", "th", "er", "º", "ª", "-го")), not(one_of(char::is_alphabetic)))
+    (
+        alt(["st", "nd", "rd", "th", "er", "ème", "º", "ª", "°", "-го", "-ия", "η"]),
+        not(one_of(char::is_alphabetic)),
+    )
         .void()
         .parse_next(input)
 }
@@ -103,7 +111,15 @@ pub fn with_short_units(mut rest: &str) -> String {
 pub fn tokens(text: &str) -> Result<Vec<Token>, ControlError> {
     let (mut rest, mut tokens) = (text, Vec::new());
     while let Some(first) = rest.chars().next() {
-        let token = if first.is_ascii_digit() { quantity(&mut rest)? } else { meaning(&mut rest)? };
+        let token = match (first, tokens.last()) {
+            ('0'..='9', _) => quantity(&mut rest)?,
+            // As in 90'x40. After a bare number it could count games.
+            ('x', Some(Token::Time(..))) => {
+                rest = &rest[1..];
+                Token::Per
+            }
+            _ => meaning(&mut rest)?,
+        };
         if token != Token::Filler {
             tokens.push(token);
         }

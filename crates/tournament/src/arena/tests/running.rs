@@ -107,7 +107,8 @@ fn a_name_is_one_player_in_any_case_and_has_one_phone() {
     assert!(
         change(&mut arena, 0, json!({ "do": "add-player", "name": "b" })).unwrap_err().contains("already")
     );
-    arena.add_all("Name;Elo\nC;1800\n", 0).unwrap();
+    let (people, import) = crate::read_players("Name;Elo\nC;1800\n", crate::Wanted::NameAndRating).unwrap();
+    arena.add_all(&people, &import, 0).unwrap();
     change(&mut arena, 0, json!({ "do": "remove-player", "player": 2 })).unwrap();
     assert!(change(&mut arena, 0, json!({ "do": "back", "player": 2 })).is_err());
     assert_eq!((pair(&mut arena, 0), sheets(&arena)), ("1AC".into(), "1A[] 1C[]".into()));

@@ -1,0 +1,69 @@
+// Shows what has been understood of a file, and saves it only once the arbiter has seen that.
+
+/**
+ * @typedef {{ name: string, rating: number, title: string, federation: string, fide_id: string, birth: string }} Person
+ * @typedef {{ part: string, remark: string }} Part
+ * @typedef {object} Import
+ * @property {number} players
+ * @property {number} rated
+ * @property {Person[]} first_players
+ * @property {Part[]} used
+ * @property {Part[]} ignored
+ * @property {number} more_ignored
+ * @property {string[]} withdrawn
+ * @property {string[]} notes
+ */
+import { contentsOf } from "../action.js";
+import { capitalised, make } from "../dom.js";
+import { request } from "../hall/api.js";
+import { enterUndoably } from "./shell.js";
+import { table } from "./tables.js";
+
+/** @type {[heading: string, className: string, field: keyof Person][]} */
+const COLUMNS = [["Title", "", "title"], ["Name", "name", "name"], ["Rating", "", "rating"], ["Fed", "", "federation"], ["FIDE id", "extra", "fide_id"], ["Born", "", "birth"]];
+
+const dialog = document.body.appendChild(make("dialog", { id: "preview", ariaLabel: "What has been read" }));
+
+/**
+ * @param {string} heading
+ * @param {string[]} lines
+ */
+const list = (heading, lines) => lines.length > 0 && make("div", {}, make("h3", {}, heading), make("ul", {}, ...lines.map((line) => make("li", {}, line))));
+
+/** @param {Import} read */
+function describe({ players, first_players, used, ignored, more_ignored, withdrawn, notes }) {
+  const line = (/** @type {Part} */ { part, remark }) => `${capitalised(part)}: ${remark}`;
+  const columns = COLUMNS.filter(([, , field]) => ["name", "rating"].includes(field) || first_players.some((person) => person[field]));
+  return [
+    list("Withdrawn", withdrawn),
+    list("Please note", notes.map((note) => `${note}.`)),
+    table(players > first_players.length ? `The first ${first_players.length}` : "The players", columns.map(([heading, className, field]) =>
+      [heading, className, (/** @type {Person} */ person) => person[field] || ""]), first_players),
+    list("Ignored", [...ignored.map(line), ...(more_ignored ? [`And ${more_ignored} more`] : [])]),
+    list("Used", used.map(line)),
+  ];
+}
+
+/**
+ * Throws if the file cannot be read.
+ * @param {Blob | string} file
+ * @param {string} route The one that previews it.
+ * @param {string} deed What the button says.
+ * @param {(file: Blob | string) => Promise<{ logged: string, version: number }>} save
+ */
+export async function preview(file, route, deed, save) {
+  // So that what is saved is what was shown, even if the file changes meanwhile.
+  const same = file instanceof Blob ? new Blob([await contentsOf(file)]) : file;
+  /** @type {Import} */
+  const read = await request("POST", route, same);
+  const accept = make("button", { type: "button", className: "primary" }, deed);
+  accept.addEventListener("click", () => enterUndoably(accept, () => save(same)));
+  const title = make("h2", {}, `${read.players} ${read.players === 1 ? "player" : "players"}, ${read.rated} rated`);
+  dialog.replaceChildren(
+    make("form", { method: "dialog", className: "title" }, title, make("button", {}, "Cancel")),
+    make("p", { className: "outcome", role: "status" }),
+    make("div", { className: "read", tabIndex: 0 }, ...describe(read)),
+    make("div", { className: "bar" }, accept));
+  dialog.showModal();
+  return "";
+}

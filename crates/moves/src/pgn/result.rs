@@ -1,0 +1,28 @@
+//! Results, as programs and people write them.
+
+/// Each with its other spellings, in lower case and with `-` for any dash or colon.
+const RESULTS: [(&str, &str); 10] = [
+    ("1-0", "1-0 1.0-0.0"),
+    ("0-1", "0-1 0.0-1.0"),
+    ("1/2-1/2", "1/2-1/2 1/2 =-= = draw"),
+    ("*", "*"),
+    ("+/-", "+/- +-- +- 1f-0f 1-0f 1-0ff 1-0k"),
+    ("-/+", "-/+ --+ -+ 0f-1f 0-1f 0-1ff 0-1k"),
+    ("-/-", "-/- --- 0f-0f 0-0f 0-0ff 0-0k"),
+    ("0-0", "0-0"),
+    ("1/2-0", "1/2-0"),
+    ("0-1/2", "0-1/2"),
+];
+
+/// One of `1-0`, `0-1`, `1/2-1/2` and `*`; a forfeit, `+/-`, `-/+` or `-/-`; or a penalty, `0-0`, `1/2-0` or `0-1/2`.
+pub fn result(text: &str) -> Option<&'static str> {
+    if text.len() > 20 {
+        return None;
+    }
+    let plain = text.to_lowercase().replace(['–', '—', '−', '‑', ':'], "-").replace(char::is_whitespace, "");
+    let plain = plain.replace(',', ".").replace('½', "1/2").replace("0.5", "1/2");
+    RESULTS
+        .iter()
+        .find(|(_, spellings)| spellings.split(' ').any(|known| known == plain))
+        .map(|&(result, _)| result)
+}
