@@ -50,7 +50,8 @@ def test_a_trfs_games_settings_and_withdrawals_are_taken_and_told(hall):
     assert create(hall, "trf-lichess-game-in-progress.trf")["import"]["withdrawn"] == []
     assert [game["result"] for game in hall.ask("event")["rounds"][1]["games"]] == [None, "1/2"]
     created = create(hall, "trf-forfeit-in-last-round.trf")
-    assert created["import"]["withdrawn"] == ["Player, No3"] and "Player, No3 is withdrawn" in created["logged"]
+    assert created["import"]["withdrawn"] == ["Player, No3"]
+    assert "Player, No3 is withdrawn" in created["logged"]
     create(hall, "trf-122-unread.trf")
     assert hall.ask("event")["settings"]["control"] == "40/1h45m, 15m"
     create(hall, "trf-half-point-bye.trf")

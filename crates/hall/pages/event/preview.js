@@ -19,9 +19,6 @@ import { request } from "../hall/api.js";
 import { enterUndoably } from "./shell.js";
 import { table } from "./tables.js";
 
-/** @type {[heading: string, className: string, field: keyof Person][]} */
-const COLUMNS = [["Title", "", "title"], ["Name", "name", "name"], ["Rating", "", "rating"], ["Fed", "", "federation"], ["FIDE id", "extra", "fide_id"], ["Born", "", "birth"]];
-
 const dialog = document.body.appendChild(make("dialog", { id: "preview", ariaLabel: "What has been read" }));
 
 /**
@@ -33,12 +30,13 @@ const list = (heading, lines) => lines.length > 0 && make("div", {}, make("h3", 
 /** @param {Import} read */
 function describe({ players, first_players, used, ignored, more_ignored, withdrawn, notes }) {
   const line = (/** @type {Part} */ { part, remark }) => `${capitalised(part)}: ${remark}`;
-  const columns = COLUMNS.filter(([, , field]) => ["name", "rating"].includes(field) || first_players.some((person) => person[field]));
+  const particulars = (/** @type {Person} */ { title, name, federation, fide_id, birth }) =>
+    make("span", {}, `${title} ${name} `, make("small", {}, [federation, fide_id, birth].filter(Boolean).join(" · ")));
   return [
     list("Withdrawn", withdrawn),
     list("Please note", notes.map((note) => `${note}.`)),
-    table(players > first_players.length ? `The first ${first_players.length}` : "The players", columns.map(([heading, className, field]) =>
-      [heading, className, (/** @type {Person} */ person) => person[field] || ""]), first_players),
+    table(players > first_players.length ? `The first ${first_players.length}` : "The players",
+      [["Name", "name", particulars], ["Rating", "", (person) => person.rating || ""]], first_players),
     list("Ignored", [...ignored.map(line), ...(more_ignored ? [`And ${more_ignored} more`] : [])]),
     list("Used", used.map(line)),
   ];

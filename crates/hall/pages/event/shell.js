@@ -87,6 +87,7 @@ export async function onceUnlocked(begin) {
   await tryToken();
 }
 
+tabs.addEventListener("click", () => outcome.matches(".waiting") || write(outcome, ""));
 addEventListener("hashchange", () => {
   if (unlock.hidden) showTabs(!tabs.hidden);
   scrollTo(0, 0);

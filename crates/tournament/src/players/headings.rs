@@ -203,3 +203,10 @@ pub fn is_title(line: &str) -> bool {
     line.ends_with(':')
         || words(line).any(|word| TITLE_WORDS.split_whitespace().any(|known| lists(known, &word)))
 }
+
+/// Whether that is the label of a spreadsheet's last row, and no name.
+pub fn is_total(name: &str) -> bool {
+    let totals = "total totals sum average summe gesamt durchschnitt moyenne totale totaal razem celkem skupaj itogo vsego sunolo";
+    let name = folded(name.trim_end_matches(|letter: char| !letter.is_alphabetic()));
+    totals.split(' ').any(|total| total == name)
+}

@@ -25,6 +25,9 @@ pub fn read(text: &str, list: &mut List, import: &mut Import) -> Result<(), Stri
     for (number, line) in lines.drain(..titles) {
         import.note_ignored(format!("line {number}"), format!("{} is taken for a heading", quoted(line)));
     }
+    if let Some((number, line)) = lines.pop_if(|(_, line)| headings::is_total(line)) {
+        import.note_ignored(format!("line {number}"), format!("{} is no player", quoted(line)));
+    }
     if lines.iter().all(|(_, line)| without_marker(line).is_some()) {
         for (_, line) in &mut lines {
             *line = without_marker(line).unwrap_or(line);

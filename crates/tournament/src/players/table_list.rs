@@ -1,6 +1,6 @@
 //! A list with a header.
 
-use super::headings::{Column, DOUBTFUL, NATIONAL};
+use super::headings::{self, Column, DOUBTFUL, NATIONAL};
 use super::person::{self, TITLES};
 use super::{List, Wanted, births};
 use crate::table::{Found, Row, Table, folded, rating};
@@ -35,9 +35,10 @@ pub fn read(
     let mut born = Vec::new();
     table.read(|row| {
         let name = name(row);
-        if name.is_empty() && row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1 {
-            // A footer, a group's heading or a number with no player yet.
-            let text = quoted(&row.cells.concat());
+        // A footer, a group's heading or a number with no player yet.
+        let is_lone_cell = name.is_empty() && row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
+        if is_lone_cell || headings::is_total(&name) {
+            let text = quoted(row.cells.join(" ").trim());
             import.note_ignored(format!("line {}", row.line), format!("{text} is no player"));
             return Ok(());
         }
@@ -133,7 +134,7 @@ fn choose_columns(table: &mut Table<Column>, contents: &[Contents], wanted: Want
             }
             None => import.note_ignored(
                 part,
-                if heading.is_empty() { "it has no heading" } else { "its heading is not one that is read" },
+                if heading.is_empty() { "it has no heading" } else { "Flagfall has no use for it" },
             ),
         }
     }

@@ -16,7 +16,8 @@ fn read(text: &str) -> Result<String, String> {
 #[test]
 fn a_list_is_read_as_spreadsheets_save_it() {
     for text in [
-        "Name,Rating\n\"Heron, Grey\",2100\n=1+1,\n",
+        "Name,Rating\n\"Heron, Grey\",2100\n=1+1,\nTotal,2100",
+        "Name\u{a0}\u{a0}\u{a0}\u{a0}\u{a0}\u{a0}\u{a0}\u{a0}\u{a0}Rating\nHeron,\u{a0}Grey\u{a0}\u{a0}2100\n=1+1",
         "Club open;;\n;;\nNo.;ELO;NAME\n1;2.100;Heron, Grey\n;;\n2;-;=1+1",
         "sep=\t\nSurname\tFirst name\tFIDE rating\nHeron\tGrey\t2100.0\n=1+1\t\tunrated",
         "{\"username\":\"Heron, Grey\",\"rating\":2100}\n{\"username\":\"=1+1\",\"sheet\":{}}",
@@ -136,6 +137,7 @@ fn what_is_wrong_is_named_with_its_line_and_quoted_briefly() {
         ("Tern,2100,NOR", "line 1: a list with several columns needs a header"),
         ("Tern  2100  NOR", "line 1: a list with several columns needs a header"),
         ("Tern 2012\nWren 2014\nRook 2011", "line 1: the numbers could be ratings or years"),
+        ("Name,Rating\u{1b}[0m\nTern,2100", "line 1: the header has a control character"),
         ("<players></players>", "it is XML"),
         (&format!("Name,Rating\nA,{}", "x".repeat(60_000)), "line 2: the rating is \"xxx"),
         (&format!("Name,Rating\n\"A{}", "x\n".repeat(60_000)), "line 2: a row may be 64 KiB long"),

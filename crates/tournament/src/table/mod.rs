@@ -74,12 +74,21 @@ impl<'a, Column: Heading> Table<'a, Column> {
         };
         let readings =
             Self::lined_up(text, &suffices).into_iter().chain(DELIMITERS.iter().filter_map(by_delimiter));
-        Ok(readings.max_by_key(|table| (table.columns.len(), table.header.cells.len())))
+        let is_spoilt = |heading: &String| {
+            heading.contains(|letter: char| letter.is_control() && !letter.is_whitespace())
+        };
+        match readings.max_by_key(|table| (table.columns.len(), table.header.cells.len())) {
+            Some(Self { header, .. }) if header.cells.iter().any(is_spoilt) => {
+                Err(format!("line {}: the header has a control character", header.number))
+            }
+            table => Ok(table),
+        }
     }
 
     /// In columns of a fixed width.
     fn lined_up(text: &'a str, suffices: impl Fn(&Self) -> bool) -> Option<Self> {
         let has_headings = |line: &str| {
+            let line = line.chars().take(4 * MOST_COLUMNS).collect::<String>().replace('\u{a0}', " ");
             let words = line.split("  ").chain(line.split(' ')).take(MOST_COLUMNS);
             line.trim().contains("  ")
                 && words.filter(|word| Self::column_of(word).is_some()).nth(1).is_some()
