@@ -36,12 +36,13 @@ const NONSENSE: [Input; 12] = [
     }),
     ("one endless comment", |size| filled("[Event \"\"]\ne4 {", "x", size)),
 ];
-const EVENTS: [Input; 5] = [
+const EVENTS: [Input; 6] = [
     ("a list of 9,999", |_| {
         ("Name,Rating\n".to_owned() + &lines(9999, |row| format!("{},1500", long_name(row)))).into()
     }),
+    ("a TRF of 9,998 players and 5 rounds", |_| trf(9998, 5).into()),
     ("a TRF of 9,998 players and 10 rounds", |_| trf(9998, 10).into()),
-    ("a TRF of 1,010 players and 99 rounds", |_| trf(1010, 99).into()),
+    ("a TRF of 504 players and 99 rounds", |_| trf(504, 99).into()),
     ("a TRF of 9,998 players and 99 rounds", |_| trf(9998, 99).into()),
     ("endless acceleration", |size| filled(&trf(9998, 0), "250       1.0   1  99    1 9998\n", size / 8)),
 ];
@@ -52,7 +53,7 @@ const ARENAS: [Input; 4] = [
             + &lines(250_000, |game| format!("P{},Q{},1,1,1-0,1,", game % 25_000, game / 10)))
             .into()
     }),
-    ("a PGN of 120,000 games", |_| pgn(120_000).into()),
+    ("a PGN of 100,000 games", |_| pgn(100_000).into()),
     ("a PGN with long names", |_| {
         lines(250_000, |game| {
             format!(
@@ -111,9 +112,9 @@ pub fn run() {
     for (events, players) in [(1000, 200), (40, 5000), (1000, 5000)] {
         let dir = TempDir::new().unwrap();
         let files: Vec<_> = (0..events).map(|event| dir.path().join(format!("{event:0100}"))).collect();
-        (0..).zip(&files).for_each(|(event, file)| {
-            std::fs::write(file, series_table(players, event * players / 200 * 9 / 5)).unwrap()
-        });
+        for (event, file) in files.iter().enumerate() {
+            std::fs::write(file, series_table(players, event * players / 200 * 9 / 5)).unwrap();
+        }
         let files: Vec<_> = files.iter().map(AsRef::as_ref).collect();
         measure(&format!("series, {events} events of {players}"), || {
             by_command(&["series", "--html"], &files)

@@ -73,7 +73,7 @@ fn date_and_time(text: &str) -> Result<DateTime, &'static str> {
 }
 
 pub fn run(Task::Standings { file, json, csv, end, scoring }: &Task) -> Result<(), Failure> {
-    let (name, file) = input::open(file)?;
+    let (name, file) = input::open(file, LIMIT_KIB)?;
     let pieces = text_file::pieces(file, LIMIT_KIB).map(|piece| piece.map_err(|error| error.to_string()));
     let games = Games::read_pieces(pieces, *end)
         .map_err(|problem| Failure::BadInput(anyhow!("{name}: {problem}")))?;

@@ -21,14 +21,14 @@ pub struct Text {
 
 pub fn read_bytes(source: impl Read, limit_kib: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if source.take(limit_kib * 1024 + 1).read_to_end(&mut bytes)? as u64 > limit_kib * 1024 {
-        return Err(too_large(limit_kib));
-    }
+    check_length(source.take(limit_kib * 1024 + 1).read_to_end(&mut bytes)? as u64, limit_kib)?;
     Ok(bytes)
 }
 
-fn too_large(limit_kib: u64) -> io::Error {
-    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {limit_kib} KiB"))
+pub fn check_length(bytes: u64, limit_kib: u64) -> io::Result<()> {
+    let too_large =
+        || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {limit_kib} KiB"));
+    (bytes <= limit_kib * 1024).then_some(()).ok_or_else(too_large)
 }
 
 /// UTF-8, or the likeliest legacy code page. In decoding, a byte-order mark overrides it.
@@ -61,10 +61,9 @@ pub fn pieces(source: impl Read, limit_kib: u64) -> impl Iterator<Item = io::Res
         let mut bytes = Vec::new();
         let is_last =
             (source.by_ref().take(PIECE_KIB * 1024).read_to_end(&mut bytes)? as u64) < PIECE_KIB * 1024;
-        if source.limit() == 0 {
-            return Err(too_large(limit_kib));
-        } else if bytes.is_empty() {
-            return Ok(None);
+        check_length(limit_kib * 1024 + 1 - source.limit(), limit_kib)?;
+        if bytes.is_empty() {
+            return io::Result::Ok(None);
         }
         let decoder = decoder.get_or_insert_with(|| encoding_of(&bytes).new_decoder());
         let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());

@@ -41,11 +41,13 @@ pub const MOST_PLAYERS: usize = 9999;
 /// A round robin of a hundred.
 pub const MOST_ROUNDS: u32 = 99;
 /// An event's players times its rounds. More would not fit in the memory of a small hall.
-const MOST_SEATS: usize = 100_000;
+const MOST_SEATS: usize = 50_000;
+/// The same for a TRF that is only read.
+const MOST_SEATS_READ: usize = 100_000;
 /// The largest TRF or list of players.
 pub const LIMIT_KIB: u64 = 16 * 1024;
 
-fn check_size(players: usize, rounds: usize) -> Result<(), String> {
-    let too_large = || format!("an event's players times its rounds may come to {MOST_SEATS} at most");
-    (players * rounds <= MOST_SEATS).then_some(()).ok_or_else(too_large)
+fn check_size(players: usize, rounds: usize, most: usize) -> Result<(), String> {
+    let too_large = || format!("an event's players times its rounds may come to {most} at most");
+    (players * rounds <= most).then_some(()).ok_or_else(too_large)
 }

@@ -130,11 +130,20 @@ pub(super) fn read_json(db: &Connection, id: u32, checksum: u32) -> Result<Strin
 
 /// Writes only those that differ.
 pub(super) fn write_parts(db: &Connection, id: u32, parts: &Parts) -> rusqlite::Result<()> {
-    let stored = read_parts(db, id)?;
-    for path in stored.0.keys().filter(|&path| !parts.0.contains_key(path)) {
+    let (mut differing, mut gone) = (parts.0.iter().collect::<BTreeMap<_, _>>(), Vec::new());
+    let mut query = db.prepare_cached("SELECT path, json FROM event_parts WHERE event = ?")?;
+    for stored in query.query_map([id], |row| <(String, String)>::try_from(row))? {
+        let (path, json) = stored?;
+        match parts.0.get(&path) {
+            Some(now) if *now == json => drop(differing.remove(&path)),
+            Some(_) => {}
+            None => gone.push(path),
+        }
+    }
+    for path in gone {
         db.prepare_cached("DELETE FROM event_parts WHERE event = ? AND path = ?")?.execute((id, path))?;
     }
-    for (path, json) in parts.0.iter().filter(|&(path, json)| stored.0.get(path) != Some(json)) {
+    for (path, json) in differing {
         db.prepare_cached("REPLACE INTO event_parts VALUES (?, ?, ?)")?.execute((id, path, json))?;
     }
     Ok(())

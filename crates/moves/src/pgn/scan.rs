@@ -50,8 +50,8 @@ struct Open {
     /// How many variations are open.
     depth: usize,
     first_move_number: Option<usize>,
-    /// For each of the last two plies, what [`king_to_centre`] makes of it.
-    kings: [Option<bool>; 2],
+    /// For each of the last three plies, what [`king_to_centre`] makes of it.
+    kings: [Option<bool>; 3],
     /// A result that could be a move or a glyph, unless nothing follows it. With whether it was counted as a ply.
     doubtful: Option<(&'static str, bool)>,
     /// Where its last tag ends.
@@ -75,13 +75,13 @@ impl Open {
             game.ending = Some(word);
             if is_ply {
                 game.drop_last_plies(1);
-                kings = [None; 2];
+                kings.rotate_right(1);
             }
         }
         // A sensing board is told the result by putting both kings in the centre, where they would touch.
         match (kings, stated.filter(|&stated| stated != "*").or(game.ending)) {
-            ([Some(_), Some(_)], _) => game.drop_last_plies(2),
-            ([_, Some(true)], Some("1-0" | "1/2-1/2")) | ([_, Some(false)], Some("0-1" | "1/2-1/2")) => {
+            ([_, Some(_), Some(_)], _) => game.drop_last_plies(2),
+            ([.., Some(true)], Some("1-0" | "1/2-1/2")) | ([.., Some(false)], Some("0-1" | "1/2-1/2")) => {
                 game.may_end_in_signal = true;
             }
             _ => {}
@@ -227,9 +227,14 @@ impl Scanner<'_> {
     }
 
     fn word(&mut self, start: usize) {
-        let word = self.text(&self.file[start..self.at.min(start + LONGEST_WORD)]).replace('–', "-");
-        let as_result =
-            (!word.starts_with(char::is_alphabetic) && !word.ends_with('.')).then(|| result(&word)).flatten();
+        let bytes = &self.file[start..self.at.min(start + LONGEST_WORD)];
+        let word = match self.encoding.decode_without_bom_handling(bytes).0 {
+            word if word.is_ascii() => word,
+            word => word.replace('–', "-").into(),
+        };
+        let as_result = (word.starts_with(|first| "01½*+-=−—".contains(first)) && !word.ends_with('.'))
+            .then(|| result(&word))
+            .flatten();
         // `0-0` also castles, and `+/-` also judges a position.
         let doubtful = as_result.filter(|&result| result != "*" && (word == "0-0" || is_glyph(&word)));
         if let Some(ending) = as_result.filter(|_| doubtful.is_none()) {
@@ -256,7 +261,9 @@ impl Scanner<'_> {
             self.flaw(start, format!("a game may have {MOST_PLIES} half-moves at most"));
         } else if is_move(rest) {
             self.open.game.plies.push(offset(self.at));
-            self.open.kings = [self.open.kings[1], king_to_centre(rest)];
+            self.open.kings = [self.open.kings[1], self.open.kings[2], king_to_centre(rest)];
+        } else if self.open.game.flaw.is_some() {
+            // Only the first is told.
         } else if !is_glyph(rest) {
             self.flaw(start, format!("{:?} is not a move", word.chars().take(40).collect::<String>()));
         } else if doubtful.is_none_or(|word| self.open.game.tag("Result").and_then(result) != Some(word))

@@ -128,6 +128,7 @@ fn kings_that_are_put_in_the_centre_to_tell_the_result_are_no_moves() {
     let all = |seconds: &[u64]| (seconds.iter().copied().map(Some).collect::<Vec<_>>(), true);
     assert_eq!(placed("1. a3 a6 2. b3 Kd5 3. Ke4 1-0", "w; b"), all(&[1, 2]));
     assert_eq!(placed("1. a3 a6 2. Kd4 {[%clk 0:00:01]} Ke4 1/2-1/2", "w; b"), all(&[1, 2]));
+    assert_eq!(placed("[Result \"0-0\"] 1. a3 a6 2. Ke4 Kd5 0-0", "w; b"), all(&[1, 2]));
     // Often only one is written down, as the other would be illegal.
     assert_eq!(placed("1. a3 a6 2. b3 Kd5 1-0", "w; b"), all(&[1, 2]));
     assert_eq!(placed("1. a3 a6 2. b3 Kd5 1-0", "w; b; w; b"), all(&[1, 2, 3, 4]));

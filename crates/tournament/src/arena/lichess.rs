@@ -99,7 +99,13 @@ impl Reader {
         if self.events.len() < MOST_EVENTS {
             self.events.extend(game.tag("Event").map(String::from));
         }
-        let Some(outcome) = outcome(game.tag("Result").or(game.ending).unwrap_or("*"))? else {
+        let [by_tag, by_moves] =
+            [game.tag("Result"), game.ending].map(|result| outcome(result.unwrap_or("*")));
+        let (by_tag, by_moves) = (by_tag?, by_moves?);
+        if let Some((by_tag, by_moves)) = by_tag.zip(by_moves).filter(|(one, other)| one != other) {
+            return Err(format!("its Result is {by_tag}, but its moves end in {by_moves}"));
+        }
+        let Some(outcome) = by_tag.or(by_moves) else {
             self.count(Kind::Unfinished);
             return Ok(());
         };

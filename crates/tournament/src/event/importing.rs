@@ -17,6 +17,7 @@ impl Event {
             return Ok((Self { settings, players: (1..).zip(players).collect(), ..Self::default() }, import));
         }
         let trf::Report { mut event, mut import, system, cycles } = trf::read(text)?;
+        crate::check_size(event.players.len(), event.rounds.len(), crate::MOST_SEATS)?;
         let own = std::mem::take(&mut event.settings);
         let or = |own: String, given| if own.is_empty() { given } else { own };
         let by_cycles =

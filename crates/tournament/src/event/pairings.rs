@@ -81,7 +81,7 @@ impl Event {
                 self.rounds_planned()
             ));
         }
-        crate::check_size(self.players.len(), self.rounds.len() + 1)
+        crate::check_size(self.players.len(), self.rounds.len() + 1, crate::MOST_SEATS)
     }
 
     /// A round robin that names no number has one cycle.

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 
+use crate::table::is_nothing;
 use crate::{date, quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,12 +76,15 @@ fn readings(cell: &str, this_year: Option<i16>) -> Result<Readings, String> {
         _ => number(part),
     };
     let readings = match parts[..] {
-        _ if !cell.contains(|letter: char| letter.is_alphanumeric() && letter != '0') => {
-            in_any_order(Some(String::new()))
-        }
+        _ if is_nothing(&cell.replace('0', "")) => in_any_order(Some(String::new())),
         _ if date::month_named_in(cell).is_some() => {
-            let date = date::readings(cell).first().copied();
-            in_any_order(date.and_then(|date| written(date.year(), date.month().into(), date.day().into())))
+            let month = date::month_named_in(cell).unwrap_or(0);
+            in_any_order(match parts[..] {
+                [first, day, ..] if first.len() == 4 => written(number(first), month, number(day)),
+                [day, last, ..] => written(year(last), month, number(day)),
+                [alone] => written(number(alone), month, 0),
+                [] => None,
+            })
         }
         [days] if days.len() == 5 => {
             return Err(format!(
@@ -91,8 +95,11 @@ fn readings(cell: &str, this_year: Option<i16>) -> Result<Readings, String> {
             in_any_order(written(number(&all[..4]), number(&all[4..6]), number(&all[6..])))
         }
         // A spreadsheet may add decimals to any number.
-        [alone] | [alone, "0"] if alone.len() == 4 => {
-            in_any_order(Some(number(alone)).filter(is_year).map(|year| year.to_string()))
+        [alone] | [alone, "0"] if alone.len() <= 4 => {
+            in_any_order(Some(year(alone)).filter(is_year).map(|year| year.to_string()))
+        }
+        [first, month] | [month, first] if first.len() == 4 => {
+            in_any_order(written(number(first), number(month), 0))
         }
         [first, month, day, ..] if first.len() == 4 => {
             in_any_order(written(number(first), number(month), number(day)))

@@ -11,6 +11,10 @@ pub enum Column {
     Name,
     Last,
     First,
+    /// As in Spain.
+    SecondLast,
+    /// Such as the Dutch "van der".
+    Particle,
     Rating,
     Title,
     Federation,
@@ -38,7 +42,7 @@ enum Word {
 }
 
 /// A whole heading is looked up as one word first. The first list that has a word gives its meaning.
-const WORDS: [(Word, &str); 24] = [
+const WORDS: [(Word, &str); 26] = [
     (
         Word::Of(Column::Name, 0),
         "name names fullname nom nombre nome nominativo naam imię jméno meno ime név nume namn navn nimi \
@@ -56,17 +60,19 @@ const WORDS: [(Word, &str); 24] = [
     (
         Word::Of(Column::Last, 0),
         "lastname surname familyname last nachname familienname nomdefamille apellido apellidos apelido \
-        sobrenome cognome achternaam nazwisko příjmení priezvisko priimek prezime vezetéknév efternamn etternavn \
+        primerapellido apellido1 sobrenome cognome achternaam nazwisko příjmení priezvisko priimek prezime vezetéknév efternamn etternavn \
         efternavn sukunimi soyad soyadı soyisim фамилия прізвище презиме επώνυμο επίθετο",
     ),
     (
         Word::Of(Column::First, 0),
         "firstname givenname forename first vorname prénom voornaam keresztnév prenume förnamn fornavn \
-        etunimi adı",
+        etunimi ad adı",
     ),
+    (Word::Of(Column::SecondLast, 0), "segundoapellido apellido2"),
+    (Word::Of(Column::Particle, 0), "tussenvoegsel tussenvoegsels voorvoegsel"),
     (Word::Of(Column::Rating, 0), "rating ratings elo rtg рейтинг rejting эло αξιολόγηση"),
-    (Word::Of(Column::Rating, 1), "rtgi irtg eloint elofide srtng"),
-    (Word::Of(Column::Rating, NATIONAL), "rtgn nrtg elonat dwz nwz ukd"),
+    (Word::Of(Column::Rating, 1), "eloi rtgi irtg eloint elofide srtng"),
+    (Word::Of(Column::Rating, NATIONAL), "elon rtgn nrtg elonat dwz nwz ukd"),
     (Word::Of(Column::Rating, OTHER_PACE), "rrtng brtng"),
     (Word::Of(Column::Rating, DOUBTFUL), "ranking classement wertung wertungszahl grade fide twz"),
     (
@@ -90,7 +96,7 @@ const WORDS: [(Word, &str); 24] = [
     ),
     (
         Word::Of(Column::Birth, 0),
-        "birth birthdate birthday birthyear born dob yob bday geburt geburtsdatum geburtsjahr geburtstag \
+        "birth birthdate birthday birthyear dateofbirth born dob yob bday geburt geburtsdatum geburtsjahr geburtstag \
         geboren geb gebdat jahrgang naissance néle néele nacimiento nascimento nascita geboortedatum geboortejaar \
         urodzenia narození narodenia ročník rojstva rojstni rojen letnik rođenja születési született nașterii född \
         födelsedatum født fødselsdato syntymäaika doğum рождения г.р народження раждане γέννησης",
@@ -106,16 +112,23 @@ const WORDS: [(Word, &str); 24] = [
     (Word::Place, "place city town ort lieu lugar local luogo miejsce místo mesto место τόπος"),
     (
         Word::Filler,
-        "and of the s full und des et de du complet y e del completo do en i a in és și och og ja ve и та отчество \
+        "and of the s your current full und des et de du complet y e del completo do en i a in és și och og ja ve и та отчество \
         και",
     ),
 ];
 
 /// A line before the first player that has one of these is a title. A star stands for any ending.
-const TITLE_WORDS: &str = "tournament* championship* participants entries entrants players members open round section \
+const TITLE_WORDS: &str = "tournament* championship* participants entries entrants players members \
     turnier* *turnier *meisterschaft teilnehmer* tournoi championnat* inscrits torneo torneio campeonato campionato \
     inscritos iscritti toernooi* kampioenschap* deelnemers* turniej* mistrzostwa turnaj* prebor turnir* prvenstvo \
     seznam popis spisok spisak pervenstvo chempionat tournoua protathlema";
+
+/// One of these may be a surname, so it takes two, or one and a year. Like those below, they are folded.
+const HINTS_OF_TITLE: &str =
+    "open club chess blitz rapid cup round section arena night league liga schach pokal sah sakh blits";
+const TOTALS: &str = "total totals sum average summe gesamt durchschnitt moyenne totale totaal razem celkem skupaj itogo \
+    vsego sunolo bye spielfrei";
+const GROUPS: &str = "group section gruppe groupe grupo gruppo groep grupa skupina gruppa";
 
 static MEANINGS: LazyLock<HashMap<String, Word>> = LazyLock::new(|| {
     let words = WORDS
@@ -132,16 +145,24 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 impl Heading for Column {
     fn of(heading: &str) -> Option<(Self, usize)> {
         let whole = folded(heading);
-        if let Some(&Word::Of(column, rank)) = MEANINGS.get(&whole) {
-            return Some((column, rank));
+        match MEANINGS.get(&whole) {
+            Some(&Word::Of(column, rank)) => return Some((column, rank)),
+            Some(Word::Kind(_)) => return Some((Self::Rating, DOUBTFUL)),
+            _ => {}
         }
         // FIDE's list heads its ratings with the month, as in JAN27.
         if whole.len() == 5 && date::month_named_in(&whole).is_some() && whole[3..].parse::<u8>().is_ok() {
             return Some((Self::Rating, DOUBTFUL));
         }
         let meaning =
-            |word: String| if word == "fide" { Some(Word::Fide) } else { MEANINGS.get(&word).copied() };
-        let all: Vec<_> = words(heading).map(meaning).filter(|&word| word != Some(Word::Filler)).collect();
+            |word: &str| if word == "fide" { Some(Word::Fide) } else { MEANINGS.get(word).copied() };
+        // As in PlayerName.
+        let in_two = |at: usize| by_words(&[meaning(&whole[..at])?, meaning(&whole[at..])?]);
+        if let Some(found) = (2..whole.len().min(20).saturating_sub(1)).find_map(in_two) {
+            return Some(found);
+        }
+        let all: Vec<_> =
+            words(heading).map(|word| meaning(&word)).filter(|&word| word != Some(Word::Filler)).collect();
         let is_of = |word: &Option<Word>, wanted: Self| matches!(word, Some(Word::Of(column, _)) if *column == wanted);
         if all.iter().any(|word| is_of(word, Self::Birth)) {
             let is_about_date = |word: &Option<Word>| {
@@ -200,13 +221,27 @@ pub fn is_title(line: &str) -> bool {
         (_, Some(stem)) => word.starts_with(stem),
         _ => known == word,
     };
-    line.ends_with(':')
-        || words(line).any(|word| TITLE_WORDS.split_whitespace().any(|known| lists(known, &word)))
+    let is_hint = |word: &String| {
+        has(HINTS_OF_TITLE, word) || word.parse().is_ok_and(|year: u32| (2020..2040).contains(&year))
+    };
+    words(line).any(|word| TITLE_WORDS.split_whitespace().any(|known| lists(known, &word)))
+        || words(line).filter(is_hint).nth(1).is_some()
 }
 
-/// Whether that is the label of a spreadsheet's last row, and no name.
-pub fn is_total(name: &str) -> bool {
-    let totals = "total totals sum average summe gesamt durchschnitt moyenne totale totaal razem celkem skupaj itogo vsego sunolo";
-    let name = folded(name.trim_end_matches(|letter: char| !letter.is_alphabetic()));
-    totals.split(' ').any(|total| total == name)
+/// Whether it stands among the names and is none: a group's label, a spreadsheet's total or a bye.
+pub fn is_label(text: &str) -> bool {
+    let words: Vec<_> = words(text).filter(|word| word.parse::<u32>().is_err()).take(3).collect();
+    let is_about_ratings = |word: &String| matches!(MEANINGS.get(word), Some(Word::Of(Column::Rating, _)));
+    text.ends_with(':')
+        || match &words[..] {
+            [word] => has(TOTALS, word) || has(GROUPS, word),
+            [word, other] => {
+                has(TOTALS, word) && is_about_ratings(other) || has(GROUPS, word) && other.len() == 1
+            }
+            _ => false,
+        }
+}
+
+fn has(words: &str, wanted: &str) -> bool {
+    words.split_whitespace().any(|word| word == wanted)
 }

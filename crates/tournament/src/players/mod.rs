@@ -11,8 +11,8 @@ mod tests;
 
 use std::collections::HashSet;
 
-use self::headings::Column;
-pub(crate) use self::person::{TITLES, same_name};
+pub(crate) use self::headings::Column;
+pub(crate) use self::person::{TITLES, same_name, whole_name};
 use crate::table::Table;
 use crate::{Import, MOST_PLAYERS, Person, quoted};
 

@@ -22,6 +22,19 @@ pub(crate) fn same_name(one: &str, other: &str) -> bool {
         || one.len().min(other.len()) >= 24 && (one.starts_with(&other) || other.starts_with(&one))
 }
 
+/// Beside a column for one part of the name, the plain one may hold the other part or the whole.
+pub(crate) fn whole_name(name: &str, last: &str, first: &str) -> String {
+    let spaced = |text: &str| format!(" {} ", text.replace(',', " ").to_lowercase());
+    let parts = match (last, first) {
+        ("", "") => [name, ""],
+        (part, "") | ("", part) if spaced(name).contains(&spaced(part)) => [name, ""],
+        (last, "") => [last, name],
+        ("", first) => [name, first],
+        (last, first) => [last, first],
+    };
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
 pub(super) fn title(text: &str) -> Result<String, String> {
     let title =
         code(text).ok_or_else(|| format!("a title has three letters at most, unlike {}", quoted(text)))?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{List, headings};
+use super::{List, TITLES, headings};
 use crate::table::rating;
 use crate::{Import, MOST_PLAYERS, Person, quoted};
 
@@ -25,10 +25,11 @@ pub fn read(text: &str, list: &mut List, import: &mut Import) -> Result<(), Stri
     for (number, line) in lines.drain(..titles) {
         import.note_ignored(format!("line {number}"), format!("{} is taken for a heading", quoted(line)));
     }
-    if let Some((number, line)) = lines.pop_if(|(_, line)| headings::is_total(line)) {
+    for (number, line) in lines.extract_if(.., |(_, line)| headings::is_label(line)) {
         import.note_ignored(format!("line {number}"), format!("{} is no player", quoted(line)));
     }
-    if lines.iter().all(|(_, line)| without_marker(line).is_some()) {
+    note_odd_first_line(&lines, import);
+    if 2 * lines.iter().filter(|(_, line)| without_marker(line).is_some()).count() > lines.len() {
         for (_, line) in &mut lines {
             *line = without_marker(line).unwrap_or(line);
         }
@@ -41,48 +42,46 @@ pub fn read(text: &str, list: &mut List, import: &mut Import) -> Result<(), Stri
     for &(number, line) in &lines {
         let (name, rating) = with_rating(line).filter(|_| has_ratings).unwrap_or((line, 0));
         let name = name.trim_matches('"');
-        let added = if has_columns(name) {
-            Err(NEEDS_HEADER.into())
-        } else {
-            list.add(Person { name: name.into(), rating, ..Person::default() })
-        };
-        added.map_err(|why| format!("line {number}: {why}"))?;
-    }
-    if let [(number, first), others @ ..] = &lines[..]
-        && others.len() > 2
-        && !first.contains(' ')
-        && others.iter().all(|(_, line)| line.contains(' '))
-    {
-        import.note(format!(
-            "Line {number}, {}, is taken for a player. If it is a heading, change it to Name",
-            quoted(first)
-        ));
+        if has_columns(name) {
+            return Err(format!(
+                "line {number}: {NEEDS_HEADER}. No heading for names is found in {}",
+                quoted(lines[0].1)
+            ));
+        }
+        let (title, name) =
+            name.split_once(' ').filter(|(title, _)| TITLES.contains(title)).unwrap_or(("", name));
+        let person = Person { name: name.into(), title: title.into(), rating, ..Person::default() };
+        list.add(person).map_err(|why| format!("line {number}: {why}"))?;
     }
     Ok(())
 }
 
 /// How many of the first lines stand above the players.
 fn titles_in(lines: &[(usize, &str)]) -> usize {
-    let is_title = |&(_, line): &(usize, &str)| {
-        headings::is_heading(line)
-            || headings::is_title(line) && with_rating(line).is_none_or(|(_, number)| number > 2000)
-    };
-    let by_words = lines
-        .iter()
-        .take(MOST_TITLES)
-        .take(lines.len().saturating_sub(1))
-        .rposition(is_title)
-        .map_or(0, |last| last + 1);
-    let stands_apart = match lines {
-        [(first, _), (second, _), _, _, .., (last, _)] => {
-            second - first > 1 && last - second == lines.len() - 2
-        }
-        _ => false,
-    };
-    // Further down, such a word is likelier part of a name.
-    let is_unbroken = by_words <= 2 || lines[..by_words].iter().skip(1).all(is_title);
-    let leading = lines.iter().take(by_words).take_while(|line| is_title(line)).count();
-    if is_unbroken { by_words } else { leading }.max(stands_apart.into())
+    let above_last = &lines[..lines.len().saturating_sub(1).min(MOST_TITLES)];
+    let to_heading =
+        above_last.iter().rposition(|(_, line)| headings::is_heading(line)).map_or(0, |last| last + 1);
+    let by_words = above_last.iter().take_while(|(_, line)| headings::is_title(line)).count();
+    let rated = lines.iter().filter(|(_, line)| with_rating(line).is_some()).count();
+    let is_unlike_rest = stands_apart(lines) && with_rating(lines[0].1).is_none() && 2 * rated > lines.len();
+    to_heading.max(by_words).max(is_unlike_rest.into())
+}
+
+/// Whether the list's only gap follows its first line.
+fn stands_apart(lines: &[(usize, &str)]) -> bool {
+    matches!(lines, [(first, _), (second, _), _, .., (last, _)] if second - first > 1 && last - second == lines.len() - 2)
+}
+
+fn note_odd_first_line(lines: &[(usize, &str)], import: &mut Import) {
+    let [(number, first), others @ ..] = lines else { return };
+    let is_lone_word =
+        others.len() > 2 && !first.contains(' ') && others.iter().all(|(_, line)| line.contains(' '));
+    if is_lone_word || stands_apart(lines) {
+        import.note(format!(
+            "Line {number}, {}, is taken for a player. If it is a heading, delete it",
+            quoted(first)
+        ));
+    }
 }
 
 /// Without `12.`, `12)` or a bullet before it.
@@ -90,13 +89,18 @@ fn without_marker(line: &str) -> Option<&str> {
     let after_number = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
     let marks: &[char] =
         if after_number.len() < line.len() { &['.', ')', ' ', '\t'] } else { &['-', '–', '*', '•'] };
-    after_number.strip_prefix(marks).map(str::trim_start).filter(|name| name.starts_with(char::is_alphabetic))
+    after_number.strip_prefix(marks).map(str::trim_start).filter(|name| {
+        name.contains(char::is_alphabetic)
+            && (after_number.contains(". ") || name.starts_with(char::is_alphabetic))
+    })
 }
 
 fn with_rating(line: &str) -> Option<(&str, u32)> {
     let is_gap = |letter: char| letter.is_whitespace() || ",;|-–(".contains(letter);
     let (name, last) = line.trim_end_matches(')').rsplit_once(is_gap)?;
-    let rating = rating(last.trim_matches('"')).ok().filter(|rating| (400..=3500).contains(rating))?;
+    let rating = rating(last.trim_matches('"')).ok().filter(|&rating| {
+        (400..=3500).contains(&rating) || rating == 0 && ["0", "unrated", "unr."].contains(&last)
+    })?;
     Some((name.trim_end_matches(is_gap), rating))
 }
 
@@ -104,6 +108,9 @@ fn with_rating(line: &str) -> Option<(&str, u32)> {
 fn has_ratings(lines: &[(usize, &str)], has_heading: bool) -> Result<bool, String> {
     let rated: Vec<_> =
         lines.iter().filter_map(|&(number, line)| Some((number, with_rating(line)?))).collect();
+    if rated.iter().all(|(_, (_, rating))| *rating == 0) {
+        return Ok(false);
+    }
     let mut names = HashSet::new();
     // As in "Guest 1001" and "Guest 1002", where they tell the names apart.
     if rated.iter().all(|(_, (name, _))| names.insert(*name)) || names.len() > 1 {

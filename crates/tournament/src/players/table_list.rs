@@ -3,12 +3,14 @@
 use super::headings::{self, Column, DOUBTFUL, NATIONAL};
 use super::person::{self, TITLES};
 use super::{List, Wanted, births};
-use crate::table::{Found, Row, Table, folded, rating};
+use crate::table::{Found, Row, Table, folded, is_nothing, rating};
 use crate::{Import, MOST_PLAYERS, Person, quoted};
 
 /// Besides FIDE's for play over the board.
 const OTHER_TITLES: [&str; 8] = ["AGM", "AIM", "AFM", "ACM", "NM", "WNM", "LM", "BOT"];
 const COURTESIES: [&str; 9] = ["mr", "mrs", "ms", "dr", "ing", "mag", "mgr", "sr", "sra"];
+/// With those that are no players.
+const MOST_ROWS: usize = 2 * MOST_PLAYERS;
 /// No rating is lower, so such a number is something else.
 const LOWEST_RATING: u32 = 100;
 /// As [`folded`] leaves them. `m` is left out, as in Spanish it is a woman.
@@ -32,12 +34,16 @@ pub fn read(
     choose_columns(&mut table, &contents, wanted, import);
     let sexes = table.columns().iter().find(|found| found.column == Column::Sex);
     let m_is_woman = sexes.is_some_and(|found| contents[found.index].has_h && !contents[found.index].has_f);
-    let mut born = Vec::new();
+    let (mut born, mut rows) = (Vec::new(), 0);
     table.read(|row| {
+        rows += 1;
+        if rows > MOST_ROWS {
+            return Err(super::wrong_length());
+        }
         let name = name(row);
         // A footer, a group's heading or a number with no player yet.
         let is_lone_cell = name.is_empty() && row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
-        if is_lone_cell || headings::is_total(&name) {
+        if is_lone_cell || headings::is_label(&name) {
             let text = quoted(row.cells.join(" ").trim());
             import.note_ignored(format!("line {}", row.line), format!("{text} is no player"));
             return Ok(());
@@ -66,7 +72,7 @@ struct Contents {
 
 fn survey(table: &Table<Column>) -> Result<Vec<Contents>, String> {
     let mut columns = vec![Contents::default(); table.headings().len()];
-    for row in table.rows().take(2 * MOST_PLAYERS) {
+    for row in table.rows().take(MOST_ROWS) {
         for (contents, cell) in columns.iter_mut().zip(row?.cells).filter(|(_, cell)| !cell.is_empty()) {
             let is_title = |titles: &[&str]| titles.iter().any(|title| title.eq_ignore_ascii_case(&cell));
             contents.has_any = true;
@@ -96,10 +102,10 @@ fn choose_columns(table: &mut Table<Column>, contents: &[Contents], wanted: Want
     for found in table.columns().iter().copied().chain(unheaded) {
         let is_first = chosen.iter().all(|earlier| earlier.column != found.column);
         let is_usable = match found.column {
-            Column::Name | Column::Last | Column::First => is_first,
+            Column::Name | Column::Last | Column::First | Column::SecondLast | Column::Particle => is_first,
             Column::Rating if is_first && found.rank < DOUBTFUL => true,
             Column::Rating => {
-                !contents[found.index].has_other_than_ratings && (is_first || found.rank <= NATIONAL)
+                found.rank <= NATIONAL || is_first && !contents[found.index].has_other_than_ratings
             }
             _ if wanted == Wanted::NameAndRating => false,
             // Only FIDE's own list calls it just a number.
@@ -138,6 +144,13 @@ fn choose_columns(table: &mut Table<Column>, contents: &[Contents], wanted: Want
             ),
         }
     }
+    let has_ratings = |&index: &usize| contents[index].has_any && !contents[index].has_other_than_ratings;
+    if let Some(index) = (0..contents.len())
+        .find(has_ratings)
+        .filter(|&index| chosen.iter().all(|found| found.column != Column::Rating && found.index != index))
+    {
+        import.note(format!("Nobody is rated. If column {} has the ratings, head it Rating", index + 1));
+    }
     table.set_columns(chosen);
 }
 
@@ -146,6 +159,7 @@ fn meaning(column: Column) -> &'static str {
         Column::Name => "name",
         Column::Last => "last name",
         Column::First => "first name",
+        Column::SecondLast | Column::Particle => "part of the last name",
         Column::Rating => "rating",
         Column::Title => "title",
         Column::Federation | Column::Country => "federation",
@@ -155,21 +169,27 @@ fn meaning(column: Column) -> &'static str {
     }
 }
 
-/// Beside a column for one part of the name, the plain one may hold the other part or the whole.
 fn name(row: &Row<Column>) -> String {
-    let [name, last, first] = [Column::Name, Column::Last, Column::First].map(|column| row.get(column));
-    let spaced = |text: &str| format!(" {} ", text.replace(',', " ").to_lowercase());
-    let parts = match (last, first) {
-        (part, "") | ("", part) if spaced(name).contains(&spaced(part)) => [name, ""],
-        (last, "") => [last, name],
-        ("", first) => [name, first],
-        (last, first) => [last, first],
-    };
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    let last = [Column::Particle, Column::Last, Column::SecondLast].map(|column| row.get(column)).join(" ");
+    let [name, first] = [Column::Name, Column::First].map(|column| row.get(column));
+    if row.get(Column::Last).is_empty() {
+        // The plain column has the last name.
+        person::whole_name([row.get(Column::Particle), name].join(" ").trim(), "", first)
+    } else {
+        person::whole_name(name, last.trim(), first)
+    }
 }
 
 /// Without the date of birth. A title, a federation or a sex that cannot be read is left out.
 fn person(row: &Row<Column>, name: String, m_is_woman: bool, import: &mut Import) -> Result<Person, String> {
+    let mut rating = rating(row.get(Column::Rating))?;
+    for cell in row.all(Column::Rating).skip(1) {
+        match self::rating(cell).ok().filter(|&other| other == 0 || other >= LOWEST_RATING) {
+            _ if rating > 0 => break,
+            Some(other) => rating = other,
+            None => import.note_ignored(format!("the rating {}", quoted(cell)), "it is not one"),
+        }
+    }
     let mut or_left_out = |column, cell: &str, read: Option<String>| {
         read.unwrap_or_else(|| {
             import
@@ -185,18 +205,17 @@ fn person(row: &Row<Column>, name: String, m_is_woman: bool, import: &mut Import
     let (federation, is_code) =
         if federation.is_empty() { (country, [0, 3].contains(&country.len())) } else { (federation, true) };
     let is_courtesy = COURTESIES.contains(&folded(title).as_str());
-    let stand_in = || row.all(Column::Rating).find_map(|cell| rating(cell).ok().filter(|&rating| rating > 0));
     Ok(Person {
         name,
         sex: or_left_out(Column::Sex, sex, self::sex(sex, m_is_woman).map(String::from)),
         title: or_left_out(Column::Title, title, person::title(title).ok().filter(|_| !is_courtesy)),
-        rating: rating(row.get(Column::Rating)).map(|_| stand_in().unwrap_or(0))?,
+        rating,
         federation: or_left_out(
             Column::Federation,
             federation,
             person::federation(federation).ok().filter(|_| is_code),
         ),
-        fide_id: filled(Column::FideId).into(),
+        fide_id: Some(filled(Column::FideId)).filter(|cell| !is_nothing(cell)).unwrap_or_default().into(),
         birth: String::new(),
     })
 }

@@ -48,6 +48,53 @@ fn headings_may_be_in_a_clubs_own_language() {
 }
 
 #[test]
+fn every_heading_of_the_first_release_is_still_read() {
+    for (headings, cell, read_as) in [
+        ("name player playername fullname spieler participant nom nombre nome naam imia fio", "", ""),
+        ("lastname surname familyname nachname last apellidos cognome familiia", "L", "L, A 0"),
+        ("firstname givenname forename vorname first prenom", "F", "A, F 0"),
+        (
+            "rating elo fiderating rtg rtgi eloint irtg rtgn elonat nationalrating standardrating dwz reiting",
+            "1800",
+            "A 1800",
+        ),
+        ("title titel tit federation fed country nation", "WIM", "A 0 WIM"),
+        ("fideid fideno idfide fidenumber", "9900001", "A 0 9900001"),
+        ("sex gender", "f", "A 0 w"),
+        ("birth birthdate dateofbirth birthday born dob birthyear geburt", "1990", "A 0 1990"),
+    ] {
+        for heading in headings.split(' ') {
+            let (text, read_as) = if cell.is_empty() {
+                (format!("{heading}\nA"), "A 0")
+            } else {
+                (format!("Name,{heading}\nA,{cell}"), read_as)
+            };
+            assert_eq!(read(&text).as_deref(), Ok(read_as), "{heading}");
+        }
+    }
+}
+
+#[test]
+fn no_player_or_part_of_a_name_is_lost_and_no_label_becomes_a_player() {
+    for (text, people) in [
+        ("Jo Wren\nTim Round\nAl Heron", "Jo Wren 0; Tim Round 0; Al Heron 0"),
+        ("Wren 2200\n\nHeron 1800\nKite 1700\nRook 1600", "Wren 2200; Heron 1800; Kite 1700; Rook 1600"),
+        ("Club Blitz 2026\nGroup A:\nGM Wren 2500\nReserves:\nHeron unrated\nBYE", "Wren 2500 GM; Heron 0"),
+        ("1. Wren\n2. 007bond\nHeron", "Wren 0; 007bond 0; Heron 0"),
+        ("Player 0\nPlayer 1", "Player 0 0; Player 1 0"),
+        ("Name;Elo\nGruppe A;\nWren;1800\nAverage rating;1800", "Wren 1800"),
+        ("| Your name | Current rating |\n|---|:---:|\n| Wren | 1800 |", "Wren 1800"),
+        ("Name;EloI;EloN\nWren;;Restpartien\nHeron;;1700", "Wren 0; Heron 1700"),
+        ("Ad;Soyad\nGri;Turna", "Turna, Gri 0"),
+        ("Nombre;Primer apellido;Segundo apellido\nReal;Garza;Gris", "Garza Gris, Real 0"),
+        ("Naam;Voornaam;Tussenvoegsel\nReiger;Blauwe;van den", "van den Reiger, Blauwe 0"),
+    ] {
+        assert_eq!(read(text).as_deref(), Ok(people), "{text}");
+    }
+    assert!(import("Name;Strength\nWren;1800").unwrap().1.notes[0].starts_with("Nobody is rated"));
+}
+
+#[test]
 fn an_import_tells_of_each_column_and_line() {
     let text = "Starting rank;;;;;;\nNo.;;Name;RtgI;RtgN;Club/City;Typ\n1;GM;Heron Grey;2600;2590;Reeds;\n2;;Tern Arctic;0;1800;;\n\
         All details are on the web;;;;;;";
@@ -103,6 +150,7 @@ fn dates_of_birth_are_read_in_one_order_or_refused() {
         ("03/04/1990 12/31/1990", "1990/03/04 1990/12/31"),
         ("03/04/1990 31/12/1990", "1990/04/03 1990/12/31"),
         ("03.04.1990 1.6.15 1.6.28", "1990/04/03 2015/06/01 1928/06/01"),
+        ("12-Mar-90 n/a 1990-03 90", "1990/03/12  1990/03/00 1990"),
         (
             "1990-12-31 1990 19901231 1990/00/00 05/05/1990 0",
             "1990/12/31 1990 1990/12/31 1990/00/00 1990/05/05 ",
@@ -138,6 +186,7 @@ fn what_is_wrong_is_named_with_its_line_and_quoted_briefly() {
         ("Tern  2100  NOR", "line 1: a list with several columns needs a header"),
         ("Tern 2012\nWren 2014\nRook 2011", "line 1: the numbers could be ratings or years"),
         ("Name,Rating\u{1b}[0m\nTern,2100", "line 1: the header has a control character"),
+        ("Nr Name   Elo\n1  Wren  1800\nPrinted on Monday", "line 3: it does not fit the header's columns"),
         ("<players></players>", "it is XML"),
         (&format!("Name,Rating\nA,{}", "x".repeat(60_000)), "line 2: the rating is \"xxx"),
         (&format!("Name,Rating\n\"A{}", "x\n".repeat(60_000)), "line 2: a row may be 64 KiB long"),

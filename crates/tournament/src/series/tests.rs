@@ -113,3 +113,9 @@ fn another_name_counts_as_its_owners_and_only_once_in_an_event() {
     assert!(rules(&[("X", "A"), ("A", "B")]).unwrap_err().starts_with("A is both"));
     assert!(rules(&[("X", "A"), ("x", "B")]).unwrap_err().contains("twice"));
 }
+
+#[test]
+fn a_name_may_be_in_two_columns_and_a_tied_player_may_have_no_rank() {
+    let places = read("", "Platz;Name;Vorname\n1;Wren;Jo\n;Wren;Al\n3;Kite;Bo").unwrap().places;
+    assert_eq!(places, [(1, "Wren, Jo".into()), (1, "Wren, Al".into()), (3, "Kite, Bo".into())]);
+}

@@ -5,7 +5,8 @@ use crate::quoted;
 /// A spreadsheet takes a cell that begins with one of these for a formula.
 pub(super) const FORMULA: [char; 4] = ['=', '+', '-', '@'];
 /// As [`folded`] leaves them.
-const UNRATED: &str = "unrated unr ur none null na nr nc ne ohne keine sinelo geen brak bez brez br net";
+const NOTHING: &str =
+    "unknown unrated unr ur none null na nr nc ne ohne keine sinelo geen brak bez brez br net";
 
 /// Just the letters and digits, in lower-case ASCII.
 pub fn folded(text: &str) -> String {
@@ -25,10 +26,15 @@ pub fn whole_number(what: &str, cell: &str) -> Result<u32, String> {
     number.ok_or_else(|| format!("the {what} is {}, which is not a whole number", quoted(cell)))
 }
 
+/// Whether it is empty, or says that there is no value.
+pub fn is_nothing(cell: &str) -> bool {
+    let plain = folded(cell);
+    plain.is_empty() || NOTHING.split(' ').any(|word| word == plain)
+}
+
 /// 0 for an unrated player.
 pub fn rating(cell: &str) -> Result<u32, String> {
-    let plain = folded(cell);
-    if plain.is_empty() || UNRATED.split(' ').any(|word| word == plain) {
+    if is_nothing(cell) {
         return Ok(0);
     }
     let number = cell.strip_prefix('(').and_then(|cell| cell.strip_suffix(')')).unwrap_or(cell);

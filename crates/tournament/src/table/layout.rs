@@ -11,8 +11,8 @@ const WIDEST_HEADER: usize = 1000;
 
 pub enum Layout {
     Delimited(u8),
-    /// Where each column begins, in letters.
-    LinedUp(Vec<usize>),
+    /// With where each column begins, in letters, and how many lines are above the header.
+    LinedUp(Vec<usize>, usize),
     /// An array of objects, or an object on each line. With the keys.
     Json(Vec<String>),
 }
@@ -30,16 +30,17 @@ impl Layout {
     pub fn lines<'a>(&'a self, text: &'a str) -> Lines<'a> {
         match self {
             Self::Delimited(delimiter) => Box::new(delimited(text.trim_end(), *delimiter)),
-            Self::LinedUp(starts) => Box::new(lined_up(text, starts)),
+            Self::LinedUp(starts, above) => Box::new(lined_up(text, starts, *above)),
             Self::Json(keys) => Box::new(json::lines(text, keys)),
         }
     }
 
-    /// The columns of the header that `text` begins with. They part where every line has a space.
-    pub fn lined_up_under(text: &str, is_heading: impl Fn(&str) -> bool) -> Option<Self> {
-        let header: Vec<char> = text.lines().next()?.trim_end().chars().take(WIDEST_HEADER + 1).collect();
+    /// The columns of the header that has so many lines `above` it. They part where every line has a space.
+    pub fn lined_up_under(text: &str, above: usize, is_heading: impl Fn(&str) -> bool) -> Option<Self> {
+        let header: Vec<char> = text.lines().nth(above)?.trim_end().chars().take(WIDEST_HEADER + 1).collect();
         let mut is_used = vec![false; Some(header.len()).filter(|&width| width <= WIDEST_HEADER)?];
-        for line in text.lines().filter(|line| !is_ruler(line)) {
+        // A footer would fill the gaps.
+        for line in text.lines().skip(above).filter(|line| !is_ruler(line) && has_gap(line)) {
             is_used
                 .iter_mut()
                 .zip(line.chars())
@@ -59,12 +60,18 @@ impl Layout {
                 starts.push(start);
             }
         }
-        (starts.len() > 1).then_some(Self::LinedUp(starts))
+        *starts.first_mut()? = 0;
+        (starts.len() > 1).then_some(Self::LinedUp(starts, above))
     }
 }
 
 fn is_ruler(line: &str) -> bool {
     !line.contains(char::is_alphanumeric)
+}
+
+fn has_gap(line: &str) -> bool {
+    let letters = line.trim().chars();
+    letters.clone().zip(letters.skip(1)).any(|(one, next)| one.is_whitespace() && next.is_whitespace())
 }
 
 fn too_long(number: usize) -> String {
@@ -74,19 +81,31 @@ fn too_long(number: usize) -> String {
     )
 }
 
-fn lined_up<'a>(text: &'a str, starts: &'a [usize]) -> impl Iterator<Item = Result<Line, String>> + 'a {
+fn lined_up<'a>(
+    text: &'a str,
+    starts: &'a [usize],
+    above: usize,
+) -> impl Iterator<Item = Result<Line, String>> + 'a {
     let cut = move |(number, line): (usize, &str)| {
         if line.len() as u64 > LONGEST_ROW {
             return Err(too_long(number));
         }
         let letters: Vec<char> = line.chars().collect();
+        let is_cut = |&start: &usize| {
+            letters.get(start - 1..=start).is_some_and(|two| !two.iter().any(|letter| letter.is_whitespace()))
+        };
+        if starts.iter().skip(1).any(is_cut) {
+            return Err(format!(
+                "line {number}: it does not fit the header's columns; if it is no row of the table, delete it"
+            ));
+        }
         let ends = starts.iter().skip(1).chain([&usize::MAX]);
         let cell = |(&start, &end): (&usize, &usize)| {
             letters.iter().take(end).skip(start).collect::<String>().trim().to_owned()
         };
         Ok(Line { number, cells: starts.iter().zip(ends).map(cell).collect() })
     };
-    (1..).zip(text.lines()).filter(|(_, line)| !is_ruler(line)).map(cut)
+    (1..).zip(text.lines()).skip(above).filter(|(_, line)| !is_ruler(line)).map(cut)
 }
 
 fn delimited(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line, String>> {
@@ -112,7 +131,11 @@ fn delimited(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line, Str
                 let number = line + text.as_bytes()[from..].iter().take_while(|&&byte| byte == b'\n').count();
                 let cells: Vec<_> =
                     record.iter().map(|cell| unquoted(String::from_utf8_lossy(cell).trim())).collect();
-                if cells.iter().any(|cell| !cell.is_empty()) {
+                // Markdown has such a ruler under its header.
+                if cells
+                    .iter()
+                    .any(|cell| !cell.is_empty() && !cell.trim_start_matches(':').starts_with("---"))
+                {
                     return Some(Ok(Line { number, cells }));
                 }
             }

@@ -7,7 +7,7 @@ mod layout;
 use std::cmp::Reverse;
 
 use self::cells::FORMULA;
-pub use self::cells::{as_text, folded, rating, whole_number, write_csv};
+pub use self::cells::{as_text, folded, is_nothing, rating, whole_number, write_csv};
 use self::layout::{Layout, Line};
 
 /// A title may stand above the header.
@@ -93,21 +93,14 @@ impl<'a, Column: Heading> Table<'a, Column> {
             line.trim().contains("  ")
                 && words.filter(|word| Self::column_of(word).is_some()).nth(1).is_some()
         };
-        let mut offset = 0;
-        for (number, line) in (1..).zip(text.split_inclusive('\n')).take(2 * HEADER_WITHIN) {
-            let below = &text[offset..];
-            offset += line.len();
-            let layout = has_headings(line)
-                .then(|| Layout::lined_up_under(below, |text| Self::column_of(text).is_some()));
-            if let Some(layout) = layout.flatten() {
-                let cells = layout.lines(below).next()?.ok()?.cells;
-                let table = Self::headed(text, layout, Line { number, cells });
-                if suffices(&table) {
-                    return Some(table);
-                }
-            }
-        }
-        None
+        let candidates =
+            text.lines().take(2 * HEADER_WITHIN).enumerate().filter(|(_, line)| has_headings(line));
+        let table = |(above, _)| {
+            let layout = Layout::lined_up_under(text, above, |heading| Self::column_of(heading).is_some())?;
+            let header = layout.lines(text).next()?.ok()?;
+            Some(Self::headed(text, layout, header))
+        };
+        candidates.filter_map(table).find(suffices)
     }
 
     /// With no header, and just these columns in this order.

@@ -9,10 +9,15 @@ use super::record::{self, Record, worth};
 use crate::event::{ApartFor, MOST_APART, Tenths, in_points};
 use crate::{Bye, Event, MOST_ROUNDS, System, quoted};
 
-/// Byes and virtual points, counted by player and round. It is a few for each seat of the largest event.
+/// Pairs, and byes and virtual points by player and round. It is a few for each seat of the largest event.
 const MOST_ENTRIES: usize = 300_000;
 const OTHER_SYSTEMS: [&str; 8] =
     ["dubov", "burstein", "team", "doubleswiss", "custom", "schiller", "scheveningen", "knock"];
+
+const ROUND_ROBIN: &str =
+    "robin|berger|all-play-all|all play all|runden|rondes|contra todos|italiana|kołow|krožn|kružn|круг";
+const SWISS: &str =
+    "swiss|dutch|schweiz|suisse|suizo|suíço|svizzer|zwitser|szwajcar|švýcar|švicar|швейцар|ελβετικ";
 
 pub struct Reader<'a> {
     /// The players' numbers, in the order of their lines.
@@ -65,6 +70,7 @@ impl<'a> Reader<'a> {
                     _ => ([1, MOST_ROUNDS], record.value()),
                 };
                 let numbers = record::players(record::words(players), &event.players)?;
+                self.count(numbers.len() * numbers.len().saturating_sub(1) / 2)?;
                 keep_apart(event, &numbers, rounds)?;
                 "players who are not to meet"
             }
@@ -85,7 +91,7 @@ impl<'a> Reader<'a> {
         self.entries += entries;
         (self.entries <= MOST_ENTRIES)
             .then_some(())
-            .ok_or_else(|| format!("the file's byes and virtual points pass {MOST_ENTRIES}"))
+            .ok_or_else(|| format!("the file's byes, pairs and virtual points pass {MOST_ENTRIES}"))
     }
 
     fn read_options(&self, record: &Record, event: &mut Event) -> Result<Use, String> {
@@ -187,11 +193,8 @@ fn rounds(first: &str, last: &str) -> Result<[u32; 2], String> {
 }
 
 fn keep_apart(event: &mut Event, numbers: &[u32], rounds: [u32; 2]) -> Result<(), String> {
-    let too_many = || format!("the file keeps more than {MOST_APART} pairs apart");
     if numbers.len() < 2 {
         return Err("there are not two players".into());
-    } else if numbers.len() * (numbers.len() - 1) / 2 > MOST_APART {
-        return Err(too_many());
     }
     for (index, &one) in numbers.iter().enumerate() {
         for &other in numbers[..index].iter().filter(|&&other| other != one) {
@@ -201,13 +204,18 @@ fn keep_apart(event: &mut Event, numbers: &[u32], rounds: [u32; 2]) -> Result<()
             }
         }
     }
-    (event.apart.len().max(event.terms.apart.len()) <= MOST_APART).then_some(()).ok_or_else(too_many)
+    (event.apart.len().max(event.terms.apart.len()) <= MOST_APART)
+        .then_some(())
+        .ok_or_else(|| format!("the file keeps more than {MOST_APART} pairs apart"))
 }
 
 fn read_system(record: &Record, report: &mut Report) -> Use {
     let words = record.value().to_lowercase();
     let has = |word: &str| words.contains(word);
-    let is_round_robin = ["robin", "berger", "all-play-all", "rundenturnier"].into_iter().any(has);
+    let is_round_robin = ROUND_ROBIN.split('|').any(has);
+    if !is_round_robin && !SWISS.split('|').chain(OTHER_SYSTEMS).any(has) {
+        return Use::Ignored(format!("{} is no system that Flagfall knows", quoted(record.value())));
+    }
     // The coded type is the more exact.
     if record.code == "192" || report.system.is_none() {
         report.system = Some(if is_round_robin { System::RoundRobin } else { System::Swiss });

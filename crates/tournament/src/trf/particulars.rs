@@ -18,6 +18,9 @@ pub fn read(record: &Record, report: &mut Report) -> Result<Option<Use>, String>
         "022" => ("city", Some(&mut settings.city)),
         "032" => ("federation", Some(&mut settings.federation)),
         "102" => ("chief arbiter", Some(&mut settings.arbiter)),
+        "042" if !text.contains(|letter: char| letter.is_ascii_digit()) => {
+            return Ok(Some(Use::Ignored(format!("{} is no date", quoted(text)))));
+        }
         "042" => {
             // Only the edition of the tie-break rules hangs on it.
             let readings = date::readings(text);

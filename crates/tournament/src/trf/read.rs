@@ -33,7 +33,9 @@ pub enum Use {
 }
 
 pub fn is_trf(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with("001 "))
+    text.lines()
+        .filter_map(|line| line.strip_prefix("001 "))
+        .any(|rest| rest.trim_start().starts_with(|letter: char| letter.is_ascii_digit()))
 }
 
 pub fn read(text: &str) -> Result<Report, String> {
@@ -125,7 +127,8 @@ impl Report {
 }
 
 fn split<'a>(text: &'a str, import: &mut Import) -> Result<(Lines, Vec<Record<'a>>), String> {
-    let (mut lines, mut records, mut record_bytes) = (Lines::new(), Vec::new(), 0);
+    let (mut lines, mut records) = (Lines::new(), Vec::new());
+    let (mut others, mut other_bytes) = (0, 0);
     for (at, text) in (1..).zip(text.lines()) {
         if text.len() > LONGEST_LINE {
             return Err(format!("line {at}: a line may be {} KiB long at most", LONGEST_LINE / 1024));
@@ -136,16 +139,18 @@ fn split<'a>(text: &'a str, import: &mut Import) -> Result<(Lines, Vec<Record<'a
             }
         } else if text.trim_start().starts_with("001 ") {
             return Err(format!("line {at}: a player's record must begin in column 1"));
-        } else if let Some(record) = Record::of(at, text) {
-            record_bytes += text.len();
-            records.extend(Some(record).filter(|record| !record.value().is_empty()));
-            if records.len() > MOST_RECORDS || record_bytes > MOST_RECORD_BYTES {
+        } else if !text.trim().is_empty() {
+            (others, other_bytes) = (others + 1, other_bytes + text.len());
+            if others > MOST_RECORDS || other_bytes > MOST_RECORD_BYTES {
                 return Err(format!(
-                    "line {at}: besides the players', a TRF may have {MOST_RECORDS} records and 4 MiB at most"
+                    "line {at}: besides the players', a TRF may have {MOST_RECORDS} lines and 4 MiB at most"
                 ));
             }
-        } else if !is_comment(text) {
-            import.note_ignored(format!("line {at}"), format!("{} is no record", quoted(text)));
+            match Record::of(at, text) {
+                Some(record) => records.extend(Some(record).filter(|record| !record.value().is_empty())),
+                None if is_comment(text) => {}
+                None => import.note_ignored(format!("line {at}"), format!("{} is no record", quoted(text))),
+            }
         }
     }
     if lines.is_empty() {
@@ -154,7 +159,7 @@ fn split<'a>(text: &'a str, import: &mut Import) -> Result<(Lines, Vec<Record<'a
     Ok((lines, records))
 }
 
-/// Or a ruler, or blank.
+/// Or a ruler.
 fn is_comment(line: &str) -> bool {
     line.starts_with('#') || line.starts_with("DDD") || !line.contains(char::is_alphabetic)
 }

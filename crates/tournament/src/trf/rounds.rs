@@ -27,10 +27,12 @@ pub fn read(event: &mut Event, lines: &Lines) -> Result<(), String> {
         .filter_map(|(_, line)| line.rounds.iter().rposition(|entry| entry.opponent != 0))
         .max()
         .map_or(0, |last| last + 1);
-    crate::check_size(lines.len(), paired)?;
+    crate::check_size(lines.len(), paired, crate::MOST_SEATS_READ)?;
     for (&number, (_, line)) in lines {
-        let to_come =
-            (1..).zip(&line.rounds).skip(paired).filter_map(|(round, entry)| Some((round, bye(entry.code?))));
+        let to_come = (1..)
+            .zip(&line.rounds)
+            .skip(paired)
+            .filter_map(|(round, entry)| Some((round, bye(entry.code.filter(|&code| code != ' ')?))));
         let requested_byes =
             to_come.map(|(round, bye)| (round, if bye == Bye::Pairing { Bye::Full } else { bye })).collect();
         event.players.insert(

@@ -159,9 +159,16 @@ fn read_tie_breaks(record: &Record, report: &mut Report) -> Use {
             }
             Some(tie_break) => order.extend(Some(tie_break).filter(|tie_break| !order.contains(tie_break))),
             None if code == "PTS" => {}
+            None if order.is_empty() => {
+                let word = quoted(word);
+                report.import.note(format!(
+                    "The file's order of tie-breaks is not followed, as Flagfall does not know {word}"
+                ));
+                return Use::Ignored("its first tie-break is not known".into());
+            }
             None => {
                 let word = quoted(word);
-                report.import.note(format!("The file's order of tie-breaks is not followed from {word} on, as Flagfall lacks that one"));
+                report.import.note(format!("The file's order of tie-breaks is not followed from {word} on, as Flagfall does not know that one"));
                 break;
             }
         }

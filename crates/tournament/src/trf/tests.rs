@@ -212,6 +212,7 @@ fn the_files_tie_breaks_are_followed_up_to_one_that_is_not_known() {
     for (record, ranks, notes) in [
         ("212 PTS,BPG", "1B 1, 2C 1, 2D 1, 4A 1", 0),
         ("202 bpg, tpn", "1B 1, 2C 1, 3D 1, 4A 1", 0),
+        ("202 APRO,BPG", "1A 1, 1B 1, 1C 1, 1D 1", 1),
         ("212 PTS BH-C1 APRO BPG", "1A 1, 1B 1, 1C 1, 1D 1", 1),
     ] {
         let (event, import) = import(&file(&format!("{record}\n"), &players));
@@ -238,6 +239,14 @@ fn an_import_tells_what_it_has_left_and_whom_it_has_withdrawn() {
     assert!(import.notes[0].starts_with("The time control \"as agreed\" on line 3 is not understood"));
     let (report, for_engine) = (trf::write(&event), trf::for_engine(&event));
     assert!(report.contains("013 Club A") && !report.contains("banana") && !for_engine.contains("Club A"));
+}
+
+#[test]
+fn what_a_file_leaves_open_is_left_to_the_form() {
+    let given = EventSettings { system: crate::System::RoundRobin, ..EventSettings::default() };
+    let text = file("042 TBA\n092 Liga\n", &["A: 0-_", "B: 0-_", "C:", "D:"]);
+    let (event, import) = Event::read(given, &text, jiff::civil::date(2027, 1, 1)).unwrap();
+    assert_eq!((event.rounds_planned(), event.sitting_out().len(), import.ignored.len()), (3, 0, 2));
 }
 
 #[test]

@@ -113,15 +113,12 @@ fn schedule(tokens: &[Token]) -> Result<Schedule, ControlError> {
         }
         _ => {}
     }
-    if let Some([before, counted]) =
-        periods.windows(2).find(|two| two[0].moves.is_none() && two[1].moves.is_some())
-    {
-        let (first, second, moves) = (Span(before.time), Span(counted.time), counted.moves.unwrap_or(0));
-        return unclear(format!(
-            "the {moves} moves could belong to either period: write \"{moves}/{first}, {second}\" or \"{first}, {moves}/{second}\""
-        ));
-    }
-    if bonuses.iter().any(|(_, clause)| denied.contains(&clause.method.unwrap_or(Method::Fischer))) {
+    check_move_counts(&periods)?;
+    let is_doubtful = |clause: &Clause| {
+        denied.contains(&clause.method.unwrap_or(Method::Fischer))
+            || clause.for_rest && clause.from_move.is_none() && periods.len() > bonuses.len()
+    };
+    if bonuses.iter().any(|(_, clause)| is_doubtful(clause)) {
         return unclear("say which periods have the increment or delay, as in \"40/90m, 30m+30s\"");
     }
     // Time that is added after a move does not end an increment that was named before it.
@@ -132,6 +129,27 @@ fn schedule(tokens: &[Token]) -> Result<Schedule, ControlError> {
     }
     spread(&bonuses, &mut periods)?;
     Ok(Schedule { periods, ending: Ending::Flag })
+}
+
+fn check_move_counts(periods: &[Period]) -> Result<(), ControlError> {
+    for (before, after) in periods.iter().zip(periods.iter().skip(1)) {
+        let (first, second) = (Span(before.time), Span(after.time));
+        match (before.moves, after.moves) {
+            (None, Some(moves)) => {
+                return unclear(format!(
+                    "the {moves} moves could belong to either period: write \"{moves}/{first}, {second}\" or \"{first}, {moves}/{second}\""
+                ));
+            }
+            (Some(earlier), Some(moves)) if moves > earlier && after.time > before.time => {
+                let (more, longer) = (moves - earlier, Span(after.time.saturating_sub(before.time)));
+                return unclear(format!(
+                    "{moves} moves in {second} could be counted from the start: write \"{earlier}/{first}, {more}/{longer}\" or \"{earlier}/{first}, {moves}/{second}\""
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// For "30 minutes after move 40", the moves of the period before it.

@@ -29,6 +29,8 @@ pub struct Clause {
     pub moves: Option<u32>,
     /// Said to be for the rest of the game, or for all of it.
     pub is_last: bool,
+    /// Said to be for the rest, in words that follow it.
+    pub for_rest: bool,
     /// Written after `G/`.
     pub whole_game: bool,
     pub method: Option<Method>,
@@ -161,6 +163,17 @@ impl Clause {
                 [T::Per, T::Plus] => &[],
                 [T::Per, T::Plus, T::Plus, ..] => &tokens[2..],
                 [T::Per] | [T::Per, T::Plus | T::Then, ..] => &tokens[1..],
+                // "15 min at move 40" has left only its "move 40", and "at move 41" means the same.
+                [T::Moves, T::Number(number), ref rest @ ..]
+                    if self.unit.is_some_and(|unit| unit > SECOND) =>
+                {
+                    let number = count(number)?;
+                    set_once(
+                        &mut self.from_move,
+                        if number % 10 == 1 { number } else { number.saturating_add(1) },
+                    )?;
+                    rest
+                }
                 [T::Per, T::Moves, ref rest @ ..] | [T::Moves, ref rest @ ..] => {
                     self.per_move = true;
                     rest
@@ -178,7 +191,7 @@ impl Clause {
                 }
                 [T::Rest, T::Moves | T::Game | T::Rest, ref rest @ ..]
                 | [T::Rest | T::Game, ref rest @ ..] => {
-                    self.is_last = true;
+                    (self.is_last, self.for_rest) = (true, tokens[0] == T::Rest);
                     rest
                 }
                 [T::Method(_), T::Number(_) | T::Time(..), ..]

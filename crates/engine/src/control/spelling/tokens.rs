@@ -66,6 +66,8 @@ pub fn plain(text: &str) -> String {
         .unwrap_or(text)
         .trim()
         .replace("''", "\"")
+        .replace(" ½", "½")
+        .replace('½', ".5")
         .replace("/.", "/0.")
         .replace(" .5", " 0.5")
         .replace("byo-yomi", "byoyomi")
@@ -117,6 +119,11 @@ pub fn tokens(text: &str) -> Result<Vec<Token>, ControlError> {
             ('x', Some(Token::Time(..))) => {
                 rest = &rest[1..];
                 Token::Per
+            }
+            // As in 1h30/40 - 30'.
+            ('-', Some(Token::Number(_))) if matches!(tokens[..], [.., Token::Per, _]) => {
+                rest = &rest[1..];
+                Token::Then
             }
             _ => meaning(&mut rest)?,
         };

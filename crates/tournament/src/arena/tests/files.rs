@@ -90,3 +90,16 @@ fn a_pgn_says_when_it_cannot_tell_berserk() {
         Games::read(&(game(2, "1-0", None) + &game(1, "1-0", None).replace("1600", "x")), None).unwrap_err();
     assert!(error.starts_with("Tern – Wren, from line 12: the rating"), "{error}");
 }
+
+#[test]
+fn a_games_tag_and_its_moves_must_agree_on_the_result_and_a_game_may_span_two_pieces() {
+    let game = |result| format!("[White \"A\"]\n[Black \"B\"]\n[Result \"{result}\"]\n\n1. e4 e5 0-1\n\n");
+    assert!(
+        Games::read(&game("1-0"), None).unwrap_err().ends_with("its Result is 1-0, but its moves end in 0-1")
+    );
+    let file = game("*") + &game("0-1") + &game("0-1");
+    for cut in 12..file.len() {
+        let pieces = [&file[..cut], &file[cut..]].map(|piece| Ok(piece.to_owned()));
+        assert_eq!(Games::read_pieces(pieces.into_iter(), None).unwrap().played.len(), 3, "{cut}");
+    }
+}
