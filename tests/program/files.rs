@@ -124,7 +124,7 @@ fn a_wrong_argument_or_file_is_answered_with_what_to_give() {
 
 #[test]
 fn a_script_with_too_many_repairs_is_refused_where_they_become_too_many() {
-    let script = "0 start\n".to_owned() + &"0 add white 1\n".repeat(9999) + &"0 amend 5m\n".repeat(80_000);
+    let script = "0 start\n".to_owned() + &"0 add white 1s\n".repeat(9999) + &"0 amend 5m\n".repeat(80_000);
     let ran = run(&["replay", "-"], script);
     assert!(ran.status == 2 && ran.err.contains("line 10201: it has too many repairs"), "{}", ran.err);
 }
