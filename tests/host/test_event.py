@@ -350,7 +350,9 @@ def test_pausing_copes_with_a_clock_that_sends_no_code(start, tmp_path):
         hall.ask("event/pairings", method="POST")
         status, _, reply = hall.request("POST", "api/v1/boards/1/command", "pause")
         assert (status, json.loads(reply)) == (409, {"error": "the clock is not running", "code": "refused"})
-        for commands, phase in [("start", "paused"), ("result 1-0", "over"), ("reset; options", "setup")]:
+        # Without moves, the hall would clear the result as the last game's.
+        begin = "start; press white; press black"
+        for commands, phase in [(begin, "paused"), ("result 1-0", "over"), ("reset; options", "setup")]:
             play(clock, commands)
             for _ in range(2):
                 assert hall.ask("event/clocks", {"do": "pause"})["problems"] == []
