@@ -154,8 +154,11 @@ def test_a_lever_press_reaches_a_hall_which_pairs_times_a_pgn_and_runs_a_round_a
     wait_for("the Arena's game", lambda: any(game["on_clock"] for game in ask("api/v1/arena")["games"]))
     clock.play(key(0, "plus", held=1.3) + key(0.1, "ok", held=1.3) + key(1.6, "start"))
     assert clock.until(phase="running", control="3m+2s")["white"]["berserk"]
+    # The last game left the lever down on White's side. White keeps that side, so Black rocks it back first.
     clock.play(rock(0.1, "right"))
-    clock.until(turn="black")
+    clock.until(turn="white", white_side="left")
+    clock.play(rock(0.1, "left"))
+    clock.until(turn="black", white_side="left")
     clock.ctl("result 1-0")
     (game,) = wait_for("its result", lambda: [game for game in ask("api/v1/arena")["games"] if game["result"]])
     assert (game["result"], game["white_berserk"], game["black_berserk"]) == ("1-0", True, False)
